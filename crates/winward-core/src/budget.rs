@@ -1,0 +1,210 @@
+//! Limits on a job's time, memory and threads, with cancellation and progress reports.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::Limit;
+
+/// A switch that stops every job whose budget holds it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Asks the jobs to stop. They return what they know so far.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`Cancel::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// How far a job has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is being counted, such as "positions found".
+    pub stage: &'static str,
+    /// The count so far.
+    pub done: u64,
+    /// The count at the end, where that is known.
+    pub total: Option<u64>,
+}
+
+/// What a job may use. Clones share one clock, one memory account and one [`Cancel`].
+#[derive(Clone)]
+pub struct Budget {
+    deadline: Option<Instant>,
+    memory: usize,
+    leased: Arc<AtomicUsize>,
+    threads: usize,
+    cancel: Cancel,
+    listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Budget {
+    /// No limit on time or memory, and every core.
+    pub fn unlimited() -> Self {
+        Self {
+            deadline: None,
+            memory: usize::MAX,
+            leased: Arc::default(),
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            cancel: Cancel::default(),
+            listener: None,
+        }
+    }
+
+    /// Ends at most `time` from now. An earlier deadline stays.
+    #[must_use]
+    pub fn with_time(mut self, time: Duration) -> Self {
+        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        self
+    }
+
+    /// Lends at most `bytes` at a time.
+    #[must_use]
+    pub fn with_memory(mut self, bytes: usize) -> Self {
+        self.memory = bytes;
+        self
+    }
+
+    /// Uses at most `threads` threads.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = threads.max(1);
+        self
+    }
+
+    /// Stops when `cancel` is switched.
+    #[must_use]
+    pub fn with_cancel(mut self, cancel: Cancel) -> Self {
+        self.cancel = cancel;
+        self
+    }
+
+    /// Sends progress to `listener`, from any thread.
+    #[must_use]
+    pub fn with_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// Fails if the job must stop. It reads the clock, so call it once in some thousands of steps.
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.cancel.is_cancelled() {
+            Err(Limit::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The time that is left, if there is a limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The bytes that are not lent out.
+    pub fn memory_left(&self) -> usize {
+        self.memory.saturating_sub(self.leased.load(Relaxed))
+    }
+
+    /// How many threads the job may use.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Sets `bytes` aside until the lease is dropped. Take it before allocating.
+    pub fn lease(&self, bytes: usize) -> Result<Lease, Limit> {
+        let mut lease = Lease { bytes: 0, memory: self.memory, leased: Arc::clone(&self.leased) };
+        lease.resize(bytes)?;
+        Ok(lease)
+    }
+
+    /// Tells the listener, if there is one, how far the job has come.
+    pub fn report(&self, stage: &'static str, done: u64, total: Option<u64>) {
+        if let Some(listener) = &self.listener {
+            listener(Progress { stage, done, total });
+        }
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("time_left", &self.time_left())
+            .field("memory_left", &self.memory_left())
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Memory set aside from a [`Budget`], and given back on drop.
+#[derive(Debug)]
+pub struct Lease {
+    bytes: usize,
+    memory: usize,
+    leased: Arc<AtomicUsize>,
+}
+
+impl Lease {
+    /// The bytes set aside.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Changes the bytes set aside. On failure the lease stays as it was.
+    pub fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
+        if bytes > self.bytes {
+            let with_more = |leased: usize| leased.checked_add(bytes - self.bytes).filter(|&sum| sum <= self.memory);
+            self.leased.fetch_update(Relaxed, Relaxed, with_more).map_err(|_| Limit::Memory)?;
+        } else {
+            self.leased.fetch_sub(self.bytes - bytes, Relaxed);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.leased.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leases_share_one_account_and_return_on_drop() {
+        let budget = Budget::unlimited().with_memory(100);
+        let mut first = budget.lease(60).unwrap();
+        assert_eq!(budget.clone().lease(41).unwrap_err(), Limit::Memory);
+        assert_eq!(first.resize(101), Err(Limit::Memory));
+        assert_eq!(budget.memory_left(), 40);
+        drop(first);
+        assert_eq!(budget.memory_left(), 100);
+    }
+
+    #[test]
+    fn the_earlier_deadline_stays() {
+        let budget = Budget::unlimited().with_time(Duration::ZERO).with_time(Duration::MAX);
+        assert_eq!(budget.check(), Err(Limit::Time));
+    }
+
+    #[test]
+    fn cancelling_reaches_every_clone() {
+        let cancel = Cancel::default();
+        let budget = Budget::unlimited().with_cancel(cancel.clone()).clone();
+        assert_eq!(budget.check(), Ok(()));
+        cancel.cancel();
+        assert_eq!(budget.check(), Err(Limit::Interrupted));
+    }
+}
