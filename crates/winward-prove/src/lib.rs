@@ -1,0 +1,3 @@
+//! The prover.
+
+pub mod boards;

@@ -1,0 +1,4 @@
+//! Winward.
+
+pub mod boards;
+pub mod impartial;

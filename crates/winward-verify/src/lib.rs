@@ -1,0 +1,4 @@
+//! The certificate format and its checker.
+
+pub mod boards;
+pub mod period;

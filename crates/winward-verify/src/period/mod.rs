@@ -1,0 +1,1 @@
+//! Periods of heap games.
