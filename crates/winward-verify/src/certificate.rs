@@ -1,0 +1,194 @@
+//! The envelope that every kind of argument shares.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use winward_core::{Budget, Limit};
+
+const FORMAT: &str = "winward certificate";
+const VERSION: u32 = 1;
+
+/// What a certificate is about: a game, set up as on the command line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Subject {
+    /// The text of the rules. The file holds it line by line.
+    #[serde(with = "lines")]
+    pub rules: String,
+    /// Each `name=value`, with the value as a constant expression.
+    pub settings: Vec<String>,
+    /// Whether misère play was asked for from outside the rules.
+    pub misere: bool,
+    /// Who starts: 1 or 2.
+    pub turn: u8,
+    /// The spellings of the moves that are played first.
+    pub after: Vec<String>,
+}
+
+impl Subject {
+    /// The rules as they stand, with player 1 to start.
+    pub fn new(rules: impl Into<String>) -> Self {
+        Self { rules: rules.into(), settings: Vec::new(), misere: false, turn: 1, after: Vec::new() }
+    }
+}
+
+/// One kind of reasoning, as a certificate stores it.
+pub trait Argument: Serialize + DeserializeOwned {
+    /// The certificate's `kind`.
+    const KIND: &'static str;
+
+    /// What the argument claims about its subject, in words. The checker compares this with the certificate's own
+    /// statement, so the wording is a part of the format.
+    fn statement(&self) -> String;
+
+    /// Succeeds only if [`Argument::statement`] is true of `subject`.
+    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection>;
+}
+
+/// Why a certificate was not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// The text is not a certificate that this version can read.
+    #[error("{0}")]
+    Malformed(String),
+    /// The argument is wrong, or has a step that cannot be checked.
+    #[error("{0}")]
+    Invalid(String),
+    /// The check did not finish.
+    #[error(transparent)]
+    Limit(#[from] Limit),
+}
+
+impl Rejection {
+    /// A wrong argument, with the reason.
+    pub fn invalid(reason: impl ToString) -> Self {
+        Self::Invalid(reason.to_string())
+    }
+}
+
+/// A statement about a game, with the argument for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    format: String,
+    version: u32,
+    statement: String,
+    game: Subject,
+    kind: String,
+    argument: serde_json::Value,
+}
+
+impl Certificate {
+    /// Wraps an argument, without checking it.
+    pub fn new<A: Argument>(subject: Subject, argument: &A) -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            statement: argument.statement(),
+            game: subject,
+            kind: A::KIND.into(),
+            argument: serde_json::to_value(argument).expect("an argument is plain data"),
+        }
+    }
+
+    /// Reads a certificate, without checking it.
+    pub fn from_json(text: &str) -> Result<Self, Rejection> {
+        let malformed = |error| Rejection::Malformed(format!("this is not a certificate: {error}"));
+        // The version comes first, since another version may have other fields.
+        let head: serde_json::Value = serde_json::from_str(text).map_err(malformed)?;
+        if head["format"] != FORMAT {
+            return Err(Rejection::Malformed(format!("this is not a certificate: its format is not \"{FORMAT}\"")));
+        }
+        if head["version"] != VERSION {
+            let version = &head["version"];
+            return Err(Rejection::Malformed(format!(
+                "the certificate has version {version}; only {VERSION} is known"
+            )));
+        }
+        serde_json::from_str(text).map_err(malformed)
+    }
+
+    /// The certificate as indented JSON, with each list of numbers on one line.
+    pub fn to_json(&self) -> String {
+        let mut text = String::new();
+        write_json(&serde_json::to_value(self).expect("a certificate is plain data"), 0, &mut text);
+        text + "\n"
+    }
+
+    /// What the certificate claims.
+    pub fn statement(&self) -> &str {
+        &self.statement
+    }
+
+    /// The game that it is about.
+    pub fn subject(&self) -> &Subject {
+        &self.game
+    }
+
+    /// The kind of its argument.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// Succeeds only if the statement is true of the subject.
+    pub fn check(&self, budget: &Budget) -> Result<(), Rejection> {
+        if !matches!(self.game.turn, 1 | 2) {
+            return Err(Rejection::invalid("the turn must be 1 or 2"));
+        }
+        type Checker = fn(&Certificate, &Budget) -> Option<Result<(), Rejection>>;
+        let kinds: &[Checker] = &[
+            // One line for each kind of argument.
+        ];
+        let verdict = kinds.iter().find_map(|check| check(self, budget));
+        verdict.unwrap_or_else(|| Err(Rejection::Invalid(format!("no argument has the kind {:?}", self.kind))))
+    }
+
+    /// The verdict, if the argument is of the kind `A`.
+    pub fn check_as<A: Argument>(&self, budget: &Budget) -> Option<Result<(), Rejection>> {
+        (self.kind == A::KIND).then(|| {
+            let argument = A::deserialize(&self.argument)
+                .map_err(|error| Rejection::Invalid(format!("the argument cannot be read: {error}")))?;
+            argument.check(&self.game, budget)?;
+            let shown = argument.statement();
+            if shown != self.statement {
+                return Err(Rejection::Invalid(format!("the argument shows another statement: {shown}")));
+            }
+            Ok(())
+        })
+    }
+}
+
+fn write_json(value: &serde_json::Value, depth: usize, text: &mut String) {
+    use serde_json::Value;
+    let (open, close, entries): (_, _, Vec<_>) = match value {
+        Value::Array(items) if !items.iter().all(Value::is_number) => {
+            ('[', ']', items.iter().map(|item| (String::new(), item)).collect())
+        }
+        Value::Object(fields) if !fields.is_empty() => {
+            ('{', '}', fields.iter().map(|(name, item)| (format!("{}: ", Value::from(name.as_str())), item)).collect())
+        }
+        _ => return text.push_str(&value.to_string()),
+    };
+    text.push(open);
+    for (index, (label, item)) in entries.iter().enumerate() {
+        text.push_str(if index == 0 { "\n" } else { ",\n" });
+        text.push_str(&"  ".repeat(depth + 1));
+        text.push_str(label);
+        write_json(item, depth + 1, text);
+    }
+    text.push('\n');
+    text.push_str(&"  ".repeat(depth));
+    text.push(close);
+}
+
+mod lines {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(text.lines())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+        Ok(Vec::<String>::deserialize(deserializer)?.join("\n") + "\n")
+    }
+}
