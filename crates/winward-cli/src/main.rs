@@ -1,0 +1,3 @@
+//! The `winward` command.
+
+fn main() {}

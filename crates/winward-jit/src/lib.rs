@@ -1,0 +1,1 @@
+//! Checked rules as a game over packed positions, in native code where that pays.
