@@ -1,0 +1,50 @@
+//! The types of the built-in functions.
+
+use super::Checker;
+use super::unify::Ty;
+use crate::tree::{Builtin, Expr};
+
+impl Checker<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Ty {
+        use Builtin::*;
+        let (number, boolean, some) = (Ty::NUMBER, Ty::BOOLEAN, self.types.fresh());
+        let (numbers, list, grid) = (number.listed(), some.listed(), some.listed().listed());
+        let (parameters, result): (&[Ty], Ty) = match builtin {
+            Abs | BitCount | FloorPhi | Isqrt | TrailingZeros => (&[number], number),
+            IsFibonacci | IsPrime | IsSquare => (&[number], boolean),
+            IsPower => (&[number, number], boolean),
+            Divisors | Zeckendorf => (&[number], numbers),
+            Digits => (&[number, number], numbers),
+            All | Any => (&[boolean.listed()], boolean),
+            Count => (&[boolean.listed()], number),
+            Gcd | Xor => (&[numbers], number),
+            BitColumns => (&[numbers], numbers),
+            Neighbours | Reachable => (&[numbers.listed(), number], numbers),
+            Len => (&[list], number),
+            Indices => (&[list], numbers),
+            Max | Min => (&[list], some),
+            Reversed | Sorted => (&[list], list),
+            Product => (&[grid], grid),
+            Subsets => (&[list, number], grid),
+            Grid => (&[number, number, some], grid),
+            Get => (&[grid, number, number, some], some),
+            Line => (&[grid, some, number], boolean),
+            Joins(..) => (&[grid, some], boolean),
+            Sum | Flatten => {
+                let entry = self.entry_of(&arguments[0]);
+                let entry = self.types.resolved(entry);
+                if builtin == Flatten {
+                    return if entry.is_open() { list } else { entry.at_depth(1) };
+                }
+                // As in Python, a sum of booleans counts them.
+                if entry.depth > 0 {
+                    let help = "to add up every number inside, write `sum(flatten(…))`".to_owned();
+                    self.fail(arguments[0].span, "`sum` adds numbers, not lists", Some(help));
+                }
+                return number;
+            }
+        };
+        arguments.iter().zip(parameters).for_each(|(argument, &ty)| self.expect(argument, ty));
+        result
+    }
+}

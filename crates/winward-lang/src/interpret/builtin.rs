@@ -1,0 +1,185 @@
+//! Evaluating the built-in functions.
+
+use super::machine::{Evaluated, Machine};
+use crate::numbers::{self, Undefined};
+use crate::tree::{Builtin, Expr, ExprKind};
+use crate::{List, Span, Value, graphs};
+
+impl Machine<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Evaluated<Value> {
+        use Builtin::*;
+        let first = &arguments[0];
+        Ok(match builtin {
+            Abs | BitCount | FloorPhi | Isqrt | TrailingZeros | IsFibonacci | IsPrime | IsSquare | IsPower | Digits
+            | Zeckendorf => {
+                let n = self.number(first)?;
+                let base = arguments.get(1).map_or(Ok(0), |base| self.number(base))?;
+                of_number(builtin, n, base).map_err(|why| self.fail(span, why))?
+            }
+            Divisors => {
+                let (n, mut stopped) = (self.number(first)?, None);
+                let divisors =
+                    numbers::divisors(n, || self.meter.spend(1).map_err(|error| stopped = Some(error)).is_ok());
+                stopped.map_or(divisors.map_err(|why| self.fail(span, why)), Err)?.into()
+            }
+            All | Any => {
+                let undecided = builtin == All;
+                let ran_out =
+                    self.each_entry(first, &mut |machine, entry| Ok(machine.as_boolean(&entry, span)? == undecided))?;
+                (ran_out == undecided).into()
+            }
+            Count | Sum => self.fold(first, span, |sum, n| sum.checked_add(n).ok_or(Undefined::Overflow))?,
+            Xor => self.fold(first, span, |sum, n| Ok(sum ^ n))?,
+            Gcd => self.fold(first, span, numbers::gcd)?,
+            Max | Min => self.extreme(builtin, first, span)?,
+            Len | Indices => {
+                let len = i64::try_from(self.list(first)?.len()).map_err(|_| self.fail(span, Undefined::Overflow))?;
+                if builtin == Len { len.into() } else { List::range(0, len - 1).into() }
+            }
+            Reversed | Sorted | Flatten | BitColumns => {
+                let value = Value::List(self.list(first)?);
+                self.walk(&value, span)?;
+                let mut entries: Vec<Value> = self.as_list(&value, span)?.iter().collect();
+                match builtin {
+                    Reversed => entries.reverse(),
+                    Sorted => entries.sort_unstable(),
+                    Flatten => flatten(std::mem::take(&mut entries).into_iter(), &mut entries),
+                    _ => return Ok(numbers::bit_columns(&value.leaves()).map_err(|why| self.fail(span, why))?.into()),
+                }
+                Value::List(entries.into())
+            }
+            Product => {
+                let lists = self.list(first)?;
+                List::product(self.rows(&lists, span)?).into()
+            }
+            Subsets => {
+                let (list, size) = (self.list(first)?, self.number(&arguments[1])?);
+                let size = u64::try_from(size).map_err(|_| self.fail(span, Undefined::Negative("a subset's size")))?;
+                self.afford(size.min(list.len()), span)?;
+                List::subsets(list, size).into()
+            }
+            Grid => {
+                let (rows, cols, cell) = (self.number(first)?, self.number(&arguments[1])?, self.value(&arguments[2])?);
+                if rows < 0 || cols < 0 {
+                    return Err(self.fail(span, Undefined::Negative("a grid's size")));
+                }
+                self.afford((rows as u64).saturating_mul(cols as u64), span)?;
+                let row = self.repeated(&vec![cell].into(), cols, span)?;
+                self.repeated(&vec![row].into(), rows, span)?
+            }
+            Get => {
+                let (board, r, c) = (self.value(first)?, self.number(&arguments[1])?, self.number(&arguments[2])?);
+                let at = |list: Value, index: i64| list.as_list()?.get(u64::try_from(index).ok()?);
+                at(board, r).and_then(|row| at(row, c)).unwrap_or(self.value(&arguments[3])?)
+            }
+            Neighbours | Reachable => {
+                let (edges, vertex) = (self.edges(first)?, self.number(&arguments[1])?);
+                if builtin == Neighbours {
+                    graphs::neighbours(&edges, vertex)
+                } else {
+                    graphs::reachable(&edges, vertex)
+                }
+                .into()
+            }
+            Line => {
+                let marked = self.marked(first, &arguments[1])?;
+                graphs::line(&marked, self.number(&arguments[2])?).into()
+            }
+            Joins(way, cells) => graphs::joins(&self.marked(first, &arguments[1])?, way, cells).into(),
+        })
+    }
+
+    /// Visits the entries of `list` until `visit` returns false, and returns whether it never did. A generator's later
+    /// entries are then not evaluated.
+    fn each_entry(&mut self, list: &Expr, visit: &mut dyn FnMut(&Self, Value) -> Evaluated<bool>) -> Evaluated<bool> {
+        if let ExprKind::Comprehension(inner) = &list.kind
+            && inner.is_generator
+        {
+            return self.each_binding(&inner.clauses, &mut |machine| {
+                let entry = machine.value(&inner.element)?;
+                visit(machine, entry)
+            });
+        }
+        for entry in self.list(list)?.iter() {
+            self.meter.spend(1)?;
+            if !visit(self, entry)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn fold(&mut self, list: &Expr, span: Span, step: fn(i64, i64) -> Result<i64, Undefined>) -> Evaluated<Value> {
+        let mut total = 0;
+        self.each_entry(list, &mut |machine, entry| {
+            let number =
+                entry.as_bool().map_or_else(|| machine.as_number(&entry, span), |boolean| Ok(boolean.into()))?;
+            total = step(total, number).map_err(|why| machine.fail(span, why))?;
+            Ok(true)
+        })?;
+        Ok(total.into())
+    }
+
+    fn extreme(&mut self, builtin: Builtin, list: &Expr, span: Span) -> Evaluated<Value> {
+        let mut best: Option<Value> = None;
+        self.each_entry(list, &mut |machine, entry| {
+            let is_better = match &best {
+                None => true,
+                Some(best) => machine.order(&entry, best, span)?.is_gt() == (builtin == Builtin::Max),
+            };
+            if is_better {
+                best = Some(entry);
+            }
+            Ok(true)
+        })?;
+        best.ok_or_else(|| {
+            let diagnostic = self.diagnostic(span, format!("`{}` of an empty list has no value", builtin.name()));
+            Box::new(diagnostic.with_help(format!("add a fallback entry, as in `{}([0] + x)`", builtin.name())).into())
+        })
+    }
+
+    fn rows(&self, lists: &List, span: Span) -> Evaluated<Vec<List>> {
+        self.gather(lists.iter(), span)?.iter().map(|row| self.as_list(row, span).cloned()).collect()
+    }
+
+    fn edges(&mut self, edges: &Expr) -> Evaluated<Vec<[i64; 2]>> {
+        let list = self.list(edges)?;
+        let pair = |edge: List| match (edge.len(), edge.get(0), edge.get(1)) {
+            (2, Some(Value::Int(a)), Some(Value::Int(b))) => Ok([a, b]),
+            _ => Err(self.mismatch(edges.span, "a pair of vertices", &edge.into())),
+        };
+        self.rows(&list, edges.span)?.into_iter().map(pair).collect()
+    }
+
+    /// Which cells of `board` equal `value`.
+    fn marked(&mut self, board: &Expr, value: &Expr) -> Evaluated<Vec<Vec<bool>>> {
+        let (rows, wanted) = (self.list(board)?, self.value(value)?);
+        self.walk(&rows.clone().into(), board.span)?;
+        Ok(self.rows(&rows, board.span)?.iter().map(|row| row.iter().map(|cell| cell == wanted).collect()).collect())
+    }
+}
+
+fn flatten(values: impl Iterator<Item = Value>, leaves: &mut Vec<Value>) {
+    for value in values {
+        match value {
+            Value::List(list) => flatten(list.iter().collect::<Vec<_>>().into_iter(), leaves),
+            leaf => leaves.push(leaf),
+        }
+    }
+}
+
+fn of_number(builtin: Builtin, n: i64, base: i64) -> Result<Value, Undefined> {
+    Ok(match builtin {
+        Builtin::Abs => n.checked_abs().ok_or(Undefined::Overflow)?.into(),
+        Builtin::BitCount => numbers::bit_count(n).into(),
+        Builtin::FloorPhi => numbers::floor_phi(n)?.into(),
+        Builtin::Isqrt => numbers::isqrt(n)?.into(),
+        Builtin::TrailingZeros => numbers::trailing_zeros(n).into(),
+        Builtin::IsFibonacci => numbers::is_fibonacci(n).into(),
+        Builtin::IsPrime => numbers::is_prime(n).into(),
+        Builtin::IsSquare => numbers::is_square(n).into(),
+        Builtin::IsPower => numbers::is_power(n, base).into(),
+        Builtin::Digits => numbers::digits(n, base)?.into(),
+        _ => numbers::zeckendorf(n)?.into(),
+    })
+}

@@ -1,0 +1,177 @@
+//! A game's rules, parsed and checked.
+
+use std::sync::Arc;
+
+use winward_core::Player;
+
+use crate::source::{FORMULA_OFFSET, MAX_BYTES};
+use crate::tree::{
+    Constant, Ending, Expr, ExprKind, Function, Global, MoveRule, Parts, Reads, State, StatementKind, Strategy,
+    Symmetry, Type, Winner,
+};
+use crate::{Diagnostic, Report, Source, Span, check, syntax};
+
+/// Checked rules, before their params are fixed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The text.
+    pub source: Arc<Source>,
+    /// The title after `game`.
+    pub title: Option<String>,
+    /// The opening comment.
+    pub description: String,
+    /// The names after `players`.
+    pub players: Option<[String; 2]>,
+    /// Each `param` and top-level `let`.
+    pub constants: Vec<Constant>,
+    /// Each `state`.
+    pub states: Vec<State>,
+    /// The constants and state variables in the order written, which is the order of evaluation.
+    pub globals: Vec<Global>,
+    /// Each `require`.
+    pub requirements: Vec<Expr>,
+    /// Each `def`.
+    pub functions: Vec<Function>,
+    /// Each `move`.
+    pub moves: Vec<MoveRule>,
+    /// The endings as written, without the implied `other wins if stuck` and without `endless`.
+    pub endings: Vec<Ending>,
+    /// Who wins endless play.
+    pub endless: Option<Player>,
+    /// Whether the rules say `misere`. [`crate::Instance::is_misere`] also knows of the flag.
+    pub misere: bool,
+    /// Each `symmetry`.
+    pub symmetries: Vec<Symmetry>,
+    /// The `parts` hint.
+    pub parts: Option<Parts>,
+    /// Each `strategy`.
+    pub strategies: Vec<Strategy>,
+    /// The state variables after `show`.
+    pub shown: Vec<usize>,
+    pub(crate) impartial: bool,
+}
+
+/// An expression that is given apart from the rules, such as a claim, and may use their names.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// The text.
+    pub source: Arc<Source>,
+    /// The expression.
+    pub expr: Expr,
+}
+
+impl Rules {
+    /// Parses and checks `text`, which messages call `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Report> {
+        let (mut rules, mut diagnostics) = syntax::rules(source(name, text, 0)?);
+        check::rules(&mut rules, &mut diagnostics);
+        Report::unless_empty(diagnostics)?;
+        rules.impartial = rules.endless.is_none()
+            && rules.endings.iter().all(|ending| !matches!(ending.winner, Winner::Fixed(_)))
+            && rules.expressions_of_play().all(|expr| !rules.reads(expr).turn);
+        Ok(rules)
+    }
+
+    /// Rules that declare nothing.
+    pub(crate) fn blank(source: Arc<Source>) -> Self {
+        Self {
+            source,
+            title: None,
+            description: String::new(),
+            players: None,
+            constants: Vec::new(),
+            states: Vec::new(),
+            globals: Vec::new(),
+            requirements: Vec::new(),
+            functions: Vec::new(),
+            moves: Vec::new(),
+            endings: Vec::new(),
+            endless: None,
+            misere: false,
+            symmetries: Vec::new(),
+            parts: None,
+            strategies: Vec::new(),
+            shown: Vec::new(),
+            impartial: false,
+        }
+    }
+
+    /// Parses `text`, which messages call `name`, as an expression of type `ty` that may read the params, the state,
+    /// `mover` and the functions.
+    pub fn formula(&self, name: &str, text: &str, ty: Type) -> Result<Formula, Report> {
+        let source = source(name, text, FORMULA_OFFSET)?;
+        let formula = Formula { expr: syntax::formula(self, &source, false)?, source };
+        check::formula(self, &formula, ty)?;
+        Ok(formula)
+    }
+
+    /// Whether the players have the same moves and goals, so that whose turn it is does not belong to the position.
+    pub fn is_impartial(&self) -> bool {
+        self.impartial
+    }
+
+    /// Whether any move holds `split`.
+    pub fn has_split(&self) -> bool {
+        self.has_statement(|kind| matches!(kind, StatementKind::Split { .. }))
+    }
+
+    /// Whether any move holds `again`.
+    pub fn has_again(&self) -> bool {
+        self.has_statement(|kind| matches!(kind, StatementKind::Again))
+    }
+
+    fn has_statement(&self, test: fn(&StatementKind) -> bool) -> bool {
+        self.moves.iter().flat_map(MoveRule::statements).any(|statement| test(&statement.kind))
+    }
+
+    /// The outermost expressions of the moves, endings and requirements: all that play evaluates.
+    pub fn expressions_of_play(&self) -> impl Iterator<Item = &Expr> {
+        let endings = self.endings.iter().map(|ending| &ending.condition);
+        self.moves.iter().flat_map(MoveRule::expressions).chain(endings).chain(&self.requirements)
+    }
+
+    /// What `expr` reads, also through the functions that it calls.
+    pub fn reads(&self, expr: &Expr) -> Reads {
+        let mut reads = Reads::default();
+        expr.walk(&mut |inner| match inner.kind {
+            ExprKind::State(_) => reads.state = true,
+            ExprKind::Mover | ExprKind::Other => reads.turn = true,
+            ExprKind::Stuck => reads.stuck = true,
+            ExprKind::Call(function, _) => {
+                reads.state |= self.functions[function].reads.state;
+                reads.turn |= self.functions[function].reads.turn;
+            }
+            _ => {}
+        });
+        reads
+    }
+
+    /// The declared name of a player, or "player 1" or "player 2".
+    pub fn player_name(&self, player: Player) -> String {
+        match &self.players {
+            Some(names) => names[player as usize].clone(),
+            None => format!("player {}", player.number()),
+        }
+    }
+
+    /// The name and type of a constant or state variable.
+    pub fn global(&self, global: Global) -> (&str, Type) {
+        match global {
+            Global::Constant(index) => (&self.constants[index].name, self.constants[index].ty),
+            Global::State(index) => (&self.states[index].name, self.states[index].ty),
+        }
+    }
+
+    /// A diagnostic that points into these rules.
+    pub fn diagnostic(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(&self.source, span)
+    }
+}
+
+pub(crate) fn source(name: &str, text: &str, offset: u32) -> Result<Arc<Source>, Report> {
+    if text.len() > MAX_BYTES {
+        return Err(Diagnostic::new(format!("{name} is larger than the limit of {} MB", MAX_BYTES >> 20)).into());
+    }
+    Ok(Arc::new(Source::new(name, text, offset)))
+}

@@ -1,0 +1,179 @@
+//! Values that the user gives for params and start values.
+
+use std::sync::Arc;
+
+use winward_core::{Budget, Player};
+
+use crate::interpret::{Evaluated, Machine, Meter};
+use crate::source::FORMULA_OFFSET;
+use crate::tree::{Expr, ExprKind, Global, Type};
+use crate::{Diagnostic, Error, Formula, Report, Rules, Value, nearest, syntax};
+
+/// A value for a param or a start value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    /// The name in the rules.
+    pub name: String,
+    /// The value. Where a list is wanted, a single entry will do.
+    pub value: Value,
+}
+
+/// A value as the user wrote it, after `name=`: a constant expression, or a list without its outer brackets.
+#[derive(Clone, Debug)]
+pub struct Written(Formula);
+
+/// A value in which some numbers run through ranges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Template {
+    /// A part that does not vary.
+    Fixed(Value),
+    /// Each number from the first to the second, which is not less.
+    Range(i64, i64),
+    /// A list.
+    List(Vec<Template>),
+}
+
+impl Written {
+    /// Parses `text`, which messages call `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Report> {
+        let source = crate::rules::source(name, text, FORMULA_OFFSET)?;
+        Ok(Self(Formula { expr: syntax::formula(&Rules::blank(Arc::clone(&source)), &source, true)?, source }))
+    }
+
+    /// The expression, which names nothing. Its types are not checked.
+    pub fn formula(&self) -> &Formula {
+        &self.0
+    }
+
+    /// The value, in which a range is a list.
+    pub fn value(&self, budget: &Budget) -> Result<Value, Error> {
+        self.with_machine(budget, |machine| {
+            let value = machine.value(&self.0.expr)?;
+            machine.walk(&value, self.0.expr.span).map(|()| value)
+        })
+    }
+
+    /// The value, in which each range that is the whole of it or an entry of a list varies.
+    pub fn template(&self, budget: &Budget) -> Result<Template, Error> {
+        self.with_machine(budget, |machine| self.template_of(machine, &self.0.expr))
+    }
+
+    fn with_machine<T>(
+        &self,
+        budget: &Budget,
+        work: impl FnOnce(&mut Machine<'_>) -> Evaluated<T>,
+    ) -> Result<T, Error> {
+        let (rules, meter) = (Rules::blank(Arc::clone(&self.0.source)), Meter::new(budget));
+        Ok(work(&mut Machine::new(&rules, &[], Vec::new(), Player::First, &meter))?)
+    }
+
+    fn template_of(&self, machine: &mut Machine<'_>, expr: &Expr) -> Evaluated<Template> {
+        match &expr.kind {
+            ExprKind::Range(first, last) => match (machine.number(first)?, machine.number(last)?) {
+                (first, last) if first <= last => Ok(Template::Range(first, last)),
+                (first, last) => {
+                    let diagnostic =
+                        Diagnostic::new(format!("the range {first}..{last} is empty")).at(&self.0.source, expr.span);
+                    Err(Box::new(diagnostic.with_help(format!("write `{last}..{first}`")).into()))
+                }
+            },
+            ExprKind::List(items) => {
+                items.iter().map(|item| self.template_of(machine, item)).collect::<Result<_, _>>().map(Template::List)
+            }
+            _ => {
+                let value = machine.value(expr)?;
+                machine.walk(&value, expr.span).map(|()| Template::Fixed(value))
+            }
+        }
+    }
+}
+
+impl Template {
+    /// The first and last number of each range, in the order written.
+    pub fn ranges(&self) -> Vec<(i64, i64)> {
+        match self {
+            Self::Fixed(_) => Vec::new(),
+            Self::Range(first, last) => vec![(*first, *last)],
+            Self::List(items) => items.iter().flat_map(Self::ranges).collect(),
+        }
+    }
+
+    /// The value with the next of `numbers` in place of each range.
+    pub fn filled(&self, numbers: &mut impl Iterator<Item = i64>) -> Value {
+        match self {
+            Self::Fixed(value) => value.clone(),
+            Self::Range(first, _) => numbers.next().unwrap_or(*first).into(),
+            Self::List(items) => items.iter().map(|item| item.filled(numbers)).collect(),
+        }
+    }
+}
+
+impl Rules {
+    /// The param or state variable that a setting called `name` sets.
+    pub fn settable(&self, name: &str) -> Result<Global, Diagnostic> {
+        let is_settable =
+            |global: &Global| !matches!(*global, Global::Constant(index) if !self.constants[index].is_param);
+        let found = self.globals.iter().copied().find(|&global| self.global(global).0 == name);
+        if let Some(global) = found.filter(is_settable) {
+            return Ok(global);
+        }
+        let names: Vec<&str> =
+            self.globals.iter().copied().filter(is_settable).map(|global| self.global(global).0).collect();
+        let message = match found {
+            Some(_) => format!("`{name}` is declared with `let`, so it cannot be set"),
+            None => format!("the game has no param or state called `{name}`"),
+        };
+        Err(Diagnostic::new(message).with_help(match nearest(name, names.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("these can be set: {}", names.join(", ")),
+        }))
+    }
+
+    /// What `setting` sets, and its value with any outer brackets that were left out.
+    pub fn fitted(&self, Setting { name, value }: &Setting) -> Result<(Global, Value), Diagnostic> {
+        let global = self.settable(name)?;
+        let ty = self.global(global).1;
+        if fits(value, ty) {
+            return Ok((global, value.clone()));
+        }
+        let wrapped = Value::from(vec![value.clone()]);
+        if fits(&wrapped, ty) {
+            return Ok((global, wrapped));
+        }
+        let kind = if value.as_list().is_some() { "the list " } else { "" };
+        let diagnostic = Diagnostic::new(format!("`{name}` is {ty}, but was given {kind}{}", value.abridged(60)));
+        Err(match value.as_list() {
+            Some(list) if ty.depth == 0 && list.as_range().is_some() => {
+                diagnostic.with_help("`table` solves a range of starts")
+            }
+            Some(_) if ty.depth == 0 => diagnostic.with_help("commas make a list; write a thousand as 1000 or 1_000"),
+            _ if ty.boolean => diagnostic.with_help("booleans are `true` and `false`"),
+            _ => diagnostic,
+        })
+    }
+
+    pub(crate) fn resolve(&self, settings: &[Setting]) -> Result<Vec<(Global, Value)>, Diagnostic> {
+        let mut given: Vec<(Global, Value)> = Vec::with_capacity(settings.len());
+        for setting in settings {
+            let (global, value) = self.fitted(setting)?;
+            if given.iter().any(|(earlier, _)| *earlier == global) {
+                return Err(Diagnostic::new(format!("`{}` is set twice", setting.name)));
+            }
+            given.push((global, value));
+        }
+        Ok(given)
+    }
+}
+
+fn fits(value: &Value, ty: Type) -> bool {
+    match value {
+        Value::Int(_) => ty == Type::NUMBER,
+        Value::Bool(_) => ty == Type::BOOLEAN,
+        Value::List(_) if ty.depth == 0 => false,
+        Value::List(list) => {
+            // The entries of a range are alike, however many they are.
+            let telling = if list.as_range().is_some() { 1 } else { usize::MAX };
+            list.iter().take(telling).all(|entry| fits(&entry, Type { depth: ty.depth - 1, ..ty }))
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Calls of declared and built-in functions.
+
+use super::lexer::Token;
+use super::parser::{Parsed, Parser};
+use crate::Span;
+use crate::tree::{Builtin, Cells, Expr, ExprKind, Operator, Way};
+
+/// "1 argument", "2 arguments".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Parser<'_> {
+    /// Parses `(a, b)`.
+    pub(super) fn arguments(&mut self) -> Parsed<Vec<Expr>> {
+        self.expect(Token::OpenRound, "`(`")?;
+        self.separated(Token::CloseRound, |parser| {
+            if (parser.peek(), parser.peek_at(1)) == (Token::Name, Token::Assign) {
+                let help = "give the arguments in order; for an empty list, write `max([0] + x)`";
+                return Err(parser.fail_with(parser.span(), "arguments have no names", help));
+            }
+            parser.entry_or_comprehension(true)
+        })
+    }
+
+    pub(super) fn call(&mut self, function: usize, name: Span) -> Parsed<ExprKind> {
+        let arguments = self.arguments()?;
+        let arity = self.rules.functions[function].arity;
+        if arguments.len() != arity {
+            let message =
+                format!("`{}` takes {}, not {}", self.slice(name), counted(arity, "argument"), arguments.len());
+            return Err(self.fail(self.since(name), message));
+        }
+        Ok(ExprKind::Call(function, arguments))
+    }
+
+    pub(super) fn builtin(&mut self, builtin: Builtin, name: Span) -> Parsed<ExprKind> {
+        if let Builtin::Joins(..) = builtin {
+            return self.joins();
+        }
+        let mut arguments = self.arguments()?;
+        match (builtin, arguments.len()) {
+            (Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Xor | Builtin::Product, 2..) => {
+                arguments = vec![self.node(ExprKind::List(arguments), name)?];
+            }
+            (Builtin::Sum, 2) => {
+                let start = arguments.remove(1);
+                let sum = self.node(ExprKind::Builtin(builtin, arguments), name)?;
+                return Ok(ExprKind::Binary(Operator::Add, Box::new(sum), Box::new(start)));
+            }
+            (Builtin::Digits, 1) => arguments.push(self.node(ExprKind::Int(10), name)?),
+            (Builtin::Grid, 2) => arguments.push(self.node(ExprKind::Int(0), name)?),
+            _ => {}
+        }
+        let parameters = builtin.parameters();
+        if arguments.len() != parameters.len() {
+            let (called, takes) = (builtin.name(), counted(parameters.len(), "argument"));
+            let message = format!("`{called}` takes {takes}, not {}", arguments.len());
+            return Err(self.fail_with(
+                self.since(name),
+                message,
+                format!("write `{called}({})`", parameters.join(", ")),
+            ));
+        }
+        Ok(ExprKind::Builtin(builtin, arguments))
+    }
+
+    fn joins(&mut self) -> Parsed<ExprKind> {
+        self.advance();
+        let board = self.expression()?;
+        self.expect(Token::Comma, "`,` and a value, as in `joins(board, 1, \"down\", \"hex\")`")?;
+        let value = self.expression()?;
+        let way = self.one_of([("down", Way::Down), ("across", Way::Across)])?;
+        let cells = self.one_of([("square", Cells::Square), ("hex", Cells::Hex)])?;
+        self.eat(Token::Comma);
+        self.expect(Token::CloseRound, "`)`")?;
+        Ok(ExprKind::Builtin(Builtin::Joins(way, cells), vec![board, value]))
+    }
+
+    /// Parses a comma and one of two quoted words.
+    fn one_of<T: Copy>(&mut self, words: [(&str, T); 2]) -> Parsed<T> {
+        let wanted = format!("`\"{}\"` or `\"{}\"`", words[0].0, words[1].0);
+        self.expect(Token::Comma, &format!("`,` and {wanted}"))?;
+        let found = words.iter().find(|(word, _)| self.quoted() == Some(word));
+        let (_, meaning) = found.ok_or_else(|| self.unexpected(&wanted))?;
+        self.advance();
+        Ok(*meaning)
+    }
+
+    /// What stands between the quotation marks, if the next token is quoted.
+    pub(super) fn quoted(&self) -> Option<&str> {
+        let mut inside = self.text_at(0).chars();
+        inside.next();
+        inside.next_back();
+        (self.peek() == Token::Text).then_some(inside.as_str())
+    }
+}
