@@ -1,3 +1,5 @@
 //! The `winward` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    winward_cli::run(std::env::args_os()).into()
+}

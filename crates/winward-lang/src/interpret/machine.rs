@@ -19,21 +19,29 @@ pub(crate) type Evaluated<T> = Result<T, Box<Error>>;
 #[derive(Debug)]
 pub(crate) struct Meter {
     budget: Budget,
-    fuel: Cell<u64>,
+    steps: Cell<u64>,
+    next_check: Cell<u64>,
 }
 
 impl Meter {
     const STEPS_BETWEEN_CHECKS: u64 = 1 << 12;
 
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), fuel: Cell::new(Self::STEPS_BETWEEN_CHECKS) }
+        Self { budget: budget.clone(), steps: Cell::new(0), next_check: Cell::new(Self::STEPS_BETWEEN_CHECKS) }
     }
 
     #[inline]
     pub(crate) fn spend(&self, steps: u64) -> Evaluated<()> {
-        let left = self.fuel.get().checked_sub(steps);
-        self.fuel.set(left.unwrap_or(Self::STEPS_BETWEEN_CHECKS));
-        if left.is_none() { self.budget.check().map_err(|limit| Box::new(limit.into())) } else { Ok(()) }
+        self.steps.set(self.steps.get() + steps);
+        if self.steps.get() < self.next_check.get() {
+            return Ok(());
+        }
+        self.next_check.set(self.steps.get() + Self::STEPS_BETWEEN_CHECKS);
+        self.budget.check().map_err(|limit| Box::new(limit.into()))
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps.get()
     }
 
     /// Fails if `bytes` are more than the budget has left. Small amounts always pass.

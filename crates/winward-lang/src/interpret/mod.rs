@@ -62,6 +62,11 @@ impl<'a> Interpreter<'a> {
         self.instance
     }
 
+    /// A measure of the work done so far: about one for each turn of a loop.
+    pub fn steps(&self) -> u64 {
+        self.meter.steps()
+    }
+
     fn rules(&self) -> &'a Rules {
         self.instance.rules()
     }
@@ -139,10 +144,16 @@ impl<'a> Interpreter<'a> {
         if let Some(outcome) = self.written_ending(position)? {
             return Ok(Expansion::Ended(outcome));
         }
+        // A successor shares all rows but those that its move changed.
+        let spine = |value: &Value| {
+            value.as_list().map_or(0, |list| list.len() + list.get(0).map_or(0, |row| row.size())) as usize
+        };
+        let bytes_each = size_of::<Successor>()
+            + position.state.iter().map(|value| (4 + spine(value)) * size_of::<Value>()).sum::<usize>();
         let (mut moves, mut room) = (Vec::new(), Ok(()));
         self.each_move(position, |successor| {
             moves.push(successor);
-            room = self.meter.ensure_room(moves.len() * 2 * (size_of::<Successor>() + 64 * position.state.len()));
+            room = self.meter.ensure_room(moves.len() * 2 * bytes_each);
             if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         room?;

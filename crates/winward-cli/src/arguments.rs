@@ -1,0 +1,138 @@
+//! The words and flags that the commands share.
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Args;
+use winward::{Diagnostic, Error, Options, Player, Rules, Setup};
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command", next_display_order = 100)]
+pub(crate) struct Common {
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Swap the winner of every ending
+    #[arg(long, global = true)]
+    misere: bool,
+    /// Who starts
+    #[arg(long, global = true, value_name = "1|2", default_value_t = 1, value_parser = clap::value_parser!(i64).range(1..=2))]
+    turn: i64,
+    /// Play these moves first, as in "take(3) take(1)"
+    #[arg(long, global = true, value_name = "MOVES")]
+    after: Vec<String>,
+    /// Use at most this many threads [default: every core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<std::num::NonZeroUsize>,
+    /// Give up after this long
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Use at most this much memory, as in 500M or 2G [default: three quarters of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<usize>,
+    /// Leave positions that hold a number over N unexplored
+    #[arg(long, global = true, value_name = "N", value_parser = whole)]
+    horizon: Option<u64>,
+    /// Ignore declared symmetries
+    #[arg(long, global = true)]
+    no_symmetry: bool,
+    /// Use no native code
+    #[arg(long, global = true)]
+    interpret: bool,
+}
+
+/// A game and its settings.
+#[derive(Args)]
+pub(crate) struct GameWords {
+    /// A rules file, - for standard input, or a bundled game's name
+    game: String,
+    /// name=value sets a param or a start value, name=@FILE reads it from a file, and + adds another game
+    #[arg(value_name = "NAME=VALUE")]
+    settings: Vec<String>,
+}
+
+impl Common {
+    pub(crate) fn options(&self) -> Options {
+        let options = Options::new().symmetry(!self.no_symmetry).interpret(self.interpret);
+        let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
+        let options = self.time.into_iter().fold(options, Options::time);
+        let options = self.memory.into_iter().fold(options, Options::memory);
+        self.horizon.into_iter().fold(options, Options::horizon)
+    }
+}
+
+impl GameWords {
+    pub(crate) fn setup(&self, common: &Common) -> Result<Setup, Error> {
+        let (mut setup, mut names, mut words) = (Setup::new(load(&self.game)?), Vec::new(), self.settings.iter());
+        while let Some(word) = words.next() {
+            if word == "+" {
+                setup = setup.plus(load(words.next().ok_or_else(|| Error::input("a game must follow `+`"))?)?);
+                names.clear();
+                continue;
+            }
+            let Some((name, value)) = word.split_once('=').map(|(name, value)| (name.trim(), value)) else {
+                let help = "write name=value without spaces, as in piles=3,4,5";
+                return Err(Diagnostic::new(format!("`{word}` is not a setting")).with_help(help).into());
+            };
+            if names.contains(&name) {
+                return Err(Error::input(format!("`{name}` is set twice")));
+            }
+            names.push(name);
+            setup = match value.strip_prefix('@') {
+                Some(path) => setup.set(name, winward::read_list(Path::new(path))?),
+                None => setup.set(name, value),
+            };
+        }
+        let turn = Player::from_number(common.turn).unwrap_or(Player::First);
+        Ok(setup.misere(common.misere).turn(turn).after(&common.after.join(" ")))
+    }
+}
+
+fn load(game: &str) -> Result<Rules, Error> {
+    if game == "-" { Rules::read("standard input", std::io::stdin().lock()) } else { Rules::load(game) }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write seconds, such as 30 or 0.5")
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let lower = text.to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let power =
+        ["", "k", "m", "g", "t"].iter().position(|prefix| matches!(unit.strip_prefix(prefix), Some("" | "b" | "ib")));
+    let size = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
+    size.filter(|&size| size >= (1 << 20) as f64)
+        .map(|size| size as usize)
+        .ok_or("write a size of 1M or more, such as 500M or 2G")
+}
+
+fn whole(text: &str) -> Result<u64, &'static str> {
+    let text = text.replace('_', "");
+    let power = |base: &str, exponent: &str| base.parse::<u64>().ok()?.checked_pow(exponent.parse().ok()?);
+    let number = match (text.split_once("**"), text.split_once('e')) {
+        (Some((base, exponent)), _) => power(base, exponent),
+        (_, Some((digits, zeros))) => {
+            digits.parse::<u64>().ok().zip(power("10", zeros)).and_then(|(a, b)| a.checked_mul(b))
+        }
+        _ => text.parse().ok(),
+    };
+    number.ok_or("write a whole number, such as 10000 or 10**6")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_and_numbers_are_read() {
+        assert_eq!(["500M", "1.5gb", "2 GiB"].map(bytes), [Ok(500 << 20), Ok(3 << 29), Ok(2 << 30)]);
+        assert!(["500", "-1G", "G", "1X", "nan"].iter().all(|text| bytes(text).is_err()));
+        assert_eq!(["1_000", "10**3", "1e3"].map(whole), [Ok(1000); 3]);
+        assert!(["-1", "inf", "nan", "1e400"].iter().all(|text| seconds(text).is_err() && whole(text).is_err()));
+    }
+}

@@ -1,0 +1,40 @@
+//! The commands, one in each module.
+
+mod check;
+mod games;
+mod solve;
+mod table;
+
+use clap::Subcommand;
+use serde_json::json;
+use winward::{Error, Options};
+
+use crate::arguments::Common;
+use crate::output::Reply;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Solve(solve::Solve),
+    Table(table::Table),
+    Check(check::Check),
+    Games(games::Games),
+}
+
+impl Command {
+    pub(crate) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        match self {
+            Self::Solve(command) => command.run(common, options),
+            Self::Table(command) => command.run(common, options),
+            Self::Check(command) => command.run(common, options),
+            Self::Games(command) => command.run(common),
+        }
+    }
+
+    /// The JSON for when a limit left nothing known.
+    pub(crate) fn unknown(&self) -> serde_json::Value {
+        match self {
+            Self::Table(_) => json!({"rows": null, "counts": null}),
+            _ => json!({"status": "unknown"}),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! `winward solve`.
+
+use winward::{Answer, Ask, Error, Options};
+
+use crate::arguments::{Common, GameWords};
+use crate::output::{Reply, bold};
+
+/// Says who wins one position, and how
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  winward solve bachet
+  winward solve nim piles=3,4,5 --moves
+  winward solve noughts-and-crosses --after \"mark(1, 1)\" --all")]
+pub(crate) struct Solve {
+    #[command(flatten)]
+    game: GameWords,
+    /// Judge every legal move
+    #[arg(long)]
+    moves: bool,
+    /// Find the number of moves to the end
+    #[arg(long)]
+    remoteness: bool,
+    /// Solve and count every reachable position
+    #[arg(long)]
+    all: bool,
+}
+
+impl Solve {
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let ask = Ask::new().moves(self.moves).remoteness(self.remoteness).all(self.all);
+        let answer = self.game.setup(common)?.solve(&ask, options)?;
+        Ok(Reply::either(common.json, || answer.to_json(), || text(&answer)).cut_short(answer.limit))
+    }
+}
+
+fn text(answer: &Answer) -> String {
+    let position = answer.position.iter().map(ToString::to_string);
+    position.chain([bold(&answer.verdict())]).chain(answer.details()).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,74 @@
+//! `winward table`.
+
+use clap::ValueEnum;
+use winward::{Ask, Error, Options, Outcome, Selection};
+
+use crate::arguments::{Common, GameWords};
+use crate::output::Reply;
+
+/// A strip of up to this many starts shows the move to make without being asked.
+const SHORT_STRIP: u64 = 1000;
+
+/// Solves many starts in one run
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  winward table two-or-three n=0..20
+  winward table wythoff a=0..15 b=0..15
+  winward table nim piles=0..7,0..7,0..7 --only lose --format csv")]
+pub(crate) struct Table {
+    #[command(flatten)]
+    game: GameWords,
+    /// List the moves that keep a win or a draw
+    #[arg(long)]
+    moves: bool,
+    /// Find the number of moves to the end
+    #[arg(long)]
+    remoteness: bool,
+    /// Keep only the starts at which this holds
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// Keep only the rows with this outcome
+    #[arg(long)]
+    only: Option<Only>,
+    /// Print the counts and no rows
+    #[arg(long)]
+    summary: bool,
+    /// How to print the table
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Only {
+    Win,
+    Lose,
+    Draw,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Csv,
+    Json,
+    Bfile,
+}
+
+impl Table {
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let (setup, format) = (self.game.setup(common)?, if common.json { Format::Json } else { self.format });
+        let only = self.only.map(|only| [Outcome::Win, Outcome::Lose, Outcome::Draw][only as usize]);
+        let selection = self.condition.iter().fold(Selection::new().summary(self.summary), Selection::condition);
+        let selection = only.into_iter().fold(selection, Selection::only);
+        let is_strip =
+            format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);
+        let ask = Ask::new().moves(self.moves || is_strip).remoteness(self.remoteness);
+        let table = setup.table(&ask, &selection, options)?;
+        let text = match format {
+            Format::Text => table.to_string(),
+            Format::Csv => table.to_csv(),
+            Format::Json => String::new(),
+            Format::Bfile => table.to_bfile()?,
+        };
+        Ok(Reply::either(format == Format::Json, || table.to_json(), || text).cut_short(table.limit))
+    }
+}

@@ -1,0 +1,68 @@
+//! The `winward` command line: a thin front to the `winward` crate.
+
+mod arguments;
+mod commands;
+mod output;
+mod progress;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+use winward::Cancel;
+
+use self::arguments::Common;
+use self::commands::Command;
+use self::output::Exit;
+use self::progress::Meter;
+
+/// Rules may nest deeply, and some systems give the main thread little room.
+const STACK_BYTES: usize = 32 << 20;
+
+/// Solves two-player games of perfect information from a few lines of rules.
+#[derive(Parser)]
+#[command(name = "winward", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+const EXAMPLES: &str = "Examples:
+  winward games
+  winward solve nim piles=3,4,5
+  winward table my.game n=0..20";
+
+/// Runs a command line, whose first word is the program's name, and returns the exit status.
+///
+/// It takes over Ctrl-C, so it is for a process that does nothing else.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(words) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // If even this cannot be printed, the exit status is all that is left to give.
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let work = || execute(&cli) as u8;
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => work(),
+    })
+}
+
+fn execute(Cli { command, common }: &Cli) -> Exit {
+    let (cancel, meter) = (Cancel::default(), Meter::new());
+    let switch = cancel.clone();
+    // Without the handler Ctrl-C still ends the process, only without the partial answer.
+    let _ = ctrlc::set_handler(move || {
+        if switch.is_cancelled() {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+        switch.cancel();
+    });
+    let reply = command.run(common, &meter.attach(common.options().cancel(cancel)));
+    meter.finish();
+    output::deliver(reply, common.json, command.unknown())
+}

@@ -1,0 +1,87 @@
+//! Printing a command's reply, and the exit status.
+
+use std::io::{ErrorKind, Write};
+
+use anstyle::Style;
+use winward::{Error, Limit};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Answered = 0,
+    False = 1,
+    BadInput = 2,
+    Unknown = 3,
+    Interrupted = 130,
+}
+
+/// What a command has to say.
+pub(crate) struct Reply {
+    /// For standard output. Colours are dropped where they are not wanted.
+    pub(crate) text: String,
+    pub(crate) exit: Exit,
+    /// What left the answer incomplete.
+    pub(crate) limit: Option<Limit>,
+}
+
+impl Reply {
+    /// JSON if it was asked for, and otherwise text.
+    pub(crate) fn either(
+        is_json: bool,
+        json: impl FnOnce() -> serde_json::Value,
+        text: impl FnOnce() -> String,
+    ) -> Self {
+        Self { text: if is_json { json().to_string() } else { text() }, exit: Exit::Answered, limit: None }
+    }
+
+    pub(crate) fn cut_short(self, limit: Option<Limit>) -> Self {
+        let exit = limit
+            .map_or(self.exit, |limit| if limit == Limit::Interrupted { Exit::Interrupted } else { Exit::Unknown });
+        Self { exit, limit, ..self }
+    }
+}
+
+pub(crate) fn bold(text: &str) -> String {
+    let style = Style::new().bold();
+    format!("{style}{text}{style:#}")
+}
+
+/// Prints the reply. `unknown` is the JSON for a command that a limit stopped before it knew anything.
+pub(crate) fn deliver(reply: Result<Reply, Error>, is_json: bool, unknown: serde_json::Value) -> Exit {
+    let reply = reply.unwrap_or_else(|error| {
+        let exit = if matches!(error, Error::False(_)) { Exit::False } else { Exit::BadInput };
+        if let Error::Limit(limit) = error {
+            return Reply::either(is_json, || unknown, String::new).cut_short(Some(limit));
+        }
+        complain(&error.report().map_or(error.to_string(), |report| report.render(true)));
+        Reply { exit, ..Reply::either(is_json, || error.to_json(), String::new) }
+    });
+    let text = reply.text.strip_suffix('\n').unwrap_or(&reply.text);
+    let mut out = anstream::stdout().lock();
+    let printed = if text.is_empty() { Ok(()) } else { writeln!(out, "{text}").and_then(|()| out.flush()) };
+    if let Some(limit) = reply.limit {
+        complain(&format!("The answer is incomplete: {limit}.{}", advice(limit)));
+    }
+    match printed {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain(&format!("error: cannot write the answer: {error}"));
+            Exit::BadInput
+        }
+        _ => reply.exit,
+    }
+}
+
+fn advice(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "\nAllow more with --time, or try a smaller start.",
+        Limit::Memory => {
+            "\nAllow more with --memory, or try a smaller start. If the game's numbers grow without end, set --horizon."
+        }
+        Limit::Horizon => "\nA larger --horizon may settle it.",
+        _ => "",
+    }
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub(crate) fn complain(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}

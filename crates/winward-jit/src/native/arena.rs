@@ -1,0 +1,291 @@
+//! Lists whose length only play decides, and the services that native code calls.
+//!
+//! A list is the index of a cell that holds its length and is followed by its entries. Lists never change, so sharing
+//! them is copying. A service that cannot give the interpreter's result gives none, and the interpreter takes over.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use winward_core::Budget;
+use winward_lang::tree::{Cells, Operator, Way};
+use winward_lang::{graphs, numbers};
+
+/// A power of two, so that masking keeps an index inside.
+pub(super) const CELLS: usize = 1 << 20;
+/// The cells that hold the first free cell, the top of the stack, and whether the last service failed.
+pub(super) const TOP: usize = 0;
+pub(super) const STACK: usize = 1;
+pub(super) const FAILED: usize = 2;
+pub(super) const HEADER: usize = 3;
+/// From here on lie the entries of unfinished comprehensions.
+pub(super) const STACK_START: usize = CELLS / 4 * 3;
+
+macro_rules! services {
+    ($($name:ident),* $(,)?) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(super) enum Service { $($name),* }
+
+        impl Service {
+            pub(super) const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+services![
+    Poll,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    Gcd,
+    Isqrt,
+    FloorPhi,
+    IsFibonacci,
+    IsPower,
+    IsPrime,
+    IsSquare,
+    Digits,
+    Divisors,
+    Zeckendorf,
+    BitColumns,
+    Neighbours,
+    Reachable,
+    Line,
+    Joins,
+    Range,
+    Concat,
+    Repeat,
+    Slice,
+    Replace,
+    Gather,
+    Compare,
+    Contains,
+    Distinct,
+    Sorted,
+    Reversed,
+    Flatten,
+    Product,
+    Subsets,
+];
+
+pub(super) struct Arena<'a> {
+    pub(super) cells: &'a mut [i64],
+    pub(super) budget: &'a Budget,
+}
+
+impl Arena<'_> {
+    /// Where a service needs to know how deep a list's entries are, that comes after its other arguments.
+    pub(super) fn serve(&mut self, service: Service, a: i64, b: i64, c: i64) -> Option<i64> {
+        let apply = |operator| numbers::apply(operator, a, b).ok();
+        match service {
+            Service::Poll => self.budget.check().ok().map(|()| 0),
+            Service::Divide => apply(Operator::Divide),
+            Service::Remainder => apply(Operator::Remainder),
+            Service::Power => apply(Operator::Power),
+            Service::ShiftLeft => apply(Operator::ShiftLeft),
+            Service::ShiftRight => apply(Operator::ShiftRight),
+            Service::Gcd => numbers::gcd(a, b).ok(),
+            Service::Isqrt => numbers::isqrt(a).ok(),
+            Service::FloorPhi => numbers::floor_phi(a).ok(),
+            Service::IsFibonacci => Some(numbers::is_fibonacci(a).into()),
+            Service::IsPower => Some(numbers::is_power(a, b).into()),
+            Service::IsPrime => Some(numbers::is_prime(a).into()),
+            Service::IsSquare => Some(numbers::is_square(a).into()),
+            Service::Digits => self.store(&numbers::digits(a, b).ok()?),
+            Service::Divisors => self.store(&(a < 1 << 36).then(|| numbers::divisors(a, || true))?.ok()?),
+            Service::Zeckendorf => self.store(&numbers::zeckendorf(a).ok()?),
+            Service::BitColumns => self.store(&numbers::bit_columns(self.entries(a)?).ok()?),
+            Service::Neighbours => self.store(&graphs::neighbours(&self.edges(a)?, b)),
+            Service::Reachable => self.store(&graphs::reachable(&self.edges(a)?, b)),
+            Service::Line => Some(graphs::line(&self.marked(a, b)?, c).into()),
+            Service::Joins => {
+                let (way, cells) =
+                    ([Way::Down, Way::Across][c as usize & 1], [Cells::Square, Cells::Hex][c as usize >> 1 & 1]);
+                Some(graphs::joins(&self.marked(a, b)?, way, cells).into())
+            }
+            Service::Compare => Some(self.compare(a, b, c)? as i64),
+            Service::Contains => Some(self.find(self.span(a)?, b, c)?.into()),
+            _ => self.build(service, a, b, c),
+        }
+    }
+
+    /// The services that make a list from lists.
+    fn build(&mut self, service: Service, a: i64, b: i64, c: i64) -> Option<i64> {
+        match service {
+            Service::Range => {
+                self.make(usize::try_from(b.checked_sub(a)?.checked_add(1)?.max(0)).ok()?, |_, at| Some(a + at as i64))
+            }
+            Service::Gather => {
+                let entries = usize::try_from(a).ok()?..self.cells[STACK] as usize;
+                self.cells[STACK] = a;
+                self.copy(entries)
+            }
+            Service::Concat => {
+                let (first, second) = (self.span(a)?, self.span(b)?);
+                let mut places = first.clone().chain(second.clone());
+                self.make(first.len() + second.len(), |arena, _| Some(arena.cells[places.next()?]))
+            }
+            Service::Repeat => {
+                let span = self.span(a)?;
+                self.make(span.len().checked_mul(b.max(0) as usize)?, |arena, at| {
+                    Some(arena.cells[span.start + at % span.len()])
+                })
+            }
+            Service::Slice => {
+                let span = self.span(a)?;
+                let bound = |at: i64| Some(span.start + usize::try_from(at).ok()?.min(span.len()));
+                self.copy(bound(b)?..bound(c)?)
+            }
+            Service::Replace => {
+                let span = self.span(a)?;
+                self.make(span.len(), |arena, at| Some(if at as i64 == b { c } else { arena.cells[span.start + at] }))
+            }
+            Service::Reversed => {
+                let span = self.span(a)?;
+                self.make(span.len(), |arena, at| Some(arena.cells[span.end - 1 - at]))
+            }
+            Service::Sorted if b == 0 => {
+                let list = self.copy(self.span(a)?)?;
+                let span = self.span(list)?;
+                self.cells[span].sort_unstable();
+                Some(list)
+            }
+            Service::Sorted => {
+                let mut entries = self.entries(a)?.to_vec();
+                entries.iter().try_for_each(|&entry| self.compare(entry, entry, b).map(drop))?;
+                entries.sort_unstable_by(|&x, &y| self.compare(x, y, b).unwrap_or(Ordering::Equal));
+                self.store(&entries)
+            }
+            Service::Distinct => self.collect(|arena, list| {
+                for at in arena.span(a).filter(|span| span.len() < 1 << 12)? {
+                    if !arena.find(list + 1..arena.cells[TOP] as usize, arena.cells[at], b)? {
+                        arena.push(arena.cells[at])?;
+                    }
+                }
+                Some(())
+            }),
+            Service::Flatten => self.collect(|arena, _| arena.push_leaves(a, b)),
+            Service::Product => self.product(a),
+            _ => self.subsets(a, usize::try_from(b).ok()?),
+        }
+    }
+
+    fn span(&self, list: i64) -> Option<Range<usize>> {
+        let start = usize::try_from(list).ok()? + 1;
+        let end = start + usize::try_from(*self.cells.get(start - 1)?).ok()?;
+        (end <= CELLS).then_some(start..end)
+    }
+
+    fn entries(&self, list: i64) -> Option<&[i64]> {
+        Some(&self.cells[self.span(list)?])
+    }
+
+    fn push(&mut self, entry: i64) -> Option<()> {
+        let top = self.cells[TOP] as usize;
+        *self.cells[..STACK_START].get_mut(top)? = entry;
+        self.cells[TOP] += 1;
+        Some(())
+    }
+
+    /// A list of what `fill` pushes. It is told where the list is.
+    fn collect(&mut self, fill: impl FnOnce(&mut Self, usize) -> Option<()>) -> Option<i64> {
+        let list = self.cells[TOP];
+        self.push(0)?;
+        fill(self, list as usize)?;
+        self.cells[list as usize] = self.cells[TOP] - list - 1;
+        Some(list)
+    }
+
+    /// A list of `len` entries, which may themselves be made meanwhile.
+    fn make(&mut self, len: usize, mut entry: impl FnMut(&mut Self, usize) -> Option<i64>) -> Option<i64> {
+        let list = self.cells[TOP] as usize;
+        self.cells[TOP] = list.checked_add(len).filter(|&last| last < STACK_START)? as i64 + 1;
+        self.cells[list] = len as i64;
+        for at in 0..len {
+            self.cells[list + 1 + at] = entry(self, at)?;
+        }
+        Some(list as i64)
+    }
+
+    fn copy(&mut self, span: Range<usize>) -> Option<i64> {
+        self.make(span.len(), |arena, at| arena.cells.get(span.start + at).copied())
+    }
+
+    fn store(&mut self, entries: &[i64]) -> Option<i64> {
+        self.make(entries.len(), |_, at| Some(entries[at]))
+    }
+
+    fn compare(&self, a: i64, b: i64, depth: i64) -> Option<Ordering> {
+        if depth == 0 {
+            return Some(a.cmp(&b));
+        }
+        let (a, b) = (self.entries(a)?, self.entries(b)?);
+        // Shared rows can make a small arena hold a vast value, whose walk only the interpreter can cut short.
+        if depth > 2 {
+            self.budget.check().ok()?;
+        }
+        let mut orders = a.iter().zip(b).map(|(&a, &b)| self.compare(a, b, depth - 1));
+        orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
+    }
+
+    fn find(&self, among: Range<usize>, wanted: i64, depth: i64) -> Option<bool> {
+        let mut matches =
+            self.cells[among].iter().map(|&entry| self.compare(entry, wanted, depth).map(Ordering::is_eq));
+        matches.find(|found| *found != Some(false)).unwrap_or(Some(false))
+    }
+
+    fn push_leaves(&mut self, list: i64, depth: i64) -> Option<()> {
+        if depth > 1 {
+            self.budget.check().ok()?;
+        }
+        self.span(list)?.try_for_each(|at| {
+            if depth == 0 { self.push(self.cells[at]) } else { self.push_leaves(self.cells[at], depth - 1) }
+        })
+    }
+
+    fn product(&mut self, lists: i64) -> Option<i64> {
+        let factors = self.span(lists)?;
+        let len = factors.clone().try_fold(1usize, |len, at| len.checked_mul(self.span(self.cells[at])?.len()))?;
+        self.make(len, |arena, index| {
+            let mut stride = len;
+            arena.make(factors.len(), |arena, factor| {
+                let entries = arena.entries(arena.cells[factors.start + factor])?;
+                stride /= entries.len().max(1);
+                entries.get(index.checked_div(stride)? % entries.len().max(1)).copied()
+            })
+        })
+    }
+
+    fn subsets(&mut self, list: i64, size: usize) -> Option<i64> {
+        let span = self.span(list)?;
+        if size > span.len() {
+            return self.store(&[]);
+        }
+        let len = (0..size.min(span.len() - size))
+            .try_fold(1usize, |ways, i| Some(ways.checked_mul(span.len() - i)? / (i + 1)))?;
+        let mut places: smallvec::SmallVec<[usize; 16]> = (0..size).collect();
+        self.make(len, |arena, _| {
+            let subset = arena.make(size, |arena, at| Some(arena.cells[span.start + places[at]]));
+            if let Some(last) = (0..size).rfind(|&at| places[at] < span.len() - size + at) {
+                let first = places[last] + 1;
+                places[last..].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
+            }
+            subset
+        })
+    }
+
+    fn edges(&self, list: i64) -> Option<Vec<[i64; 2]>> {
+        self.entries(list)?.iter().map(|&edge| self.entries(edge)?.try_into().ok()).collect()
+    }
+
+    fn marked(&self, board: i64, value: i64) -> Option<Vec<Vec<bool>>> {
+        let mut cells = 0;
+        let row = |&row: &i64| {
+            let row = self.entries(row)?;
+            cells += row.len();
+            (cells < CELLS).then(|| row.iter().map(|&cell| cell == value).collect())
+        };
+        self.entries(board)?.iter().map(row).collect()
+    }
+}

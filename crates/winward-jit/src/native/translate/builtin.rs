@@ -1,0 +1,247 @@
+//! Translating the built-in functions.
+
+use cranelift_codegen::ir::InstBuilder;
+use winward_lang::Value;
+use winward_lang::tree::{Builtin, Cells, Comparison, Expr, ExprKind, Operator, Way};
+
+use super::expression::{Sink, is_cheap};
+use super::list::SHORT;
+use super::symbol::{Num, Sym};
+use super::{Flow, Stop, Translator};
+use crate::native::arena::Service;
+
+/// A function of one number with fewer possible values than this is looked up in a table.
+const TABLE: u64 = 1024;
+
+/// A total that takes in one number after another. For `any` and `all`, it is whether the answer is still open.
+struct Fold {
+    builtin: Builtin,
+    total: usize,
+    /// For `min` and `max`: whether there was an entry.
+    seen: usize,
+}
+
+impl Fold {
+    fn add(
+        &self,
+        this: &mut Translator<'_>,
+        condition: Num,
+        is_cheap: bool,
+        entry: &mut dyn FnMut(&mut Translator<'_>) -> Flow<Num>,
+    ) -> Flow<()> {
+        let (total, seen) = (this.number_in(self.total)?, this.number_in(self.seen)?);
+        if let Builtin::All | Builtin::Any = self.builtin {
+            let matters = this.and(total, condition);
+            let decides = this.and_then(matters, is_cheap, &mut |this| {
+                entry(this).map(|holds| if self.builtin == Builtin::Any { holds } else { this.not(holds) })
+            })?;
+            let stays_open = this.not(decides);
+            this.slots[self.total] = this.and(total, stays_open).into();
+            return Ok(());
+        }
+        this.when(condition, &[self.total, self.seen], &mut |this| {
+            let entry = entry(this)?;
+            let total = match self.builtin {
+                Builtin::Count => this.arithmetic(Operator::Add, total.narrowed(0, 1 << 62), entry.narrowed(0, 1))?,
+                Builtin::Sum => this.arithmetic(Operator::Add, total, entry)?,
+                Builtin::Xor => this.arithmetic(Operator::BitXor, total, entry)?,
+                Builtin::Gcd => match (total.constant(), entry.constant()) {
+                    (Some(a), Some(b)) => winward_lang::numbers::gcd(a, b).map_err(|_| Stop::Decline)?.into(),
+                    _ => this.serve(Service::Gcd, &[total, entry])?,
+                },
+                _ => {
+                    let better = this.extreme(self.builtin == Builtin::Max, total, entry);
+                    this.select(seen, better, entry)
+                }
+            };
+            (this.slots[self.total], this.slots[self.seen]) = (total.into(), 1.into());
+            Ok(())
+        })
+    }
+}
+
+impl<'a> Sink<'a> for Fold {
+    fn changed(&self) -> Vec<usize> {
+        vec![self.total, self.seen]
+    }
+
+    fn while_true(&self) -> Option<usize> {
+        matches!(self.builtin, Builtin::All | Builtin::Any).then_some(self.total)
+    }
+
+    fn prepare(&mut self, _: &mut Translator<'a>) -> Flow<()> {
+        Ok(())
+    }
+
+    fn take(&mut self, translator: &mut Translator<'a>, condition: Num, element: &Expr) -> Flow<()> {
+        self.add(translator, condition, is_cheap(element), &mut |this| this.number(element))
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Flow<Sym> {
+        use Builtin::*;
+        if let All | Any | Count | Sum | Xor | Gcd | Min | Max = builtin {
+            return self.fold(builtin, &arguments[0]);
+        }
+        let arguments = self.values(arguments)?;
+        let (first, number) = (&arguments[0], |at: usize| Self::number_of(arguments[at].clone()));
+        match builtin {
+            Abs => Ok(self.abs(number(0)?)?.into()),
+            Len => Ok(self.len(first)?.into()),
+            Indices => self
+                .len(first)
+                .and_then(|len| self.arithmetic(Operator::Subtract, len, 1.into()))
+                .map(|last| Sym::Range(0.into(), last)),
+            Get => self.get(first, &[number(1)?, number(2)?], &arguments[3]),
+            Grid => {
+                let is_sized = [number(0)?, number(1)?].map(|size| self.between(0.into(), size, 8192.into()));
+                is_sized.into_iter().try_for_each(|holds| self.require(holds))?;
+                let row = self.repeated(&Sym::Fixed([arguments[2].clone()].into()), number(1)?)?;
+                self.repeated(&Sym::Fixed([row].into()), number(0)?)
+            }
+            Product if let Some(factors) = self.entries(first, SHORT)? => Ok(Sym::Product(factors)),
+            Reversed if let Some(entries) = self.entries(first, 256)? => {
+                Ok(Sym::Fixed(entries.iter().rev().cloned().collect()))
+            }
+            _ if let Some(known) = self.from_constants(builtin, &arguments)? => Ok(known),
+            Flatten if matches!(first, Sym::View(_)) => {
+                let mut leaves = Vec::new();
+                self.spelt_out(first)?.each_leaf(&mut |leaf| leaves.push(leaf.into()));
+                Ok(Sym::Fixed(leaves.into()))
+            }
+            BitCount | TrailingZeros => {
+                let argument = if builtin == BitCount { self.abs(number(0)?)? } else { number(0)? };
+                let (argument, low) = (self.register(argument), self.bits(63));
+                let bits =
+                    if builtin == BitCount { self.code.ins().popcnt(argument) } else { self.code.ins().ctz(argument) };
+                Ok(Num::within(self.code.ins().band(bits, low), 0, 63).into())
+            }
+            Line if let (Some(k), Some(board)) = (number(2)?.constant(), self.board(first, number(1)?)) => {
+                Ok(self.line(&board, k).into())
+            }
+            Joins(way, cells) if let Some(board) = self.board(first, number(1)?) => {
+                Ok(self.joins(&board, way, cells).into())
+            }
+            _ => self.by_service(builtin, &arguments),
+        }
+    }
+
+    fn by_service(&mut self, builtin: Builtin, arguments: &[Sym]) -> Flow<Sym> {
+        use Builtin::*;
+        let mut cells: Vec<Num> = arguments.iter().map(|argument| self.stored(argument)).collect::<Flow<_>>()?;
+        let depth = arguments[0].depth();
+        cells.push(
+            match builtin {
+                Joins(way, touch) => i64::from(way == Way::Across) | i64::from(touch == Cells::Hex) << 1,
+                _ => depth as i64 - 1,
+            }
+            .into(),
+        );
+        // The service, the depth of its result, and the bounds of a number.
+        let (service, depth, least, most) = match builtin {
+            Isqrt => (Service::Isqrt, 0, 0, cells[0].most.max(0).isqrt()),
+            FloorPhi => (Service::FloorPhi, 0, i64::MIN, i64::MAX),
+            IsFibonacci => (Service::IsFibonacci, 0, 0, 1),
+            IsPower => (Service::IsPower, 0, 0, 1),
+            IsPrime => (Service::IsPrime, 0, 0, 1),
+            IsSquare => (Service::IsSquare, 0, 0, 1),
+            Line => (Service::Line, 0, 0, 1),
+            Joins(..) => (Service::Joins, 0, 0, 1),
+            Digits => (Service::Digits, 1, 0, 0),
+            Divisors => (Service::Divisors, 1, 0, 0),
+            Zeckendorf => (Service::Zeckendorf, 1, 0, 0),
+            BitColumns => (Service::BitColumns, 1, 0, 0),
+            Neighbours => (Service::Neighbours, 1, 0, 0),
+            Reachable => (Service::Reachable, 1, 0, 0),
+            Flatten => (Service::Flatten, 1, 0, 0),
+            Sorted => (Service::Sorted, depth, 0, 0),
+            Reversed => (Service::Reversed, depth, 0, 0),
+            Product => (Service::Product, depth.max(2), 0, 0),
+            Subsets => (Service::Subsets, depth + 1, 0, 0),
+            _ => return Err(Stop::Decline),
+        };
+        if depth > 0 {
+            self.serve_list(service, &cells, depth)
+        } else {
+            Ok(self.serve(service, &cells)?.narrowed(least, most).into())
+        }
+    }
+
+    /// The value, if all arguments are constants; or a look-up in a table, if all are but one small number.
+    fn from_constants(&mut self, builtin: Builtin, arguments: &[Sym]) -> Flow<Option<Sym>> {
+        self.spend(arguments.iter().map(Sym::size).sum::<usize>() / 8)?;
+        let values: Vec<Option<Value>> = arguments.iter().map(Sym::constant).collect();
+        let apply = |number: i64| {
+            let values = values.iter().map(|value| value.clone().unwrap_or(number.into())).collect();
+            Sym::of(&self.interpreter.apply(builtin, values).ok()?)
+        };
+        let open: Vec<&Sym> =
+            arguments.iter().zip(&values).filter(|(_, value)| value.is_none()).map(|(open, _)| open).collect();
+        let (known, index) = match open[..] {
+            [] => (apply(0), None),
+            [&Sym::Num(number)]
+                if number.most.abs_diff(number.least) < TABLE && builtin != Builtin::Subsets && self.unroll > 1 =>
+            {
+                ((number.least..=number.most).map(apply).collect::<Option<_>>().map(Sym::Fixed), Some(number))
+            }
+            _ => (None, None),
+        };
+        self.spend(known.as_ref().map_or(0, Sym::size))?;
+        let (Some(table), Some(number)) = (&known, index) else { return Ok(known) };
+        let index = self.arithmetic(Operator::Subtract, number, number.least.into())?;
+        self.entry(table, index).map(Some)
+    }
+
+    fn get(&mut self, list: &Sym, path: &[Num], outside: &Sym) -> Flow<Sym> {
+        let Some((&index, rest)) = path.split_first() else { return Ok(list.clone()) };
+        let len = self.len(list)?;
+        let (is_natural, is_below) =
+            (self.compare(Comparison::AtLeast, index, 0.into()), self.compare(Comparison::Less, index, len));
+        let is_inside = self.and(is_natural, is_below);
+        self.branch(is_inside, &[], &mut |this, is_inside| match is_inside {
+            true => this.entry(list, index.narrowed(0, len.most - 1)).and_then(|entry| this.get(&entry, rest, outside)),
+            false => Ok(outside.clone()),
+        })
+    }
+
+    fn fold(&mut self, builtin: Builtin, list: &Expr) -> Flow<Sym> {
+        let is_test = matches!(builtin, Builtin::All | Builtin::Any);
+        let is_extreme = matches!(builtin, Builtin::Min | Builtin::Max);
+        let mut fold =
+            Fold { builtin, total: self.temporary(i64::from(is_test).into()), seen: self.temporary(0.into()) };
+        match &list.kind {
+            // `min` and `max` may be of lists, which shows only once the entries are known.
+            ExprKind::Comprehension(inner) if !is_extreme && (inner.is_generator || !is_test) => {
+                self.each_binding(&inner.clauses, &inner.element, &mut fold)?;
+            }
+            _ => {
+                let list = self.value(list)?;
+                if is_extreme && list.depth() > 1 {
+                    let sorted = self.by_service(Builtin::Sorted, &[list])?;
+                    let last = self.len(&sorted).and_then(|len| self.arithmetic(Operator::Subtract, len, 1.into()))?;
+                    return self.index(&sorted, if builtin == Builtin::Max { last } else { 0.into() });
+                }
+                let add = &mut |this: &mut Self, entry: Sym| {
+                    fold.add(this, 1.into(), true, &mut |_| Self::number_of(entry.clone()))
+                };
+                match self.entries(&list, 4)? {
+                    Some(entries) => entries.iter().try_for_each(|entry| add(self, entry.clone()))?,
+                    None => self.each(&list, &fold.changed(), fold.while_true(), add)?,
+                }
+            }
+        }
+        let (total, seen) = (self.number_in(fold.total)?, self.number_in(fold.seen)?);
+        self.slots.truncate(fold.total);
+        if is_extreme {
+            self.require(seen)?;
+        }
+        Ok(match builtin {
+            Builtin::Any => self.not(total),
+            Builtin::All => total.narrowed(0, 1),
+            Builtin::Count => total.narrowed(0, 1 << 62),
+            _ => total,
+        }
+        .into())
+    }
+}

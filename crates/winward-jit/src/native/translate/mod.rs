@@ -1,0 +1,204 @@
+//! Turns rules into a Cranelift function by partial evaluation.
+//!
+//! Whatever the params decide is decided here: constants fold, loops over known lists unroll, functions inline, and
+//! bounds on each number remove most checks. A check that fails at run time leaves the position to the interpreter.
+
+mod arithmetic;
+mod bitboard;
+mod builtin;
+mod control;
+mod expression;
+mod list;
+mod memory;
+mod moves;
+mod state;
+mod statement;
+mod symbol;
+
+use std::rc::Rc;
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder};
+use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use winward_core::Budget;
+use winward_lang::tree::{Clause, Expr, ExprKind, MoveRule};
+use winward_lang::{Instance, Interpreter};
+
+use self::memory::Pool;
+use self::symbol::{Num, Sym};
+use super::{DECLINED, OUT_OF_ROOM};
+use crate::layout::Layout;
+
+/// The longest list whose loop is unrolled, in one attempt after another until the code is small enough.
+const UNROLL_LIMITS: [usize; 4] = [256, 24, 8, 1];
+const MOST_INSTRUCTIONS: usize = 24_000;
+/// Bounds the work on constants, which makes no instructions.
+const MOST_STEPS: usize = 400_000;
+const MOST_WORDS: usize = 64;
+
+/// Why translation of something did not finish.
+#[derive(Clone, Copy)]
+enum Stop {
+    /// If play gets here, the interpreter must take over. The present block is left open for the jump.
+    Decline,
+    /// A write to this state list may not fit its bits, so moves must work on its numbers one by one.
+    Unpack(usize),
+    TooLarge,
+}
+
+type Flow<T> = Result<T, Stop>;
+
+/// The function's arguments.
+#[derive(Clone, Copy)]
+struct Arguments {
+    position: ir::Value,
+    children: ir::Value,
+    steps: ir::Value,
+    room: ir::Value,
+    cells: ir::Value,
+    runtime: ir::Value,
+}
+
+struct Translator<'a> {
+    code: FunctionBuilder<'a>,
+    instance: &'a Instance,
+    layout: &'a Layout,
+    interpreter: &'a Interpreter<'a>,
+    arguments: Arguments,
+    /// The signature and address of [`super::serve`].
+    server: (ir::SigRef, i64),
+    declined: ir::Block,
+    out_of_room: ir::Block,
+    /// How many moves have been written, and how many turns of loops remain until the budget is asked.
+    count: Variable,
+    fuel: Variable,
+    unroll: usize,
+    steps: usize,
+    /// The state lists that moves unpack.
+    unpacked: &'a [bool],
+    pool: Pool,
+    constants: Vec<Option<Sym>>,
+    words: Rc<[ir::Value]>,
+    mover: Num,
+    stuck: Option<Num>,
+    /// The state, whether the move says `again`, and then the locals of each open frame.
+    slots: Vec<Sym>,
+    frame: usize,
+    rule: Option<&'a MoveRule>,
+    /// While code runs that the rules may not reach: whether they do.
+    reached: Num,
+}
+
+/// The function, and the first cells of its arena; none if it uses no arena.
+pub(super) fn function(
+    instance: &Instance,
+    layout: &Layout,
+    target: TargetFrontendConfig,
+    server: i64,
+    budget: &Budget,
+) -> Option<(ir::Function, Vec<i64>)> {
+    let (interpreter, mut unpacked) = (Interpreter::new(instance, budget), vec![false; layout.fields.len()]);
+    let signature = |arguments: usize| {
+        let mut signature = ir::Signature::new(target.default_call_conv);
+        (signature.params, signature.returns) = (vec![AbiParam::new(I64); arguments], vec![AbiParam::new(I64)]);
+        signature
+    };
+    let mut limits = UNROLL_LIMITS.iter().filter(|_| layout.words <= MOST_WORDS).peekable();
+    loop {
+        budget.check().ok()?;
+        let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature(6));
+        let mut context = FunctionBuilderContext::new();
+        let mut code = FunctionBuilder::new(&mut function, &mut context);
+        let entry = code.create_block();
+        code.append_block_params_for_function_params(entry);
+        code.switch_to_block(entry);
+        let [position, children, steps, room, cells, runtime] = code.block_params(entry).try_into().ok()?;
+        let mut translator = Translator {
+            instance,
+            layout,
+            interpreter: &interpreter,
+            arguments: Arguments { position, children, steps, room, cells, runtime },
+            server: (code.import_signature(signature(5)), server),
+            declined: code.create_block(),
+            out_of_room: code.create_block(),
+            count: code.declare_var(I64),
+            fuel: code.declare_var(I64),
+            code,
+            unroll: **limits.peek()?,
+            steps: 0,
+            unpacked: &unpacked,
+            pool: Pool::default(),
+            constants: instance.constants().iter().map(Sym::of).collect(),
+            words: Rc::from([]),
+            mover: 1.into(),
+            stuck: None,
+            slots: Vec::new(),
+            frame: 0,
+            rule: None,
+            reached: 1.into(),
+        };
+        match translator.expansion() {
+            Ok(()) => {
+                let constants = translator.finish(target);
+                return Some((function, constants));
+            }
+            Err(Stop::Unpack(state)) if !unpacked[state] => unpacked[state] = true,
+            Err(Stop::TooLarge) => drop(limits.next()),
+            Err(_) => return None,
+        }
+    }
+}
+
+impl Translator<'_> {
+    fn finish(mut self, target: TargetFrontendConfig) -> Vec<i64> {
+        for (block, result) in [(self.declined, DECLINED), (self.out_of_room, OUT_OF_ROOM)] {
+            self.code.set_cold_block(block);
+            self.code.switch_to_block(block);
+            self.leave(result.into());
+        }
+        self.code.seal_all_blocks();
+        self.code.finalize(target);
+        self.pool.cells
+    }
+
+    fn leave(&mut self, result: Num) {
+        let result = self.register(result);
+        self.code.ins().return_(&[result]);
+    }
+
+    fn spend(&mut self, steps: usize) -> Flow<()> {
+        self.steps += steps;
+        if self.steps > MOST_STEPS || self.code.func.dfg.num_insts() > MOST_INSTRUCTIONS {
+            Err(Stop::TooLarge)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs `work` with locals of its own: `arguments`, and then those that `exprs` bind.
+    fn in_frame<T, const N: usize>(
+        &mut self,
+        arguments: Vec<Sym>,
+        exprs: [&Expr; N],
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut size = arguments.len();
+        for expr in exprs {
+            expr.walk(&mut |inner| {
+                let ExprKind::Comprehension(inner) = &inner.kind else { return };
+                for clause in &inner.clauses {
+                    if let Clause::For(pattern, _) = clause {
+                        size = pattern.slots().into_iter().fold(size, |size, local| size.max(local + 1));
+                    }
+                }
+            });
+        }
+        let outer = std::mem::replace(&mut self.frame, self.slots.len());
+        self.slots.extend(arguments);
+        self.slots.resize(self.frame + size, Sym::Unset);
+        let result = work(self);
+        self.slots.truncate(std::mem::replace(&mut self.frame, outer));
+        result
+    }
+}

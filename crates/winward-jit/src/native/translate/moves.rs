@@ -1,0 +1,209 @@
+//! Translating a position's endings and moves.
+
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
+use winward_core::Outcome;
+use winward_lang::Domain;
+use winward_lang::tree::{
+    Comparison, Ending, ExprKind, MoveRule, Operator, Statement, StatementKind, Variable, Winner,
+};
+
+use super::control::FUEL;
+use super::symbol::{Num, Sym};
+use super::{Flow, Stop, Translator};
+use crate::native::ENDED;
+
+/// A number that a move may have changed: its state variable, its place there, and its new value.
+type Change = (usize, usize, Num);
+
+impl<'a> Translator<'a> {
+    /// The whole function. Moves are made before the first ending that reads `stuck`.
+    pub(super) fn expansion(&mut self) -> Flow<()> {
+        let (rules, zero, fuel) = (&**self.instance.rules(), self.bits(0), self.bits(FUEL));
+        self.code.def_var(self.count, zero);
+        self.code.def_var(self.fuel, fuel);
+        self.read_position()?;
+        self.slots.push(0.into());
+        let (early, late) = rules
+            .endings
+            .split_at(rules.endings.iter().take_while(|ending| !rules.reads(&ending.condition).stuck).count());
+        let rest = (|| {
+            early.iter().try_for_each(|ending| self.ending(ending))?;
+            rules.moves.iter().try_for_each(|rule| self.move_rule(rule))?;
+            let count = Num::any(self.code.use_var(self.count));
+            let stuck = self.not(count);
+            self.stuck = Some(stuck);
+            late.iter().try_for_each(|ending| self.ending(ending))?;
+            Ok(self.select(stuck, self.result(Outcome::Lose), count))
+        })();
+        match rest {
+            Ok(result) => self.leave(result),
+            Err(Stop::Decline) => drop(self.code.ins().jump(self.declined, &[])),
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
+    /// What the function returns for an ending that gives `outcome` in normal play.
+    fn result(&self, outcome: Outcome) -> Num {
+        (ENDED - if self.instance.is_misere() { outcome.flipped() } else { outcome } as i64).into()
+    }
+
+    fn ending(&mut self, ending: &Ending) -> Flow<()> {
+        let holds = self.in_frame(Vec::new(), [&ending.condition], |this| this.number(&ending.condition))?;
+        let result = match ending.winner {
+            Winner::Mover => self.result(Outcome::Win),
+            Winner::Other => self.result(Outcome::Lose),
+            Winner::Nobody => self.result(Outcome::Draw),
+            Winner::Fixed(player) => {
+                let wins = self.compare(Comparison::Equal, self.mover, player.number().into());
+                self.select(wins, self.result(Outcome::Win), self.result(Outcome::Lose))
+            }
+        };
+        let (holds, [ended, next]) = (self.register(holds), [(); 2].map(|()| self.code.create_block()));
+        self.code.ins().brif(holds, ended, &[], next, &[]);
+        self.code.switch_to_block(ended);
+        self.leave(result);
+        self.code.switch_to_block(next);
+        Ok(())
+    }
+
+    fn move_rule(&mut self, rule: &'a MoveRule) -> Flow<()> {
+        let mut before = self.slots[..self.again_slot()].to_vec();
+        self.rule = Some(rule);
+        let result = self.in_frame(vec![Sym::Unset; rule.locals.len()], [], |this| {
+            for state in this
+                .assigned(&rule.body, false)
+                .into_iter()
+                .filter(|&slot| this.unpacked.get(slot) == Some(&true))
+                .collect::<Vec<_>>()
+            {
+                before[state] = this.spelt_out(&before[state])?;
+            }
+            this.choose(rule, 0, &before)
+        });
+        self.rule = None;
+        result
+    }
+
+    /// Makes the choices from number `next` on. `before` is the state in the form that the body works on.
+    fn choose(&mut self, rule: &MoveRule, next: usize, before: &[Sym]) -> Flow<()> {
+        let Some(choice) = rule.choices.get(next) else {
+            let holds = rule.guard.as_ref().map_or(Ok(1.into()), |guard| self.number(guard))?;
+            return self.when(holds, &[], &mut |this| {
+                let slots = this.slots.clone();
+                this.slots[..before.len()].clone_from_slice(before);
+                let result = this.run(&rule.body).and_then(|()| this.keep_if_valid(before));
+                this.slots = slots;
+                result
+            });
+        };
+        let mut list = self.value(&choice.list).and_then(|list| self.distinct(&list))?;
+        if let (Sym::Range(_, last), Some(most)) = (&mut list, self.most_to_take(rule, choice.slot)?) {
+            *last = self.extreme(false, *last, most);
+        }
+        self.each(&list, &[], None, &mut |this, entry| {
+            this.slots[this.frame + choice.slot] = entry;
+            this.reclaiming(|this| this.choose(rule, next + 1, before))
+        })
+    }
+
+    /// If the move only subtracts its last choice from a number with a least value: how much can be taken legally.
+    fn most_to_take(&mut self, rule: &MoveRule, choice: usize) -> Flow<Option<Num>> {
+        if let [
+            Statement {
+                kind: StatementKind::Assign { target: Variable::State(state), indices, operator, value }, ..
+            },
+        ] = &rule.body[..]
+            && (indices.is_empty() && *operator == Some(Operator::Subtract) && rule.guard.is_none())
+            && matches!(value.kind, ExprKind::Local(local) if local == choice)
+            && rule.choices.last().is_some_and(|last| last.slot == choice)
+            && let domain @ (Domain::Nat | Domain::Range(..)) = &self.instance.domains()[*state]
+        {
+            return self
+                .arithmetic(Operator::Subtract, self.number_in(*state)?, domain.least().unwrap_or(0).into())
+                .map(Some);
+        }
+        Ok(None)
+    }
+
+    fn changes(&self, before: &[Sym]) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (state, (old, new)) in before.iter().zip(&self.slots).enumerate().filter(|(_, (old, new))| !old.is(new)) {
+            let (mut olds, mut at) = (Vec::new(), 0);
+            old.each_leaf(&mut |number| olds.push(number));
+            new.each_leaf(&mut |number| {
+                changes.extend((olds.get(at) != Some(&number)).then_some((state, at, number)));
+                at += 1;
+            });
+        }
+        changes
+    }
+
+    fn keep_if_valid(&mut self, before: &[Sym]) -> Flow<()> {
+        let (changes, domains) = (self.changes(before), self.instance.domains());
+        let mut is_valid = Num::from(1);
+        for &(state, _, number) in &changes {
+            let is_inside = match &domains[state] {
+                Domain::Bool | Domain::Unsigned | Domain::Int => continue,
+                Domain::Nat => self.compare(Comparison::AtLeast, number, 0.into()),
+                Domain::Range(least, most) => self.between((*least).into(), number, (*most).into()),
+                Domain::Set(numbers) => {
+                    self.contains(&Sym::Fixed(numbers.iter().map(|&member| member.into()).collect()), &number.into())?
+                }
+            };
+            is_valid = self.and(is_valid, is_inside);
+        }
+        self.when(is_valid, &[], &mut |this| {
+            for &(_, _, number) in changes.iter().filter(|change| domains[change.0] == Domain::Unsigned) {
+                let is_negative = this.compare(Comparison::Less, number, 0.into());
+                this.decline_if(is_negative)?;
+            }
+            let mut meets_all = Num::from(1);
+            for condition in &this.instance.rules().requirements {
+                meets_all = this.and_then(meets_all, false, &mut |this| {
+                    this.in_frame(Vec::new(), [condition], |this| this.number(condition))
+                })?;
+            }
+            this.when(meets_all, &[], &mut |this| this.write_child(&changes))
+        })
+    }
+
+    fn write_child(&mut self, changes: &[Change]) -> Flow<()> {
+        let mut words = self.words.to_vec();
+        for state in 0..self.again_slot() {
+            let Sym::View(view) = self.slots[state].clone() else { continue };
+            for at in self.layout.fields[state].words().filter(|&at| view.words[at] != self.words[at]) {
+                let change = self.code.ins().bxor(view.words[at], self.words[at]);
+                words[at] =
+                    if words[at] == self.words[at] { view.words[at] } else { self.code.ins().bxor(words[at], change) };
+            }
+        }
+        for &(state, at, number) in changes {
+            let (field, domain) = (&self.layout.fields[state], &self.instance.domains()[state]);
+            let valid = number.narrowed(domain.least().unwrap_or(i64::MIN), domain.greatest().unwrap_or(i64::MAX));
+            let fits = self.between(field.least.into(), valid, field.most.into());
+            self.require(fits)?;
+            self.write_number(state, &mut words, (at as i64).into(), number)?;
+        }
+        let again = self.number_in(self.again_slot())?;
+        if let Some((at, bit)) = self.layout.turn {
+            let flip = self.select(again, 0.into(), (1i64 << bit).into());
+            let flip = self.register(flip);
+            words[at] = self.code.ins().bxor(words[at], flip);
+        }
+        let count = self.code.use_var(self.count);
+        let is_full = self.compare(Comparison::AtLeast, Num::any(count), Num::any(self.arguments.room));
+        self.exit_if(is_full, self.out_of_room);
+        let (stride, one, again) = (self.bits(words.len() as u64 * 8), self.bits(1), self.register(again));
+        let offset = self.code.ins().imul(count, stride);
+        let (child, step) =
+            (self.code.ins().iadd(self.arguments.children, offset), self.code.ins().iadd(self.arguments.steps, count));
+        for (at, word) in words.into_iter().enumerate() {
+            self.code.ins().store(MemFlagsData::trusted(), word, child, 8 * at as i32);
+        }
+        self.code.ins().istore8(MemFlagsData::trusted(), again, step, 0);
+        let count = self.code.ins().iadd(count, one);
+        self.code.def_var(self.count, count);
+        Ok(())
+    }
+}

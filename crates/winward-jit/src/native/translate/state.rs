@@ -1,0 +1,149 @@
+//! Reading and writing the numbers of a packed position.
+
+use std::rc::Rc;
+
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
+use winward_lang::tree::{Comparison, Operator};
+use winward_lang::{Domain, Value};
+
+use super::symbol::{Num, Sym, View};
+use super::{Flow, Stop, Translator};
+use crate::layout::dimensions;
+
+impl Translator<'_> {
+    /// Reads the position, and gives the state its slots.
+    pub(super) fn read_position(&mut self) -> Flow<()> {
+        let load = |word| self.code.ins().load(I64, MemFlagsData::trusted(), self.arguments.position, 8 * word as i32);
+        self.words = (0..self.layout.words).map(load).collect();
+        if let Some((word, bit)) = self.layout.turn {
+            let (shift, one) = (self.bits(bit.into()), self.bits(1));
+            let shifted = self.code.ins().ushr(self.words[word], shift);
+            let second = self.code.ins().band(shifted, one);
+            self.mover = Num::within(self.code.ins().iadd(second, one), 1, 2);
+        }
+        for (state, value) in self.instance.start().state.iter().enumerate() {
+            let sym = match dimensions(value).filter(|dimensions| !dimensions.is_empty()) {
+                Some(dimensions) => {
+                    Sym::View(View { state, words: self.words.clone(), first: 0.into(), dimensions: dimensions.into() })
+                }
+                None => self.read_like(state, value, &mut 0)?,
+            };
+            self.slots.push(sym);
+        }
+        Ok(())
+    }
+
+    fn read_like(&mut self, state: usize, like: &Value, next: &mut i64) -> Flow<Sym> {
+        self.spend(1)?;
+        if let Some(list) = like.as_list() {
+            return list.iter().map(|entry| self.read_like(state, &entry, next)).collect::<Flow<_>>().map(Sym::Fixed);
+        }
+        *next += 1;
+        Ok(self.read_number(state, &self.words.clone(), (*next - 1).into())?.into())
+    }
+
+    /// Which word holds a state variable's number `at`, and at which shift.
+    fn place(&mut self, state: usize, at: Num) -> Flow<(Num, ir::Value)> {
+        let field = &self.layout.fields[state];
+        let (per_word, at) = (Num::from(field.per_word as i64), at.narrowed(0, field.count as i64 - 1));
+        let (word, within) = match field.words().len() {
+            1 => (0.into(), at),
+            _ => {
+                (self.arithmetic(Operator::Divide, at, per_word)?, self.arithmetic(Operator::Remainder, at, per_word)?)
+            }
+        };
+        let scaled = self.arithmetic(Operator::Multiply, within, i64::from(field.bits).into())?;
+        let shift = self.arithmetic(Operator::Add, scaled, i64::from(field.shift).into())?;
+        Ok((self.arithmetic(Operator::Add, word, (field.word as i64).into())?, self.register(shift)))
+    }
+
+    fn read_number(&mut self, state: usize, words: &[ir::Value], at: Num) -> Flow<Num> {
+        let (field, (word, shift)) = (&self.layout.fields[state], self.place(state, at)?);
+        let mut holder = Num::any(*words.get(word.least as usize).ok_or(Stop::Decline)?);
+        for other in word.least + 1..=word.most {
+            let is_here = self.compare(Comparison::Equal, word, other.into());
+            holder = self.select(is_here, Num::any(words[other as usize]), holder);
+        }
+        let (holder, mask, bias) = (self.register(holder), self.bits(field.mask()), self.bits(field.bias as u64));
+        let shifted = self.code.ins().ushr(holder, shift);
+        let bits = self.code.ins().band(shifted, mask);
+        Ok(Num::within(self.code.ins().iadd(bits, bias), field.least, field.most))
+    }
+
+    /// Writes a number that fits its bits.
+    pub(super) fn write_number(&mut self, state: usize, words: &mut [ir::Value], at: Num, number: Num) -> Flow<()> {
+        self.spend(1)?;
+        let (field, (word, shift)) = (&self.layout.fields[state], self.place(state, at)?);
+        let (number, mask, bias) = (self.register(number), self.bits(field.mask()), self.bits(field.bias as u64));
+        let bits = self.code.ins().isub(number, bias);
+        let (bits, mask) = (self.code.ins().ishl(bits, shift), self.code.ins().ishl(mask, shift));
+        let others = self.code.ins().bnot(mask);
+        for index in word.least..=word.most {
+            let holder = words.get_mut(index as usize).ok_or(Stop::Decline)?;
+            let cleared = self.code.ins().band(*holder, others);
+            let written = self.code.ins().bor(cleared, bits);
+            let is_here = self.compare(Comparison::Equal, word, index.into());
+            let chosen = self.select(is_here, Num::any(written), Num::any(*holder));
+            *holder = self.register(chosen);
+        }
+        Ok(())
+    }
+
+    /// Where entry `index` of a view starts.
+    fn start_of_entry(&mut self, view: &View, index: Num) -> Flow<Num> {
+        let stride: usize = view.dimensions[1..].iter().product();
+        let offset = self.arithmetic(
+            Operator::Multiply,
+            index.narrowed(0, view.dimensions[0] as i64 - 1),
+            (stride as i64).into(),
+        )?;
+        self.arithmetic(Operator::Add, view.first, offset)
+    }
+
+    pub(super) fn view_entry(&mut self, view: &View, index: Num) -> Flow<Sym> {
+        let first = self.start_of_entry(view, index)?;
+        Ok(match &view.dimensions[1..] {
+            [] => self.read_number(view.state, &view.words, first)?.into(),
+            inner => Sym::View(View { first, dimensions: inner.into(), ..view.clone() }),
+        })
+    }
+
+    /// The view with `new`, of the right shape and spelt out, at `path`.
+    pub(super) fn view_with(&mut self, view: &View, path: &[Num], new: &Sym) -> Flow<Sym> {
+        let (field, domain) = (&self.layout.fields[view.state], &self.instance.domains()[view.state]);
+        let mut part = view.clone();
+        for &index in path {
+            (part.first, part.dimensions) = (self.start_of_entry(&part, index)?, part.dimensions[1..].into());
+        }
+        let (mut numbers, mut words) = (Vec::new(), view.words.to_vec());
+        new.each_leaf(&mut |number| numbers.push(number));
+        for (at, number) in numbers.into_iter().enumerate() {
+            let fits = match domain {
+                Domain::Bool => true,
+                Domain::Set(_) if !number.constant().is_some_and(|number| domain.contains(number)) => false,
+                _ => field.least <= number.least && number.most <= field.most,
+            };
+            if !fits {
+                return Err(Stop::Unpack(view.state));
+            }
+            let at = self.arithmetic(Operator::Add, part.first, (at as i64).into())?;
+            self.write_number(view.state, &mut words, at, number)?;
+        }
+        Ok(Sym::View(View { words: Rc::from(words), ..view.clone() }))
+    }
+
+    /// `value`, spelt out, after a check that it has the shape of `like`.
+    pub(super) fn shaped_like(&mut self, value: &Sym, like: &Sym) -> Flow<Sym> {
+        if let Sym::Num(_) = like {
+            return Self::number_of(value.clone()).map(Sym::Num);
+        }
+        let (entries, len) = (self.entries(like, usize::MAX)?.ok_or(Stop::Decline)?, self.len(value)?);
+        let is_as_long = self.compare(Comparison::Equal, len, (entries.len() as i64).into());
+        self.require(is_as_long)?;
+        let entry = |(at, like): (usize, &Sym)| {
+            self.entry(value, (at as i64).into()).and_then(|entry| self.shaped_like(&entry, like))
+        };
+        entries.iter().enumerate().map(entry).collect::<Flow<_>>().map(Sym::Fixed)
+    }
+}

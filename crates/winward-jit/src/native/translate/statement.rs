@@ -1,0 +1,165 @@
+//! Translating a move's body.
+
+use winward_lang::tree::{Comparison, Expr, Operator, Statement, StatementKind, Variable};
+
+use super::list::SHORT;
+use super::symbol::{Num, Sym};
+use super::{Flow, Stop, Translator};
+use crate::native::arena::Service;
+
+impl Translator<'_> {
+    pub(super) fn again_slot(&self) -> usize {
+        self.layout.fields.len()
+    }
+
+    fn slot_of(&self, variable: Variable) -> usize {
+        match variable {
+            Variable::State(index) => index,
+            Variable::Local(local) => self.frame + local,
+        }
+    }
+
+    /// The slots that `statements` assign. What they declare is among them only if `with_declared`.
+    pub(super) fn assigned<'s>(
+        &self,
+        statements: impl IntoIterator<Item = &'s Statement>,
+        with_declared: bool,
+    ) -> Vec<usize> {
+        let (mut assigned, mut declared) = (Vec::new(), Vec::new());
+        for statement in statements {
+            statement.walk(&mut |inner| match &inner.kind {
+                StatementKind::Assign { target, .. } => assigned.push(self.slot_of(*target)),
+                StatementKind::Again => assigned.push(self.again_slot()),
+                StatementKind::Let { pattern, .. } | StatementKind::For { pattern, .. } => {
+                    declared.extend(pattern.slots().into_iter().map(|local| self.frame + local));
+                }
+                _ => {}
+            });
+        }
+        assigned.retain(|slot| !declared.contains(slot));
+        assigned.extend(declared.into_iter().filter(|_| with_declared));
+        assigned.sort_unstable();
+        assigned.dedup();
+        assigned
+    }
+
+    pub(super) fn run(&mut self, body: &[Statement]) -> Flow<()> {
+        for statement in body {
+            match &statement.kind {
+                StatementKind::Assign { target, indices, operator, value } => {
+                    self.assign(*target, indices, *operator, value)?
+                }
+                StatementKind::Let { pattern, value } => {
+                    self.value(value).and_then(|value| self.bind(pattern, value))?
+                }
+                StatementKind::If { branches, otherwise } => {
+                    // A local that every branch declares lives on. One left from an earlier turn of a loop must not.
+                    let (changed, kept) = (self.assigned([statement], true), self.assigned([statement], false));
+                    changed.iter().filter(|slot| !kept.contains(slot)).for_each(|&slot| self.slots[slot] = Sym::Unset);
+                    self.choose_branch(branches, otherwise, &changed)?;
+                }
+                StatementKind::For { pattern, list, body } => {
+                    let list = self.value(list)?;
+                    self.each(&list, &self.assigned([statement], false), None, &mut |this, entry| {
+                        this.bind(pattern, entry)?;
+                        this.run(body)
+                    })?;
+                }
+                StatementKind::While { condition, body } => {
+                    self.repeat(&self.assigned(body, false), &mut |this| this.number(condition), &mut |this| {
+                        this.run(body)
+                    })?;
+                }
+                StatementKind::Again => {
+                    let again = self.again_slot();
+                    self.slots[again] = 1.into();
+                }
+                StatementKind::Split { .. } => return Err(Stop::Decline),
+            }
+        }
+        Ok(())
+    }
+
+    fn choose_branch(
+        &mut self,
+        branches: &[(Expr, Vec<Statement>)],
+        otherwise: &[Statement],
+        changed: &[usize],
+    ) -> Flow<()> {
+        let Some(((condition, body), rest)) = branches.split_first() else { return self.run(otherwise) };
+        let holds = self.number(condition)?;
+        let mut arm = |this: &mut Self, holds| {
+            if holds { this.run(body) } else { this.choose_branch(rest, otherwise, changed) }.map(|()| Sym::Unset)
+        };
+        self.branch(holds, changed, &mut arm).map(drop)
+    }
+
+    fn assign(&mut self, target: Variable, indices: &[Expr], operator: Option<Operator>, value: &Expr) -> Flow<()> {
+        let slot = self.slot_of(target);
+        let whole = self.slots[slot].clone();
+        let (mut old, mut path) = (whole.clone(), Vec::new());
+        for index in indices {
+            let index = self.number(index)?;
+            old = self.index(&old, index)?;
+            path.push(index);
+        }
+        let mut new = self.value(value)?;
+        if let Some(operator) = operator {
+            new = self.binary(operator, &old, &new)?;
+        }
+        self.slots[slot] = match (target, &whole) {
+            (Variable::Local(_), _) => self.local_with(&whole, &path, &new)?,
+            (_, Sym::View(view)) => self.shaped_like(&new, &old).and_then(|new| self.view_with(view, &path, &new))?,
+            _ => {
+                // A row that was chosen at run time is in the arena, so the first row gives the shape.
+                let like = path
+                    .iter()
+                    .try_fold(whole.clone(), |list, index| self.entry(&list, index.constant().unwrap_or(0).into()));
+                let new = if let Sym::Num(_) = old { new } else { self.shaped_like(&new, &like?)? };
+                self.fixed_with(&whole, &path, &new, 1.into())?
+            }
+        };
+        Ok(())
+    }
+
+    /// A value of numbers and fixed lists, with `new`, which keeps the shape, at `path` if `condition` holds.
+    fn fixed_with(&mut self, old: &Sym, path: &[Num], new: &Sym, condition: Num) -> Flow<Sym> {
+        self.spend(1)?;
+        match (old, path.split_first(), new) {
+            _ if condition.constant() == Some(0) => Ok(old.clone()),
+            (Sym::Num(old), None, Sym::Num(new)) => Ok(self.select(condition, *new, *old).into()),
+            (Sym::Fixed(old), None, Sym::Fixed(new)) if old.len() == new.len() => old
+                .iter()
+                .zip(&**new)
+                .map(|(old, new)| self.fixed_with(old, &[], new, condition))
+                .collect::<Flow<_>>()
+                .map(Sym::Fixed),
+            (Sym::Fixed(entries), Some((&index, rest)), _) => {
+                let entry = |(at, entry): (usize, &Sym)| {
+                    let is_here = self.compare(Comparison::Equal, index, (at as i64).into());
+                    let condition = self.and(condition, is_here);
+                    self.fixed_with(entry, rest, new, condition)
+                };
+                entries.iter().enumerate().map(entry).collect::<Flow<_>>().map(Sym::Fixed)
+            }
+            _ => Err(Stop::Decline),
+        }
+    }
+
+    fn local_with(&mut self, list: &Sym, path: &[Num], new: &Sym) -> Flow<Sym> {
+        let Some((&index, rest)) = path.split_first() else { return Ok(new.clone()) };
+        let entry = self.entry(list, index).and_then(|old| self.local_with(&old, rest, new))?;
+        match (self.entries(list, SHORT)?, index.constant()) {
+            (Some(entries), Some(index)) => Ok(Sym::Fixed(
+                entries.iter().zip(0..).map(|(old, at)| if at == index { &entry } else { old }.clone()).collect(),
+            )),
+            (Some(entries), None) if list.depth() == 1 => {
+                self.fixed_with(&Sym::Fixed(entries), &[index], &entry, 1.into())
+            }
+            _ => {
+                let arguments = [self.stored(list)?, index, self.stored(&entry)?];
+                self.serve_list(Service::Replace, &arguments, list.depth().max(entry.depth() + 1))
+            }
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Rules as a game over packed positions.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome, Step};
+use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report};
+
+use crate::height::Height;
+use crate::hints::{self, Evidence};
+use crate::layout::{Layout, Outgrown, Unpackable, Widths};
+use crate::native::{Code, Expanded};
+use crate::symmetry::Symmetries;
+
+/// When moves are found by native code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Native {
+    /// Once the interpreter has worked for about as long as compiling takes.
+    #[default]
+    Auto,
+    /// From the first position.
+    Always,
+    /// Never.
+    Never,
+}
+
+/// How a game is packed.
+#[derive(Clone, Copy, Debug)]
+pub struct Packing {
+    /// When native code is used.
+    pub native: Native,
+    /// Whether declared symmetries are checked and used.
+    pub symmetry: bool,
+    /// Positions that hold a number of greater magnitude are left unexplored.
+    pub horizon: Option<u64>,
+}
+
+impl Default for Packing {
+    fn default() -> Self {
+        Self { native: Native::Auto, symmetry: true, horizon: None }
+    }
+}
+
+/// An [`Instance`] as a [`Game`]. Its moves come in the interpreter's order.
+///
+/// Native code handles the common case. It hands any position that involves an error, the horizon or a number that
+/// outgrows its bits back to the interpreter, so the two cannot differ in what they report.
+pub struct Packed {
+    pub(crate) instance: Instance,
+    pub(crate) layout: Layout,
+    pub(crate) budget: Budget,
+    packing: Packing,
+    symmetries: Symmetries,
+    evidence: Option<Evidence>,
+    height: OnceLock<Option<Height>>,
+    code: OnceLock<Option<Code>>,
+    interpreted: AtomicU64,
+}
+
+impl Packed {
+    /// The positions and moves that are interpreted before compiling pays.
+    const WARM_UP: u64 = 4000;
+
+    /// Runs `job` on the game, wide enough for `positions` and the start. Each time that the job fails because a
+    /// number outgrows its bits, it is run again on a wider game.
+    ///
+    /// A false symmetry is a fault of type [`crate::FalseHint`].
+    pub fn run<'p, T>(
+        instance: &Instance,
+        positions: impl IntoIterator<Item = &'p Position>,
+        packing: Packing,
+        budget: &Budget,
+        mut job: impl FnMut(&Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let mut widths = Widths::new(instance);
+        positions.into_iter().for_each(|position| widths.cover(instance, position));
+        loop {
+            let game = Self::new(instance, &widths, packing, budget)?;
+            match job(&game) {
+                Err(Halt::Fault(fault)) => match fault.downcast_ref::<Outgrown>() {
+                    Some(&outgrown) => widths.widen(instance, &game.layout, outgrown),
+                    None => return Err(Halt::Fault(fault)),
+                },
+                done => return done,
+            }
+        }
+    }
+
+    fn new(instance: &Instance, widths: &Widths, packing: Packing, budget: &Budget) -> Result<Self, Halt> {
+        let mut game = Self {
+            layout: Layout::new(instance, widths, packing.horizon),
+            instance: instance.clone(),
+            budget: budget.clone(),
+            packing,
+            symmetries: Symmetries::default(),
+            evidence: None,
+            height: OnceLock::new(),
+            code: OnceLock::new(),
+            interpreted: AtomicU64::new(0),
+        };
+        if packing.symmetry && !instance.rules().symmetries.is_empty() {
+            game.symmetries = Symmetries::new(instance, &game.layout);
+            game.evidence = Some(hints::check(&game, &game.symmetries)?);
+        }
+        Ok(game)
+    }
+
+    /// The rules, params and start.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    /// How the declared symmetries were checked, if any is in use.
+    pub fn symmetry_evidence(&self) -> Option<Evidence> {
+        self.evidence
+    }
+
+    /// Whether native code has been made.
+    pub fn is_native(&self) -> bool {
+        self.code.get().is_some_and(Option::is_some)
+    }
+
+    /// About how many positions and moves the interpreter has handled.
+    pub fn interpreted(&self) -> u64 {
+        self.interpreted.load(Relaxed)
+    }
+
+    /// The words of a valid position of the start's shape; none if it lies beyond the horizon. Inside [`Packed::run`],
+    /// pass any error on.
+    pub fn pack(&self, position: &Position) -> Result<Option<Vec<u64>>, Halt> {
+        let mut words = vec![0; self.layout.words];
+        Ok(self.pack_into(position, &mut words)?.then_some(words))
+    }
+
+    fn pack_into(&self, position: &Position, words: &mut [u64]) -> Result<bool, Halt> {
+        match self.layout.pack(position, self.packing.horizon, words) {
+            Ok(()) => Ok(true),
+            Err(Unpackable::Beyond) => Ok(false),
+            Err(Unpackable::Outgrown(outgrown)) => Err(Halt::fault(outgrown)),
+        }
+    }
+
+    /// The position in `words`. In an impartial game, player 1 is to move.
+    pub fn unpack(&self, words: &[u64]) -> Position {
+        self.layout.unpack(words, self.instance.start())
+    }
+
+    #[inline]
+    fn code(&self) -> Option<&Code> {
+        if let Some(code) = self.code.get() {
+            return code.as_ref();
+        }
+        let pays = match self.packing.native {
+            Native::Auto => self.interpreted() >= Self::WARM_UP,
+            Native::Always => true,
+            Native::Never => false,
+        };
+        pays.then(|| self.code.get_or_init(|| Code::compile(&self.instance, &self.layout, &self.budget)).as_ref())?
+    }
+
+    /// Makes sure that the budget has room for the moves to double.
+    fn ensure_room(&self, moves: &Moves) -> Result<(), Limit> {
+        let bytes = moves.children().len() * 8 + moves.len();
+        if bytes > 1 << 16 && bytes * 4 > self.budget.memory_left() { Err(Limit::Memory) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn interpret(&self, words: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
+        self.budget.check()?;
+        let (interpreter, position) = (Interpreter::new(&self.instance, &self.budget), self.unpack(words));
+        moves.clear();
+        self.interpreted.fetch_add(1, Relaxed);
+        if let Some(outcome) = interpreter.written_ending(&position)? {
+            return Ok(Some(outcome));
+        }
+        let (mut child, mut result) = (words.to_vec(), Ok(()));
+        interpreter.each_move(&position, |successor| {
+            result = self.pack_into(&successor.position, &mut child).and_then(|is_inside| {
+                if !successor.further_parts.is_empty() {
+                    return Err(Halt::fault(Report::from(Diagnostic::new("this needs a game without `split`"))));
+                }
+                let step = if successor.again { Step::Again } else { Step::Pass };
+                moves.push_step(&child, if is_inside { step } else { Step::Beyond });
+                Ok(self.ensure_room(moves)?)
+            });
+            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        self.interpreted.fetch_add(moves.len() as u64 + interpreter.steps() / 8, Relaxed);
+        result.map(|()| moves.is_empty().then(|| interpreter.stuck_outcome()))
+    }
+}
+
+impl Game for Packed {
+    fn words(&self) -> usize {
+        self.layout.words
+    }
+
+    fn expand(&self, position: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
+        while let Some(code) = self.code() {
+            match code.expand(position, moves) {
+                Expanded::Moves => return Ok(None),
+                Expanded::Ended(outcome) => return Ok(Some(outcome)),
+                Expanded::Declined => break,
+                Expanded::OutOfRoom => {
+                    self.ensure_room(moves)?;
+                    moves.grow();
+                }
+            }
+        }
+        self.interpret(position, moves)
+    }
+
+    fn canonical(&self, position: &mut [u64]) {
+        self.symmetries.canonical_each(position, self.layout.words);
+    }
+
+    fn canonical_each(&self, positions: &mut [u64]) {
+        self.symmetries.canonical_each(positions, self.layout.words);
+    }
+
+    fn endless(&self, position: &[u64]) -> Outcome {
+        match self.instance.rules().endless {
+            None => Outcome::Draw,
+            Some(winner) if winner == self.layout.mover(position) => Outcome::Win,
+            Some(_) => Outcome::Lose,
+        }
+    }
+
+    fn height(&self, position: &[u64]) -> Option<i64> {
+        self.height.get_or_init(|| Height::guess(self)).as_ref().map(|height| height.of(position))
+    }
+}

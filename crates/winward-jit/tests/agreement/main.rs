@@ -1,0 +1,89 @@
+//! Native code and the interpreter give the same endings, moves and errors.
+
+mod generate;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use winward_core::{Budget, Game, Halt, Moves, Outcome, Step};
+use winward_jit::{Native, Packed, Packing};
+use winward_lang::{Instance, Rules};
+
+type Expansion = Result<(Option<Outcome>, Vec<(Vec<u64>, Step)>), String>;
+
+fn expansion(game: &Packed, position: &[u64]) -> Expansion {
+    let mut moves = Moves::new(game.words());
+    let ending = game.expand(position, &mut moves).map_err(|halt| halt.to_string())?;
+    Ok((
+        ending,
+        moves
+            .iter()
+            .map(|(child, step)| (if step == Step::Beyond { Vec::new() } else { child.to_vec() }, step))
+            .collect(),
+    ))
+}
+
+/// Compares the two on up to `most` positions. Returns how many had no error, and how many of those native code left
+/// to the interpreter.
+fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
+    let (rules, budget) =
+        (Rules::parse("test", text).unwrap_or_else(|report| panic!("{report}\n{text}")), Budget::unlimited());
+    let instance =
+        Instance::new(Arc::new(rules), &[], false, &budget).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let packing = |native| Packing { native, symmetry: false, horizon };
+    let both = |native: &Packed, plain: &Packed| -> Result<_, Halt> {
+        let (mut open, mut seen, mut rng) =
+            (Vec::from_iter(plain.pack(instance.start())?), HashSet::new(), fastrand::Rng::with_seed(0));
+        let (mut sound, mut declined) = (0, 0);
+        while seen.len() < most && !open.is_empty() {
+            let position = open.swap_remove(rng.usize(open.len().saturating_sub(30)..open.len()));
+            if seen.insert(position.clone()) {
+                let (expected, before) = (expansion(plain, &position), native.interpreted());
+                assert_eq!(expansion(native, &position), expected, "\n{text}\nat {:?}", plain.unpack(&position));
+                if let Ok((_, moves)) = expected {
+                    sound += 1;
+                    declined += usize::from(native.interpreted() > before);
+                    open.extend(moves.into_iter().map(|(child, _)| child).filter(|child| !child.is_empty()));
+                }
+            }
+        }
+        Ok((sound, declined))
+    };
+    let with_native =
+        |native: &Packed| Packed::run(&instance, [], packing(Native::Never), &budget, |plain| both(native, plain));
+    Packed::run(&instance, [], packing(Native::Always), &budget, with_native).unwrap()
+}
+
+#[test]
+fn generated_rules_agree() {
+    let seeds = std::env::var("WINWARD_SEEDS").map_or(300, |seeds| seeds.parse().unwrap());
+    let counts = (0..seeds).map(|seed| compare(&generate::Generator::rules(seed), 30, (seed % 10 == 0).then_some(2)));
+    let (sound, declined) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
+    assert!(sound as u64 > 3 * seeds && declined * 10 < sound, "{declined} of {sound} positions were interpreted");
+}
+
+#[test]
+fn bundled_games_agree_and_never_need_the_interpreter() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../winward/games")).unwrap() {
+        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        if !Rules::parse("test", &text).unwrap().has_split() {
+            let (sound, declined) = compare(&text, 300, None);
+            assert!(sound > 0 && declined == 0, "{text}");
+        }
+    }
+}
+
+#[test]
+fn boards_of_several_words_agree() {
+    for (rows, cols, domain) in [(6, 7, "0..2"), (9, 5, "0..4"), (1, 40, "0..2"), (40, 1, "0..2"), (11, 11, "0..2")] {
+        for goal in
+            ["line(b, other, 4)", "joins(b, other, \"down\", \"hex\")", "joins(b, other, \"across\", \"square\")"]
+        {
+            let text = format!(
+                "state pad = 3\nstate b: {domain} = grid({rows}, {cols})\n\
+                 move mark(r in indices(b), c in indices(b[0])) if b[r][c] == 0: b[r][c] = mover\nother wins if {goal}"
+            );
+            assert_eq!(compare(&text, 250, None).1, 0);
+        }
+    }
+}

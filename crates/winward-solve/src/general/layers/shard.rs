@@ -1,0 +1,171 @@
+//! One slice of a layer, chosen by the top bits of the hash: first as a growing set, then packed tight.
+
+use winward_core::{Budget, Lease, Limit};
+
+use crate::keys::{Width, hash, same};
+use crate::prefetch::prefetch;
+
+const SHARD_BITS: u32 = 8;
+pub(super) const SHARDS: usize = 1 << SHARD_BITS;
+
+#[inline(always)]
+pub(super) fn shard_of(hash: u64) -> usize {
+    (hash >> (64 - SHARD_BITS)) as usize
+}
+
+/// Scales the bits of `hash` below the shard's to `0..places`, keeping their order.
+#[inline(always)]
+fn place(hash: u64, places: usize) -> usize {
+    ((u128::from(hash << SHARD_BITS) * places as u128) >> 64) as usize
+}
+
+/// A set of keys with open addressing. A slot of zeros is free, so the key of zeros is kept apart.
+pub(super) struct Growing<const W: usize> {
+    width: Width<W>,
+    slots: Vec<u64>,
+    room: usize,
+    len: usize,
+    has_zero: bool,
+    lease: Lease,
+}
+
+impl<const W: usize> Growing<W> {
+    pub(super) fn new(width: Width<W>, budget: &Budget) -> Result<Self, Limit> {
+        Ok(Self { width, slots: Vec::new(), room: 0, len: 0, has_zero: false, lease: budget.lease(0)? })
+    }
+
+    /// Adds keys that lie end to end.
+    pub(super) fn extend(&mut self, keys: &[u64]) -> Result<(), Limit> {
+        const AHEAD: usize = 24;
+        let (width, count) = (self.width, keys.len() / self.width.words());
+        if (self.len + count) * 4 > self.room * 3 {
+            self.reserve(self.len * 3 / 2 + count)?;
+        }
+        for at in 0..count + AHEAD {
+            if at < count {
+                prefetch(&self.slots, place(hash(width.key(keys, at)), self.room) * width.words());
+            }
+            if at >= AHEAD {
+                self.insert(width.key(keys, at - AHEAD));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes room for `len` keys, if there is less.
+    pub(super) fn reserve(&mut self, len: usize) -> Result<(), Limit> {
+        let (words, room) = (self.width.words(), len * 8 / 5 + 2);
+        if len == 0 || room <= self.room {
+            return Ok(());
+        }
+        self.lease.resize((self.room + room) * words * 8)?;
+        let old = std::mem::replace(&mut self.slots, vec![0; room * words]);
+        (self.room, self.len) = (room, 0);
+        old.chunks_exact(words).filter(|key| !is_zero(key)).for_each(|key| self.insert(key));
+        self.lease.resize(room * words * 8)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, key: &[u64]) {
+        if is_zero(key) {
+            self.has_zero = true;
+            return;
+        }
+        let (words, mut at) = (self.width.words(), place(hash(key), self.room));
+        loop {
+            let slot = &mut self.slots[at * words..][..words];
+            let is_free = is_zero(slot);
+            if is_free | same(slot, key) {
+                slot.copy_from_slice(key);
+                self.len += usize::from(is_free);
+                return;
+            }
+            at = if at + 1 == self.room { 0 } else { at + 1 };
+        }
+    }
+
+    /// Moves the keys into a packed shard, and keeps the room for the next layer.
+    pub(super) fn pack(&mut self, budget: &Budget) -> Result<Packed<W>, Limit> {
+        let (width, words, len) = (self.width, self.width.words(), self.len + usize::from(self.has_zero));
+        let buckets = len / Packed::<W>::BUCKET + 1;
+        u32::try_from(len).map_err(|_| Limit::Memory)?;
+        let lease = budget.lease(len * (words * 8 + 1) + buckets * 4)?;
+        // Without a branch, gather the keys at the front. The slot after them is zeros, which is the key kept apart.
+        let mut filled = 0;
+        for at in 0..self.room {
+            self.slots.copy_within(at * words..(at + 1) * words, filled * words);
+            filled += usize::from(!is_zero(width.key(&self.slots, at)));
+        }
+        self.slots[filled * words..].fill(0);
+        let (mut keys, mut starts) = (vec![0; len * words], vec![0u32; buckets + 1]);
+        let gathered = self.slots[..len * words].chunks_exact(words);
+        gathered.clone().for_each(|key| starts[place(hash(key), buckets)] += 1);
+        for bucket in 1..=buckets {
+            starts[bucket] += starts[bucket - 1];
+        }
+        for key in gathered {
+            let start = &mut starts[place(hash(key), buckets)];
+            *start -= 1;
+            keys[*start as usize * words..][..words].copy_from_slice(key);
+        }
+        self.slots[..filled * words].fill(0);
+        (self.len, self.has_zero) = (0, false);
+        Ok(Packed { width, keys, starts, scores: Vec::new(), _lease: lease })
+    }
+}
+
+#[inline(always)]
+fn is_zero(key: &[u64]) -> bool {
+    key.iter().all(|&word| word == 0)
+}
+
+/// Keys in order of their buckets, and their scores once they are solved.
+pub(super) struct Packed<const W: usize> {
+    width: Width<W>,
+    pub(super) keys: Vec<u64>,
+    starts: Vec<u32>,
+    pub(super) scores: Vec<i8>,
+    _lease: Lease,
+}
+
+impl<const W: usize> Packed<W> {
+    /// The keys in a bucket, on average.
+    const BUCKET: usize = 4;
+
+    #[inline(always)]
+    pub(super) fn prefetch_bucket(&self, hash: u64) {
+        prefetch(&self.starts, place(hash, self.starts.len() - 1));
+    }
+
+    /// Where the search for a key with this hash begins. What it will read is fetched.
+    #[inline(always)]
+    pub(super) fn bucket(&self, hash: u64) -> usize {
+        let first = self.starts[place(hash, self.starts.len() - 1)] as usize;
+        prefetch(&self.keys, first * self.width.words());
+        prefetch(&self.keys, first * self.width.words() + 7);
+        prefetch(&self.scores, first);
+        first
+    }
+
+    /// The score of a key that is known to be here, at or after `first`.
+    #[inline(always)]
+    pub(super) fn score_from(&self, first: usize, key: &[u64]) -> Option<i8> {
+        // Eight comparisons without a branch cost less than a loop whose length cannot be predicted.
+        if W == 1
+            && let Some(near) = self.keys.get(first..first + 8)
+        {
+            let found =
+                near.iter().enumerate().fold(0, |found, (at, &word)| if word == key[0] { at + 1 } else { found });
+            if found > 0 {
+                return Some(self.scores[first + found - 1]);
+            }
+        }
+        (first..self.scores.len()).find(|&at| same(self.width.key(&self.keys, at), key)).map(|at| self.scores[at])
+    }
+
+    pub(super) fn score(&self, key: &[u64]) -> Option<i8> {
+        let bucket = place(hash(key), self.starts.len() - 1);
+        let mut places = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
+        places.find(|&at| same(self.width.key(&self.keys, at), key)).map(|at| self.scores[at])
+    }
+}

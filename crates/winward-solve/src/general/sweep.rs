@@ -1,0 +1,89 @@
+//! Solves positions in order of height, lowest first. Moves are found again rather than stored.
+
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+use winward_core::{Budget, Game, Halt, Moves, Step};
+
+use super::explore::{Edge, Explorer};
+use super::score::Scale;
+use super::solution::Verdicts;
+use super::{Engine, Solution, Verdict};
+use crate::index::Index;
+use crate::workers;
+
+type Scores = Scale<{ i32::MAX }>;
+
+const UNSOLVED: i32 = i32::MIN;
+
+struct Table {
+    index: Index,
+    scores: Vec<AtomicI32>,
+}
+
+/// Returns nothing if some move does not lower the height, or leaves the horizon.
+pub(super) fn solve(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<Option<Solution>, Halt> {
+    if starts.chunks_exact(game.words()).any(|start| game.height(start).is_none()) {
+        return Ok(None);
+    }
+    let mut explorer = Explorer::new(game, starts, size_of::<(i64, u32)>() + size_of::<i32>(), budget)?;
+    while !explorer.is_complete() {
+        let mut is_cut_off = false;
+        explorer.round(u64::MAX, &mut |batch| {
+            is_cut_off |= batch.edges.contains(&Edge::BEYOND);
+            Ok(())
+        })?;
+        if is_cut_off {
+            return Ok(None);
+        }
+    }
+    let job_size = ((1 << 14) * explorer.expanded as u64 / (explorer.moves_seen + 1)).clamp(1, 1 << 12) as usize;
+    let index = explorer.index;
+    let mut order: Vec<(i64, u32)> =
+        (0..index.len()).map(|id| (game.height(index.key(id)).unwrap_or(0), id as u32)).collect();
+    budget.check()?;
+    order.sort_unstable();
+    let table = Table { scores: order.iter().map(|_| AtomicI32::new(UNSOLVED)).collect(), index };
+    let mut workers: Vec<Moves> = (0..budget.threads()).map(|_| Moves::new(game.words())).collect();
+    let mut solved = 0;
+    for level in order.chunk_by(|a, b| a.0 == b.0) {
+        let scores = workers::run(&mut workers, level.len().div_ceil(job_size), |moves, job| {
+            if level.len() > job_size || solved / job_size != (solved + level.len()) / job_size {
+                budget.check()?;
+                budget.report("positions solved", (solved + job * job_size) as u64, Some(order.len() as u64));
+            }
+            let members = level[job * job_size..].iter().take(job_size);
+            members.map(|&(_, id)| table.score(game, id as usize, moves)).collect::<Result<Option<Vec<i32>>, Halt>>()
+        })?;
+        // Scores are published only now, so that a move within a level fails on any number of threads.
+        let Some(scores) = scores.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
+        level
+            .iter()
+            .zip(scores.iter().flatten())
+            .for_each(|(&(_, id), &score)| table.scores[id as usize].store(score, Relaxed));
+        solved += level.len();
+    }
+    let counts = table.scores.iter().map(|score| Scores::verdict(score.load(Relaxed)).outcome).collect();
+    Ok(Some(Solution::new(Engine::Sweep, table, Some(counts), None)))
+}
+
+impl Table {
+    /// The score of a position, if those of all its children are known.
+    fn score(&self, game: &dyn Game, id: usize, moves: &mut Moves) -> Result<Option<i32>, Halt> {
+        moves.clear();
+        if let Some(ending) = game.expand(self.index.key(id), moves)? {
+            return Ok(Some(Scores::ending(ending)));
+        }
+        game.canonical_each(moves.children_mut());
+        self.index.prefetch(moves.children());
+        Ok(moves.iter().try_fold(Scores::STUCK, |best, (child, step)| {
+            let score = self.scores[self.index.get(child)?].load(Relaxed);
+            (score != UNSOLVED).then(|| best.max(Scores::through(score, step == Step::Again)))
+        }))
+    }
+}
+
+impl Verdicts for Table {
+    fn verdict(&self, position: &[u64]) -> Verdict {
+        self.index.get(position).map(|id| Scores::verdict(self.scores[id].load(Relaxed))).unwrap_or_default()
+    }
+}

@@ -1,0 +1,82 @@
+//! Why a question got no answer.
+
+use serde_json::json;
+use winward_core::{Halt, Limit};
+use winward_jit::FalseHint;
+use winward_lang::{Diagnostic, Report};
+
+/// Why a question got no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rules, a setting or a file is at fault.
+    #[error(transparent)]
+    Input(#[from] Report),
+    /// A declared hint is false.
+    #[error(transparent)]
+    False(Report),
+    /// A limit was reached before anything was known.
+    #[error(transparent)]
+    Limit(#[from] Limit),
+}
+
+impl Error {
+    /// Bad input that has no place in any rules.
+    pub fn input(message: impl Into<String>) -> Self {
+        Diagnostic::new(message).into()
+    }
+
+    /// What is wrong and where; nothing for a limit.
+    pub fn report(&self) -> Option<&Report> {
+        match self {
+            Self::Input(report) | Self::False(report) => Some(report),
+            Self::Limit(_) => None,
+        }
+    }
+
+    /// `error`, the whole text, and `diagnostics`, each with its `message`, `line`, `column`, `notes` and `help`.
+    pub fn to_json(&self) -> serde_json::Value {
+        let diagnostics = self.report().into_iter().flat_map(Report::diagnostics).map(|diagnostic| {
+            let (line, column) = diagnostic.line_and_column().unzip();
+            json!({"message": diagnostic.message(), "line": line, "column": column, "notes": diagnostic.notes(), "help": diagnostic.help()})
+        });
+        json!({"error": self.to_string(), "diagnostics": diagnostics.collect::<Vec<_>>()})
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Input(diagnostic.into())
+    }
+}
+
+#[doc(hidden)]
+impl From<winward_lang::Error> for Error {
+    fn from(error: winward_lang::Error) -> Self {
+        Halt::from(error).into()
+    }
+}
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Limit(limit) => Self::Limit(limit),
+            Halt::Fault(fault) => {
+                let invalid = fault.downcast_ref::<Report>().map(|report| Self::Input(report.clone()));
+                let refuted = fault.downcast_ref::<FalseHint>().map(|hint| Self::False(hint.0.clone()));
+                invalid
+                    .or(refuted)
+                    .or(fault.downcast_ref::<Self>().cloned())
+                    .unwrap_or_else(|| Self::input(fault.to_string()))
+            }
+            other => Self::input(other.to_string()),
+        }
+    }
+}
+
+/// So that an error can pass through an engine and come back unchanged.
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        if let Error::Limit(limit) = error { Self::Limit(limit) } else { Self::fault(error) }
+    }
+}

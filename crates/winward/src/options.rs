@@ -1,0 +1,77 @@
+//! Limits and switches. None of them changes an answer that is given.
+
+use std::time::Duration;
+
+use winward_core::{Budget, Cancel, Progress};
+use winward_jit::{Native, Packing};
+
+/// Limits and switches for a question. They may leave an answer unknown, but never change one.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) budget: Budget,
+    pub(crate) packing: Packing,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Options {
+    /// No time limit, every core, and three quarters of the free memory.
+    pub fn new() -> Self {
+        Self { budget: Budget::unlimited().with_memory(crate::machine::default_memory()), packing: Packing::default() }
+    }
+
+    /// Stops all work with these options once `time` has passed from now.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        Self { budget: self.budget.with_time(time), ..self }
+    }
+
+    /// Uses about `bytes` of memory at most. Clones of these options share that amount.
+    #[must_use]
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { budget: self.budget.with_memory(bytes), ..self }
+    }
+
+    /// Uses at most this many threads.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { budget: self.budget.with_threads(threads.min(1024)), ..self }
+    }
+
+    /// Stops when `cancel` is switched.
+    #[must_use]
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { budget: self.budget.with_cancel(cancel), ..self }
+    }
+
+    /// Tells `listener`, from any thread, how far the work has come.
+    #[must_use]
+    pub fn progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { budget: self.budget.with_progress(listener), ..self }
+    }
+
+    /// Whether to use the interpreter alone, and no native code.
+    #[must_use]
+    pub fn interpret(mut self, interpret: bool) -> Self {
+        self.packing.native = if interpret { Native::Never } else { Native::Auto };
+        self
+    }
+
+    /// Whether to use declared symmetries, as is the default.
+    #[must_use]
+    pub fn symmetry(mut self, symmetry: bool) -> Self {
+        self.packing.symmetry = symmetry;
+        self
+    }
+
+    /// Leaves each position that holds a number of greater magnitude unexplored.
+    #[must_use]
+    pub fn horizon(mut self, horizon: u64) -> Self {
+        self.packing.horizon = Some(horizon);
+        self
+    }
+}

@@ -1,0 +1,180 @@
+//! A position, to look at and to step through.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use winward_core::Budget;
+use winward_lang::{Diagnostic, Expansion, Instance, Interpreter, Successor};
+
+use crate::{Error, Options, Outcome, Player, Rules, Value, spelling};
+
+/// A position of a game, or of a sum of games.
+#[derive(Clone, Debug)]
+pub struct Position {
+    /// Each part starts at its present position. In a sum each is in normal play, and `misere` is about the whole.
+    pub(crate) parts: Vec<Instance>,
+    pub(crate) misere: bool,
+}
+
+impl Position {
+    pub(crate) fn new(parts: Vec<Instance>, mover: Player, misere: bool) -> Self {
+        let (misere, is_sum) =
+            (misere || parts.iter().any(Instance::is_misere), parts.len() > 1 || parts[0].rules().has_split());
+        let at_turn = |part: Instance| {
+            part.with_start(winward_lang::Position { mover, state: part.start().state.clone() })
+                .with_misere(misere && !is_sum)
+        };
+        Self { parts: parts.into_iter().map(at_turn).collect(), misere }
+    }
+
+    /// The game that starts here, unless this is a sum or can split into one.
+    pub(crate) fn single(&self) -> Option<&Instance> {
+        self.parts.first().filter(|only| self.parts.len() == 1 && !only.rules().has_split())
+    }
+
+    /// The rules; in a sum, those of the first part.
+    pub fn rules(&self) -> Rules {
+        Rules(self.parts[0].rules().clone())
+    }
+
+    /// The player to move.
+    pub fn mover(&self) -> Player {
+        self.parts[0].start().mover
+    }
+
+    /// For each part, the name and value of each state variable. A game that is no sum has one part.
+    pub fn values(&self) -> Vec<Vec<(String, Value)>> {
+        let names = |part: &Instance| part.rules().states.iter().map(|state| state.name.clone()).collect::<Vec<_>>();
+        self.parts.iter().map(|part| names(part).into_iter().zip(part.start().state.clone()).collect()).collect()
+    }
+
+    /// The outcome for the player to move, if the game is over.
+    pub fn ending(&self, options: &Options) -> Result<Option<Outcome>, Error> {
+        let ending = |part: &Instance| Interpreter::new(part, &options.budget).ending(part.start());
+        if let Some(only) = self.single() {
+            return Ok(ending(only)?);
+        }
+        for part in &self.parts {
+            if ending(part)?.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(if self.misere { Outcome::Win } else { Outcome::Lose }))
+    }
+
+    /// The spelling of each legal move, in order, with the position that it leads to. A finished game has none.
+    pub fn moves(&self, options: &Options) -> Result<Vec<(String, Self)>, Error> {
+        let (mut all, mut lease) = (Vec::new(), options.budget.lease(0)?);
+        for (index, part) in self.parts.iter().enumerate() {
+            if let Expansion::Moves(moves) = Interpreter::new(part, &options.budget).expand(part.start())? {
+                lease.resize((all.len() + moves.len()) * (self.parts.len() + 1) * 2 * size_of::<Instance>())?;
+                all.extend(moves.into_iter().map(|next| (self.spell(index, &next.chosen), self.after(index, next))));
+            }
+        }
+        Ok(all)
+    }
+
+    /// The position after the move that is spelt so, such as `take(3)`.
+    pub fn play(&self, spelt: &str, options: &Options) -> Result<Self, Error> {
+        self.try_play(spelt, &options.budget)?.ok_or_else(|| self.illegal(spelt, &options.budget))
+    }
+
+    /// The same, or nothing if the move is well spelt but not legal.
+    pub(crate) fn try_play(&self, spelt: &str, budget: &Budget) -> Result<Option<Self>, Error> {
+        let (number, rest) = spelling::part_number(spelt);
+        let index = number.or((self.parts.len() == 1).then_some(1)).unwrap_or(0).wrapping_sub(1);
+        let Some(part) = self.parts.get(index) else {
+            let diagnostic = Diagnostic::new(format!("`{spelt}` needs a part's number from 1 to {}", self.parts.len()));
+            return Err(diagnostic.with_help(format!("write `1: {}`", rest.trim())).into());
+        };
+        let (chosen, interpreter) = (spelling::read(part.rules(), rest, budget)?, Interpreter::new(part, budget));
+        if interpreter.written_ending(part.start())?.is_some() {
+            return Ok(None);
+        }
+        Ok(interpreter.play(part.start(), &chosen)?.map(|next| self.after(index, next)))
+    }
+
+    fn illegal(&self, spelt: &str, budget: &Budget) -> Error {
+        const SHOWN: usize = 8;
+        let (mut legal, budget) = (Vec::new(), budget.clone().with_time(std::time::Duration::from_secs(1)));
+        for (index, part) in self.parts.iter().enumerate() {
+            let interpreter = Interpreter::new(part, &budget);
+            let listed = interpreter.written_ending(part.start()).and_then(|ending| match ending {
+                Some(_) => Ok(()),
+                None => interpreter.each_move(part.start(), |next| {
+                    legal.push(self.spell(index, &next.chosen));
+                    if legal.len() > SHOWN { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                }),
+            });
+            if listed.is_err() {
+                legal.push("…".to_owned());
+            }
+        }
+        if legal.len() > SHOWN {
+            legal.splice(SHOWN.., ["…".to_owned()]);
+        }
+        let at: Vec<_> = self.parts.iter().map(|part| part.rules().describe(part.start())).collect();
+        let help = if legal.is_empty() {
+            "the game is over".to_owned()
+        } else {
+            format!("the legal moves are {}", legal.join(", "))
+        };
+        Diagnostic::new(format!("`{spelt}` is not a legal move at {}", at.join(" + "))).with_help(help).into()
+    }
+
+    /// How a move in part `index` is written.
+    pub(crate) fn spell(&self, index: usize, chosen: &winward_lang::Move) -> String {
+        let spelt = self.parts[index].rules().spell(chosen);
+        if self.parts.len() == 1 { spelt } else { format!("{}: {spelt}", index + 1) }
+    }
+
+    /// The position after a move in part `index`.
+    pub(crate) fn after(&self, index: usize, next: Successor) -> Self {
+        let (mover, mut parts) = (next.position.mover, self.parts.clone());
+        let left = [next.position].into_iter().chain(next.further_parts);
+        parts.splice(index..=index, left.map(|position| self.parts[index].with_start(position)));
+        Self::new(parts, mover, self.misere)
+    }
+}
+
+/// Each state variable, with grids as boards.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = Vec::new();
+        for (index, (part, values)) in self.parts.iter().zip(self.values()).enumerate() {
+            let prefix = if self.parts.len() > 1 { format!("{}: ", index + 1) } else { String::new() };
+            let (mut plain, mut boards) = (Vec::new(), Vec::new());
+            for ((name, value), domain) in values.iter().zip(part.domains()) {
+                let is_marks = !part.rules().is_impartial() && *domain == winward_lang::Domain::Range(0, 2);
+                match board(value, is_marks) {
+                    Some(rows) => boards.push(format!("{prefix}{name}:\n{rows}")),
+                    None => plain.push(format!("{name} = {}", value.abridged(200))),
+                }
+            }
+            lines.extend((!plain.is_empty()).then(|| prefix + &plain.join(", ")).into_iter().chain(boards));
+        }
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+/// The rows of a grid that fits a screen. With `is_marks`, 1 and 2 are the players' marks.
+fn board(value: &Value, is_marks: bool) -> Option<String> {
+    let rows = value.as_list().filter(|rows| (1..=40).contains(&rows.len()))?;
+    let cell = |cell: Value| match cell {
+        Value::Int(0) | Value::Bool(false) => Some(".".to_owned()),
+        Value::Int(number) if is_marks => Some(if number == 1 { "X" } else { "O" }.to_owned()),
+        Value::Int(number) => Some(number.to_string()),
+        Value::Bool(true) => Some("#".to_owned()),
+        Value::List(_) => None,
+    };
+    let row = |row: Value| row.as_list().filter(|row| row.len() <= 40)?.iter().map(cell).collect::<Option<Vec<_>>>();
+    let cells: Vec<Vec<String>> = rows.iter().map(row).collect::<Option<_>>()?;
+    let width = cells.iter().flatten().map(String::len).max()? + 1;
+    Some(
+        cells
+            .iter()
+            .map(|row| row.iter().fold(" ".to_owned(), |line, cell| format!("{line}{cell:>width$}")))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
+}

@@ -1,0 +1,112 @@
+//! Loading rules: from text, from a file, or by a bundled game's name.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use winward_lang::tree::Global;
+use winward_lang::{Diagnostic, nearest};
+
+use crate::{Error, Player};
+
+const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
+
+/// A game's rules, parsed and checked. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Rules(pub(crate) Arc<winward_lang::Rules>);
+
+/// A param or a start value, which a [`crate::Setup`] can set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settable {
+    /// Its name.
+    pub name: String,
+    /// Its default, as the rules write it.
+    pub default: String,
+    /// Whether it is a param rather than a part of the state.
+    pub is_param: bool,
+}
+
+impl Rules {
+    /// Parses and checks `text`, which messages call `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+        Ok(Self(Arc::new(winward_lang::Rules::parse(name, text)?)))
+    }
+
+    /// Reads rules to the end of `reader`.
+    pub fn read(name: &str, reader: impl Read) -> Result<Self, Error> {
+        Self::parse(name, &crate::text::read(name, reader, 16 << 20)?)
+    }
+
+    /// The rules in the file `game` if there is one, and otherwise those that [`Rules::named`] gives.
+    pub fn load(game: &str) -> Result<Self, Error> {
+        let path = Path::new(game);
+        let looks_like_a_path = game.contains(std::path::is_separator) || game.ends_with(".game");
+        if looks_like_a_path || path.is_file() {
+            return Self::read(game, crate::text::open(path)?);
+        }
+        Self::named(game)
+    }
+
+    /// A bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        if let Some((name, text)) = BUNDLED.iter().find(|(bundled, _)| plain(bundled) == plain(name)) {
+            return Self::parse(name, text);
+        }
+        let help = match nearest(name, Self::bundled_names()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`winward games` lists the bundled games".to_owned(),
+        };
+        Err(Diagnostic::new(format!("there is no file or bundled game called `{name}`")).with_help(help).into())
+    }
+
+    /// The names of the bundled games, in alphabetical order.
+    pub fn bundled_names() -> impl Iterator<Item = &'static str> {
+        BUNDLED.iter().map(|(name, _)| *name)
+    }
+
+    /// The title, or else the name under which the rules were loaded.
+    pub fn title(&self) -> &str {
+        self.0.title.as_deref().unwrap_or(self.0.source.name())
+    }
+
+    /// The opening comment.
+    pub fn description(&self) -> &str {
+        &self.0.description
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        self.0.source.text()
+    }
+
+    /// Whether the players have the same moves and goals.
+    pub fn is_impartial(&self) -> bool {
+        self.0.is_impartial()
+    }
+
+    /// The declared name of a player, or "player 1" or "player 2".
+    pub fn player_name(&self, player: Player) -> String {
+        self.0.player_name(player)
+    }
+
+    /// The params and start values, in the order written.
+    pub fn settables(&self) -> Vec<Settable> {
+        let rules = &self.0;
+        let settable = |&global: &Global| {
+            let (default, is_param) = match global {
+                Global::Constant(index) => {
+                    (rules.constants[index].is_param.then_some(&rules.constants[index].value)?, true)
+                }
+                Global::State(index) => (&rules.states[index].start, false),
+            };
+            Some(Settable {
+                name: rules.global(global).0.to_owned(),
+                default: rules.source.slice(default.span).to_owned(),
+                is_param,
+            })
+        };
+        rules.globals.iter().filter_map(settable).collect()
+    }
+}

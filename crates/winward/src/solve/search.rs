@@ -1,0 +1,147 @@
+//! Answers from the general engines, which suit any single game.
+
+use std::ops::ControlFlow;
+
+use winward_core::{Budget, Game, Halt};
+use winward_jit::{Evidence, Packed};
+use winward_lang::{Instance, Interpreter, Position, Successor};
+use winward_solve::general::{Solution, solve_all, solve_starts_within};
+
+use crate::{Answer, Ask, Basis, Error, JudgedMove, Limit, Options, Outcome};
+
+pub(crate) fn solve(instance: &Instance, ask: &Ask, options: &Options) -> Result<Answer, Error> {
+    Ok(solve_within(instance, ask, u64::MAX, options)?.expect("no run looks at 2^64 moves"))
+}
+
+/// The same, but a search for outcomes alone gives up after about `most_moves` moves.
+pub(crate) fn solve_within(
+    instance: &Instance,
+    ask: &Ask,
+    most_moves: u64,
+    options: &Options,
+) -> Result<Option<Answer>, Error> {
+    Ok(Packed::run(instance, [], options.packing, &options.budget, |game| {
+        let Some(solution) = solution(game, [instance.start()], ask, most_moves, &options.budget)? else {
+            return Ok(None);
+        };
+        let mut answer = read(game, &solution, instance.start(), ask, true, &after_limit(&options.budget))?;
+        if game.symmetry_evidence() == Some(Evidence::Sampled) {
+            answer.assumes = symmetries(instance);
+        }
+        Ok(Some(answer))
+    })?)
+}
+
+/// The declared symmetries, as written.
+pub(crate) fn symmetries(instance: &Instance) -> Vec<String> {
+    let rules = instance.rules();
+    rules.symmetries.iter().map(|symmetry| rules.source.slice(symmetry.span).to_owned()).collect()
+}
+
+/// The budget for reading off what is known, which is worth a moment even once time is up.
+pub(crate) fn after_limit(budget: &Budget) -> Budget {
+    match budget.check() {
+        Ok(()) => budget.clone(),
+        Err(_) => {
+            Budget::unlimited().with_memory(budget.memory_left()).with_time(std::time::Duration::from_millis(300))
+        }
+    }
+}
+
+/// Runs the engine that `ask` needs, once for all of `starts`.
+pub(crate) fn solution<'p>(
+    game: &Packed,
+    starts: impl IntoIterator<Item = &'p Position>,
+    ask: &Ask,
+    most_moves: u64,
+    budget: &Budget,
+) -> Result<Option<Solution>, Halt> {
+    let (mut keys, mut lease, mut moves) = (Vec::new(), budget.lease(0)?, winward_core::Moves::new(game.words()));
+    for start in starts {
+        let Some(key) = game.pack(start)? else { continue };
+        keys.extend(&key);
+        moves.clear();
+        if ask.moves && !ask.remoteness && game.expand(&key, &mut moves)?.is_none() {
+            keys.extend(
+                moves.iter().filter(|(_, step)| *step != winward_core::Step::Beyond).flat_map(|(child, _)| child),
+            );
+        }
+        lease.resize(keys.len() * 16)?;
+    }
+    if ask.remoteness {
+        solve_all(game, &keys, budget).map(Some)
+    } else {
+        solve_starts_within(game, &keys, most_moves, budget)
+    }
+}
+
+/// What `solution` says of `position`. Unless every move is asked for, one is looked for only `with_a_move`.
+pub(crate) fn read(
+    game: &Packed,
+    solution: &Solution,
+    position: &Position,
+    ask: &Ask,
+    with_a_move: bool,
+    budget: &Budget,
+) -> Result<Answer, Halt> {
+    let verdict_of = |position: &Position| {
+        Ok::<_, Halt>(game.pack(position)?.map(|key| solution.verdict(game, &key)).unwrap_or_default())
+    };
+    let (own, interpreter) = (verdict_of(position)?, Interpreter::new(game.instance(), budget));
+    let mut answer = Answer {
+        outcome: own.outcome,
+        basis: own.outcome.map(|_| Basis::Search),
+        engine: Some(solution.engine().name()),
+        native: game.is_native(),
+        remoteness: own.remoteness.filter(|_| ask.remoteness),
+        counts: solution.counts().filter(|counts| ask.all && counts.total() > 0),
+        ..Answer::blank(*ask)
+    };
+    let wants_a_move = with_a_move && own.outcome.is_some_and(|outcome| outcome != Outcome::Lose);
+    let (mut moves, mut lease, mut failure) = (Vec::new(), budget.lease(0)?, Ok(()));
+    let mut judge = |next: Successor| -> Result<bool, Halt> {
+        let verdict = verdict_of(&next.position)?;
+        let outcome = verdict.outcome.map(|outcome| if next.again { outcome } else { outcome.flipped() });
+        let remoteness = verdict.remoteness.map(|moves| moves + 1);
+        let spelling = || game.instance().rules().spell(&next.chosen);
+        // Where the remoteness is known, the move is one that wins as fast as can be.
+        if wants_a_move
+            && answer.chosen.is_none()
+            && outcome == own.outcome
+            && (own.remoteness.is_none() || remoteness == own.remoteness)
+        {
+            answer.chosen = Some(spelling());
+        }
+        if ask.moves {
+            lease.resize(lease.bytes() + 512)?;
+            moves.push(JudgedMove { spelling: spelling(), outcome, remoteness: remoteness.filter(|_| ask.remoteness) });
+        }
+        Ok(ask.moves || answer.chosen.is_none())
+    };
+    let mut list = || -> Result<(), winward_lang::Error> {
+        if (ask.moves || wants_a_move) && interpreter.written_ending(position)?.is_none() {
+            interpreter.each_move(position, |next| match judge(next).map_err(|halt| failure = Err(halt)) {
+                Ok(true) => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            })?;
+        }
+        Ok(())
+    };
+    let limit = match list().map_err(Halt::from).and(failure) {
+        Ok(()) => {
+            answer.moves = ask.moves.then_some(moves);
+            solution.limit()
+        }
+        Err(Halt::Limit(limit)) => solution.limit().or(Some(limit)),
+        Err(fault) => return Err(fault),
+    };
+    let lacks_remoteness = limit.is_some() && answer.remoteness.is_none() && answer.outcome != Some(Outcome::Draw);
+    if answer.outcome.is_none()
+        || ask.moves && answer.best().is_none()
+        || ask.remoteness && lacks_remoteness
+        || ask.all && answer.counts.is_none()
+    {
+        answer.limit = limit.or(Some(Limit::Horizon));
+    }
+    Ok(answer)
+}
