@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod files;
 mod output;
 mod progress;
 

@@ -23,6 +23,16 @@ pub(crate) struct Reply {
     pub(crate) limit: Option<Limit>,
 }
 
+impl From<winward::Status> for Exit {
+    fn from(status: winward::Status) -> Self {
+        match status {
+            winward::Status::Proved => Self::Answered,
+            winward::Status::Refuted => Self::False,
+            _ => Self::Unknown,
+        }
+    }
+}
+
 impl Reply {
     /// JSON if it was asked for, and otherwise text.
     pub(crate) fn either(
@@ -31,6 +41,17 @@ impl Reply {
         text: impl FnOnce() -> String,
     ) -> Self {
         Self { text: if is_json { json().to_string() } else { text() }, exit: Exit::Answered, limit: None }
+    }
+
+    /// The answer is still worth printing if a file could not be written, but the run has failed.
+    pub(crate) fn unless_lost(self, written: Result<(), Error>) -> Self {
+        match written {
+            Ok(()) => self,
+            Err(error) => {
+                complain(&error.to_string());
+                Self { exit: Exit::BadInput, ..self }
+            }
+        }
     }
 
     pub(crate) fn cut_short(self, limit: Option<Limit>) -> Self {

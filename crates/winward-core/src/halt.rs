@@ -18,6 +18,9 @@ pub enum Limit {
     /// The answer depends on positions that were left unexplored.
     #[error("the answer depends on positions beyond the horizon")]
     Horizon,
+    /// The numbers are too large to search, and no theorem was found.
+    #[error("the numbers are too large to search, and no theorem was found")]
+    Size,
 }
 
 /// Why a job stopped early.

@@ -22,8 +22,12 @@ impl Term {
         let Some(low_bits) = &self.counted else {
             return self.field.read(words).fold(0, i64::wrapping_add_unsigned);
         };
-        let filled =
-            |(word, low_bits): (&u64, &u64)| (0..self.field.bits).fold(0, |any, bit| any | word >> bit) & low_bits;
+        // Adding all ones to a number's lower bits carries into its top bit unless they are zeros.
+        let filled = |(word, low_bits): (&u64, &u64)| {
+            let top = low_bits << (self.field.bits - 1);
+            let lower = top - low_bits;
+            (((word & lower) + lower) | word) & top
+        };
         words[self.field.word..].iter().zip(low_bits).map(|pair| i64::from(filled(pair).count_ones())).sum()
     }
 }

@@ -51,6 +51,7 @@ pub struct Packed {
     pub(crate) instance: Instance,
     pub(crate) layout: Layout,
     pub(crate) budget: Budget,
+    widths: Widths,
     packing: Packing,
     symmetries: Symmetries,
     evidence: Option<Evidence>,
@@ -74,23 +75,42 @@ impl Packed {
         budget: &Budget,
         mut job: impl FnMut(&Self) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        let mut widths = Widths::new(instance);
-        positions.into_iter().for_each(|position| widths.cover(instance, position));
+        let mut game = Self::new(instance, positions, packing, budget)?;
         loop {
-            let game = Self::new(instance, &widths, packing, budget)?;
             match job(&game) {
-                Err(Halt::Fault(fault)) => match fault.downcast_ref::<Outgrown>() {
-                    Some(&outgrown) => widths.widen(instance, &game.layout, outgrown),
-                    None => return Err(Halt::Fault(fault)),
-                },
+                Err(halt) => game = game.widened(halt)?,
                 done => return done,
             }
         }
     }
 
-    fn new(instance: &Instance, widths: &Widths, packing: Packing, budget: &Budget) -> Result<Self, Halt> {
+    /// The game, wide enough for `positions` and the start.
+    pub fn new<'p>(
+        instance: &Instance,
+        positions: impl IntoIterator<Item = &'p Position>,
+        packing: Packing,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        let mut widths = Widths::new(instance);
+        positions.into_iter().for_each(|position| widths.cover(instance, position));
+        Self::with_widths(instance, widths, packing, budget)
+    }
+
+    /// A wider game, if `halt` says that a number outgrew its bits; otherwise `halt`.
+    pub fn widened(&self, halt: Halt) -> Result<Self, Halt> {
+        let Some(&outgrown) = (if let Halt::Fault(fault) = &halt { fault.downcast_ref::<Outgrown>() } else { None })
+        else {
+            return Err(halt);
+        };
+        let mut widths = self.widths.clone();
+        widths.widen(&self.instance, &self.layout, outgrown);
+        Self::with_widths(&self.instance, widths, self.packing, &self.budget)
+    }
+
+    fn with_widths(instance: &Instance, widths: Widths, packing: Packing, budget: &Budget) -> Result<Self, Halt> {
         let mut game = Self {
-            layout: Layout::new(instance, widths, packing.horizon),
+            layout: Layout::new(instance, &widths, packing.horizon),
+            widths,
             instance: instance.clone(),
             budget: budget.clone(),
             packing,
@@ -100,7 +120,7 @@ impl Packed {
             code: OnceLock::new(),
             interpreted: AtomicU64::new(0),
         };
-        if packing.symmetry && !instance.rules().symmetries.is_empty() {
+        if packing.symmetry && !instance.rules().has_split() && !instance.rules().symmetries.is_empty() {
             game.symmetries = Symmetries::new(instance, &game.layout);
             game.evidence = Some(hints::check(&game, &game.symmetries)?);
         }

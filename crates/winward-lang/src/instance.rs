@@ -80,6 +80,19 @@ impl Instance {
         Self { start, ..self.clone() }
     }
 
+    /// Other rules with the same constants and domains, from `start`.
+    #[must_use]
+    pub fn with_rules(&self, rules: Rules, start: Position) -> Self {
+        Self { rules: Arc::new(rules), start, ..self.clone() }
+    }
+
+    /// Whether the positions of both are positions of one game.
+    pub fn is_same_game(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.rules, &other.rules) && self.misere == other.misere)
+            && (Arc::ptr_eq(&self.constants, &other.constants) || self.constants == other.constants)
+            && self.start.state.iter().zip(&other.start.state).all(|(ours, theirs)| ours.has_shape_of(theirs))
+    }
+
     /// The same game in normal or misère play, whatever the rules say.
     #[must_use]
     pub fn with_misere(&self, misere: bool) -> Self {

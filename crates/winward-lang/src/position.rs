@@ -1,8 +1,8 @@
 //! Positions and moves, and how they are written.
 
-use winward_core::Player;
+use winward_core::{Budget, Player};
 
-use crate::{Rules, Value};
+use crate::{Diagnostic, Error, Rules, Value, Written, nearest};
 
 /// The value of each state variable, and whose turn it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,6 +28,25 @@ impl Rules {
         let name = &self.moves[chosen.rule].name;
         let choices: Vec<String> = chosen.choices.iter().map(Value::to_string).collect();
         if choices.is_empty() { name.clone() } else { format!("{name}({})", choices.join(", ")) }
+    }
+
+    /// The move that `spelt` names, which need not be legal.
+    pub fn read_move(&self, spelt: &str, budget: &Budget) -> Result<Move, Error> {
+        let (name, arguments) = spelt.trim().split_once('(').unwrap_or((spelt, ")"));
+        let names = || self.moves.iter().map(|rule| &*rule.name);
+        let Some(rule) = names().position(|known| known == name.trim()) else {
+            let help = match nearest(name.trim(), names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("the moves are: {}", names().collect::<Vec<_>>().join(", ")),
+            };
+            return Err(Diagnostic::new(format!("`{}` is not a move of this game", spelt.trim()))
+                .with_help(help)
+                .into());
+        };
+        let arguments =
+            arguments.strip_suffix(')').ok_or_else(|| Diagnostic::new(format!("`{spelt}` does not end with `)`")))?;
+        let choices = Written::parse(spelt, &format!("[{arguments}]"))?.value(budget)?;
+        Ok(Move { rule, choices: choices.as_list().into_iter().flat_map(|list| list.iter()).collect() })
     }
 
     /// A position on one line, for messages: `n = 3, most = 2`, and the player to move where that matters.

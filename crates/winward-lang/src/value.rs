@@ -63,6 +63,15 @@ impl Value {
         leaves
     }
 
+    /// How each number inside is written, if the whole is called `name`.
+    #[doc(hidden)]
+    pub fn leaf_names(&self, name: &str) -> Vec<String> {
+        match self.as_list() {
+            Some(list) => list.iter().enumerate().flat_map(|(at, entry)| entry.leaf_names(&format!("{name}[{at}]"))).collect(),
+            None => vec![name.to_owned()],
+        }
+    }
+
     /// A value of this shape and type, whose numbers come from `next`.
     #[must_use]
     pub fn refilled(&self, next: &mut impl FnMut() -> i64) -> Self {

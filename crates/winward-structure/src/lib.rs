@@ -5,5 +5,7 @@
 pub mod boards;
 mod finite;
 pub mod impartial;
+mod known;
+pub mod symbolic;
 
 pub use finite::play_surely_ends;

@@ -4,32 +4,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Limit};
 
+use crate::Subject;
+
 const FORMAT: &str = "winward certificate";
 const VERSION: u32 = 1;
-
-/// What a certificate is about: a game, set up as on the command line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Subject {
-    /// The text of the rules. The file holds it line by line.
-    #[serde(with = "lines")]
-    pub rules: String,
-    /// Each `name=value`, with the value as a constant expression.
-    pub settings: Vec<String>,
-    /// Whether misère play was asked for from outside the rules.
-    pub misere: bool,
-    /// Who starts: 1 or 2.
-    pub turn: u8,
-    /// The spellings of the moves that are played first.
-    pub after: Vec<String>,
-}
-
-impl Subject {
-    /// The rules as they stand, with player 1 to start.
-    pub fn new(rules: impl Into<String>) -> Self {
-        Self { rules: rules.into(), settings: Vec::new(), misere: false, turn: 1, after: Vec::new() }
-    }
-}
 
 /// One kind of reasoning, as a certificate stores it.
 pub trait Argument: Serialize + DeserializeOwned {
@@ -64,6 +42,26 @@ impl Rejection {
     pub fn invalid(reason: impl ToString) -> Self {
         Self::Invalid(reason.to_string())
     }
+}
+
+impl From<winward_lang::Error> for Rejection {
+    fn from(error: winward_lang::Error) -> Self {
+        if let winward_lang::Error::Limit(limit) = error { Self::Limit(limit) } else { Self::invalid(error) }
+    }
+}
+
+impl From<winward_automata::Stop> for Rejection {
+    fn from(stop: winward_automata::Stop) -> Self {
+        if let winward_automata::Stop::Limit(limit) = stop {
+            Self::Limit(limit)
+        } else {
+            Self::Invalid(format!("it cannot be checked: {stop}"))
+        }
+    }
+}
+
+pub(crate) fn ensure(holds: bool, otherwise: &str) -> Result<(), Rejection> {
+    if holds { Ok(()) } else { Err(Rejection::invalid(otherwise)) }
 }
 
 /// A statement about a game, with the argument for it.
@@ -132,19 +130,18 @@ impl Certificate {
 
     /// Succeeds only if the statement is true of the subject.
     pub fn check(&self, budget: &Budget) -> Result<(), Rejection> {
-        if !matches!(self.game.turn, 1 | 2) {
-            return Err(Rejection::invalid("the turn must be 1 or 2"));
-        }
         type Checker = fn(&Certificate, &Budget) -> Option<Result<(), Rejection>>;
         let kinds: &[Checker] = &[
-            // One line for each kind of argument.
+            Self::check_as::<crate::theorem::Theorem>,
+            Self::check_as::<crate::listing::Listing>,
+            Self::check_as::<crate::period::Periodic>,
         ];
         let verdict = kinds.iter().find_map(|check| check(self, budget));
         verdict.unwrap_or_else(|| Err(Rejection::Invalid(format!("no argument has the kind {:?}", self.kind))))
     }
 
     /// The verdict, if the argument is of the kind `A`.
-    pub fn check_as<A: Argument>(&self, budget: &Budget) -> Option<Result<(), Rejection>> {
+    fn check_as<A: Argument>(&self, budget: &Budget) -> Option<Result<(), Rejection>> {
         (self.kind == A::KIND).then(|| {
             let argument = A::deserialize(&self.argument)
                 .map_err(|error| Rejection::Invalid(format!("the argument cannot be read: {error}")))?;
@@ -179,16 +176,4 @@ fn write_json(value: &serde_json::Value, depth: usize, text: &mut String) {
     text.push('\n');
     text.push_str(&"  ".repeat(depth));
     text.push(close);
-}
-
-mod lines {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(text.lines())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-        Ok(Vec::<String>::deserialize(deserializer)?.join("\n") + "\n")
-    }
 }

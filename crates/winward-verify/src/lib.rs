@@ -6,6 +6,13 @@
 
 pub mod boards;
 mod certificate;
+pub mod listing;
 pub mod period;
+mod statement;
+mod subject;
+pub mod theorem;
 
-pub use certificate::{Argument, Certificate, Rejection, Subject};
+use certificate::ensure;
+pub use certificate::{Argument, Certificate, Rejection};
+pub use statement::Statement;
+pub use subject::Subject;

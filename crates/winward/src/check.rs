@@ -70,8 +70,16 @@ impl Check {
             Some(Evidence::Sampled) => self.assumes.extend(search::symmetries(instance)),
             None => {}
         }
-        let surely_ends = winward_structure::play_surely_ends(instance, budget);
-        let explore = |game: &Packed| match game.pack(instance.start())?.filter(|_| !instance.rules().has_split()) {
+        if let Some((hint, is_proved)) = crate::impartial::hint::check_parts(instance, options)? {
+            if is_proved { &mut self.proved } else { &mut self.assumes }.push(hint);
+        }
+        // A game that splits is played only as a sum, which needs Grundy values, and those prove that play ends.
+        let splits = instance.rules().has_split();
+        if splits {
+            crate::impartial::answers(&[&crate::Position::new(vec![instance.clone()], crate::Player::First, false)], &crate::Ask::new(), false, options, drop)?;
+        }
+        let surely_ends = splits || winward_structure::play_surely_ends(instance, budget);
+        let explore = |game: &Packed| match game.pack(instance.start())?.filter(|_| !splits) {
             Some(start) if surely_ends => {
                 match finiteness(game, &start, BRIEF, &budget.clone().with_time(std::time::Duration::from_secs(1))) {
                     Err(Halt::Limit(Limit::Time | Limit::Memory)) => Ok(Finiteness::Unknown),
@@ -151,7 +159,7 @@ impl fmt::Display for Check {
     }
 }
 
-fn abridged(moves: &[String]) -> String {
+pub(crate) fn abridged(moves: &[String]) -> String {
     match moves.split_at_checked(24) {
         Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(" "), rest.len()),
         _ => moves.join(" "),

@@ -12,7 +12,7 @@ pub enum Error {
     /// The rules, a setting or a file is at fault.
     #[error(transparent)]
     Input(#[from] Report),
-    /// A declared hint is false.
+    /// A declared hint or a certificate is false.
     #[error(transparent)]
     False(Report),
     /// A limit was reached before anything was known.

@@ -14,7 +14,11 @@
 //!
 //! A limit never changes an answer: it leaves a field empty. To solve a game that is written in Rust, see [`engines`].
 
+mod certificate;
 mod check;
+mod impartial;
+mod octal;
+mod theorem;
 pub mod engines;
 mod error;
 mod list_file;
@@ -28,6 +32,8 @@ mod spelling;
 mod table;
 mod text;
 
+pub use certificate::Certificate;
+pub use theorem::{Conjecture, Counterexample, Goal, Proof, Proofs, Status};
 pub use check::{Check, Cycle};
 pub use error::Error;
 pub use list_file::read_list;

@@ -14,6 +14,8 @@ pub struct Position {
     /// Each part starts at its present position. In a sum each is in normal play, and `misere` is about the whole.
     pub(crate) parts: Vec<Instance>,
     pub(crate) misere: bool,
+/// How a certificate describes it, if it is a setup's own position in one game.
+pub(crate) subject: Option<std::sync::Arc<winward_verify::Subject>>,
 }
 
 impl Position {
@@ -24,7 +26,7 @@ impl Position {
             part.with_start(winward_lang::Position { mover, state: part.start().state.clone() })
                 .with_misere(misere && !is_sum)
         };
-        Self { parts: parts.into_iter().map(at_turn).collect(), misere }
+        Self { parts: parts.into_iter().map(at_turn).collect(), misere, subject: None }
     }
 
     /// The game that starts here, unless this is a sum or can split into one.
@@ -87,7 +89,7 @@ impl Position {
             let diagnostic = Diagnostic::new(format!("`{spelt}` needs a part's number from 1 to {}", self.parts.len()));
             return Err(diagnostic.with_help(format!("write `1: {}`", rest.trim())).into());
         };
-        let (chosen, interpreter) = (spelling::read(part.rules(), rest, budget)?, Interpreter::new(part, budget));
+        let (chosen, interpreter) = (part.rules().read_move(rest, budget)?, Interpreter::new(part, budget));
         if interpreter.written_ending(part.start())?.is_some() {
             return Ok(None);
         }

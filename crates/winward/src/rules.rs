@@ -48,9 +48,12 @@ impl Rules {
         Self::named(game)
     }
 
-    /// A bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
+    /// An octal code, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
     pub fn named(name: &str) -> Result<Self, Error> {
-        let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        if let Some(text) = crate::octal::rules(name) {
+ return Self::parse(name, &text?);
+}
+ let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
         if let Some((name, text)) = BUNDLED.iter().find(|(bundled, _)| plain(bundled) == plain(name)) {
             return Self::parse(name, text);
         }

@@ -79,10 +79,11 @@ impl Setup {
 
     /// The position that all this describes.
     pub fn position(&self, options: &Options) -> Result<Position, Error> {
-        let parts = self.parts.iter().map(|part| part.instance(&options.budget)).collect::<Result<_, _>>()?;
-        self.after
-            .iter()
-            .try_fold(Position::new(parts, self.turn, self.misere), |position, spelt| position.play(spelt, options))
+        let settings: Vec<_> = self.parts.iter().map(|part| part.values(&options.budget)).collect::<Result<_, _>>()?;
+        let instance = |(part, settings): (&Part, &Vec<_>)| Instance::new(Arc::clone(&part.rules.0), settings, false, &options.budget);
+        let start = Position::new(self.parts.iter().zip(&settings).map(instance).collect::<Result<_, _>>()?, self.turn, self.misere);
+        let position = self.after.iter().try_fold(start, |position, spelt| position.play(spelt, options))?;
+        Ok(Position { subject: (settings.len() == 1).then(|| Arc::new(self.subject(&settings[0]))), ..position })
     }
 
     /// The one game, unless this is a sum, which `command` cannot take.
@@ -103,10 +104,8 @@ impl Part {
         })
     }
 
-    pub(crate) fn instance(&self, budget: &Budget) -> Result<Instance, Error> {
-        let setting =
-            |(name, written): (&str, Written)| Ok(Setting { name: name.to_owned(), value: written.value(budget)? });
-        let settings: Vec<_> = self.written().map(|written| written.and_then(setting)).collect::<Result<_, Error>>()?;
-        Ok(Instance::new(Arc::clone(&self.rules.0), &settings, false, budget)?)
+    fn values(&self, budget: &Budget) -> Result<Vec<Setting>, Error> {
+        let setting = |(name, written): (&str, Written)| Ok(Setting { name: name.to_owned(), value: written.value(budget)? });
+        self.written().map(|written| written.and_then(setting)).collect()
     }
 }

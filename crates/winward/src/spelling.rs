@@ -1,9 +1,4 @@
-//! Reading moves as people write them: `take(3)`, `half`, `2: take(0, 1)`.
-
-use winward_core::Budget;
-use winward_lang::{Diagnostic, Move, Written, nearest};
-
-use crate::Error;
+//! Telling moves apart as people write them: `take(3)`, `half`, `2: take(0, 1)`.
 
 /// The single moves in `text`, which has spaces, commas or semicolons between them.
 pub(crate) fn split(text: &str) -> Vec<String> {
@@ -28,23 +23,6 @@ pub(crate) fn split(text: &str) -> Vec<String> {
 pub(crate) fn part_number(spelt: &str) -> (Option<usize>, &str) {
     let numbered = spelt.split_once(':').and_then(|(number, rest)| Some((Some(number.trim().parse().ok()?), rest)));
     numbered.unwrap_or((None, spelt))
-}
-
-/// The move that `spelt` names, which need not be legal.
-pub(crate) fn read(rules: &winward_lang::Rules, spelt: &str, budget: &Budget) -> Result<Move, Error> {
-    let (name, arguments) = spelt.trim().split_once('(').unwrap_or((spelt, ")"));
-    let names = || rules.moves.iter().map(|rule| &*rule.name);
-    let Some(rule) = names().position(|known| known == name.trim()) else {
-        let help = match nearest(name.trim(), names()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("the moves are: {}", names().collect::<Vec<_>>().join(", ")),
-        };
-        return Err(Diagnostic::new(format!("`{}` is not a move of this game", spelt.trim())).with_help(help).into());
-    };
-    let arguments =
-        arguments.strip_suffix(')').ok_or_else(|| Error::input(format!("`{spelt}` does not end with `)`")))?;
-    let choices = Written::parse(spelt, &format!("[{arguments}]"))?.value(budget)?;
-    Ok(Move { rule, choices: choices.as_list().into_iter().flat_map(|list| list.iter()).collect() })
 }
 
 #[cfg(test)]

@@ -2,7 +2,9 @@
 
 mod check;
 mod games;
+mod prove;
 mod solve;
+mod verify;
 mod table;
 
 use clap::Subcommand;
@@ -16,7 +18,9 @@ use crate::output::Reply;
 pub(crate) enum Command {
     Solve(solve::Solve),
     Table(table::Table),
-    Check(check::Check),
+    Prove(prove::Prove),
+Verify(verify::Verify),
+Check(check::Check),
     Games(games::Games),
 }
 
@@ -25,7 +29,9 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(common, options),
             Self::Table(command) => command.run(common, options),
-            Self::Check(command) => command.run(common, options),
+            Self::Prove(command) => command.run(common, options),
+Self::Verify(command) => command.run(common, options),
+Self::Check(command) => command.run(common, options),
             Self::Games(command) => command.run(common),
         }
     }
@@ -34,7 +40,8 @@ impl Command {
     pub(crate) fn unknown(&self) -> serde_json::Value {
         match self {
             Self::Table(_) => json!({"rows": null, "counts": null}),
-            _ => json!({"status": "unknown"}),
+            Self::Verify(_) => json!({"valid": null}),
+_ => json!({"status": "unknown"}),
         }
     }
 }

@@ -21,7 +21,10 @@ pub(crate) struct Table {
     /// List the moves that keep a win or a draw
     #[arg(long)]
     moves: bool,
-    /// Find the number of moves to the end
+    /// Find the Grundy value
+#[arg(long)]
+grundy: bool,
+/// Find the number of moves to the end
     #[arg(long)]
     remoteness: bool,
     /// Keep only the starts at which this holds
@@ -61,7 +64,7 @@ impl Table {
         let selection = only.into_iter().fold(selection, Selection::only);
         let is_strip =
             format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);
-        let ask = Ask::new().moves(self.moves || is_strip).remoteness(self.remoteness);
+        let ask = Ask::new().moves(self.moves || is_strip).grundy(self.grundy).remoteness(self.remoteness);
         let table = setup.table(&ask, &selection, options)?;
         let text = match format {
             Format::Text => table.to_string(),

@@ -205,4 +205,33 @@ impl Expr {
         visit(self);
         self.kind.children().into_iter().for_each(|child| child.walk(visit));
     }
+
+    /// Lets `change` rewrite this expression, and then each one that is inside the result.
+    pub fn rewrite(&mut self, change: &mut impl FnMut(&mut ExprKind)) {
+        change(&mut self.kind);
+        let children: Vec<&mut Self> = match &mut self.kind {
+            ExprKind::List(all)
+            | ExprKind::And(all)
+            | ExprKind::Or(all)
+            | ExprKind::Call(_, all)
+            | ExprKind::Builtin(_, all) => all.iter_mut().collect(),
+            ExprKind::Negate(only) | ExprKind::Not(only) => vec![only],
+            ExprKind::Range(left, right) | ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => {
+                vec![left, right]
+            }
+            ExprKind::Compare(first, rest) => {
+                std::iter::once(&mut **first).chain(rest.iter_mut().map(|(_, next)| next)).collect()
+            }
+            ExprKind::If(condition, then, otherwise) => vec![condition, then, otherwise],
+            ExprKind::Slice(list, from, to) => {
+                [Some(&mut **list), from.as_deref_mut(), to.as_deref_mut()].into_iter().flatten().collect()
+            }
+            ExprKind::Comprehension(inner) => {
+                let clauses = inner.clauses.iter_mut().map(|(Clause::For(_, expr) | Clause::If(expr))| expr);
+                clauses.chain([&mut inner.element]).collect()
+            }
+            _ => Vec::new(),
+        };
+        children.into_iter().for_each(|child| child.rewrite(change));
+    }
 }

@@ -41,7 +41,7 @@ impl Counts {
 
     /// How many positions were counted.
     pub fn total(&self) -> u64 {
-        self.win + self.lose + self.draw + self.unknown
+        [self.win, self.lose, self.draw].into_iter().fold(self.unknown, u64::saturating_add)
     }
 }
 

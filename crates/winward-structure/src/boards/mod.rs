@@ -1,1 +1,5 @@
-//! Games on boards.
+//! Families of games on boards.
+
+mod placement;
+
+pub use placement::{Placement, Placements};

@@ -25,6 +25,17 @@ pub enum Basis {
 }
 
 impl Basis {
+    fn reason(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Search => return None,
+            Self::Theorem => "This follows from a theorem for all sizes, which was proved from the rules.",
+            Self::Period => "This follows from the period of the Grundy values, which was proved.",
+            Self::Mirror => "The winner answers each move with its mirror image.",
+            Self::Stealing => "The argument is strategy stealing, which names no move.",
+            Self::Pairing => "The winner answers each move with its partner.",
+        })
+    }
+
     /// Its name, in lower case.
     pub fn word(self) -> &'static str {
         match self {
@@ -69,6 +80,13 @@ pub struct Answer {
     /// The number of moves to the end when the winner hurries and the loser delays. A draw and a win by endless play
     /// have none.
     pub remoteness: Option<u64>,
+    /// The Grundy value, if it fits in 64 bits. The JSON and the text give it at any length.
+    pub grundy: Option<u64>,
+    pub(crate) large_grundy: Option<String>,
+    /// False where the moves are too many to list, so that `moves` holds all that win and may leave out others.
+    pub lists_every_move: bool,
+    /// The argument, if it was asked for and its basis has one.
+    pub certificate: Option<crate::Certificate>,
     /// The outcomes of all reachable positions.
     pub counts: Option<Counts>,
     /// The hints that were used after being tried on samples only.
@@ -89,11 +107,17 @@ pub(crate) fn limit_word(limit: Limit) -> &'static str {
         Limit::Time => "time",
         Limit::Memory => "memory",
         Limit::Horizon => "horizon",
+Limit::Size => "size",
         _ => "interrupted",
     }
 }
 
-pub(crate) fn counts_json(counts: Counts) -> serde_json::Value {
+/// A whole number of any length.
+pub(crate) fn number_json(digits: &str) -> serde_json::Value {
+    digits.parse().unwrap_or_default()
+}
+
+fn counts_json(counts: Counts) -> serde_json::Value {
     json!({"win": counts.win, "lose": counts.lose, "draw": counts.draw})
 }
 
@@ -106,7 +130,7 @@ impl Answer {
             chosen,
             basis,
             engine,
-            native: false,
+            native: false, grundy: None, large_grundy: None, lists_every_move: true, certificate: None,
             moves,
             remoteness,
             counts,
@@ -142,10 +166,13 @@ impl Answer {
         });
         if self.ask.moves {
             let entry = |judged: &JudgedMove| json!({"move": judged.spelling, "outcome": outcome_word(judged.outcome)});
-            json["moves"] = json!(self.moves.as_ref().map(|moves| moves.iter().map(entry).collect::<Vec<_>>()));
+            json["moves"] = json!(self.moves.as_ref().filter(|_| self.lists_every_move).map(|moves| moves.iter().map(entry).collect::<Vec<_>>()));
             json["best"] = json!(self.best());
         }
-        if self.ask.remoteness {
+        if self.ask.grundy {
+json["grundy"] = self.grundy_text().map_or(json!(null), |digits| number_json(&digits));
+}
+if self.ask.remoteness {
             json["remoteness"] = json!(self.remoteness);
         }
         if self.ask.all {
@@ -153,6 +180,10 @@ impl Answer {
             json["counts"] = json!(self.counts.map(counts_json));
         }
         json
+    }
+
+    fn grundy_text(&self) -> Option<String> {
+        self.grundy.map(|value| value.to_string()).or(self.large_grundy.clone())
     }
 
     /// One sentence that says who wins, and by which move.
@@ -178,7 +209,7 @@ impl Answer {
 
     /// The lines that follow the verdict.
     pub fn details(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(self.grundy_text().map(|value| format!("The Grundy value is {value}.")));
         let moves = self.moves.as_deref().unwrap_or_default();
         let width = moves.iter().map(|judged| judged.spelling.chars().count()).max().unwrap_or(0).min(40);
         for judged in moves {
@@ -186,6 +217,8 @@ impl Answer {
             let soon = judged.remoteness.map_or(String::new(), |moves| format!(" in {moves}"));
             lines.push(format!("  {:width$}  {verb}{soon}", judged.spelling));
         }
+        lines.extend((!self.lists_every_move && self.moves.is_some()).then(|| "The other moves, which are too many to list, all lose.".to_owned()));
+        lines.extend(self.basis.and_then(Basis::reason).map(str::to_owned));
         if let Some(counts @ Counts { win, lose, draw, .. }) = self.counts {
             let all = counted(counts.total(), "position");
             lines.push(format!("Of {all}, the player to move wins {win}, loses {lose} and draws {draw}."));

@@ -2,9 +2,10 @@
 
 mod answer;
 pub(crate) mod search;
+pub(crate) mod ways;
 
 pub use self::answer::{Answer, Basis, JudgedMove};
-pub(crate) use self::answer::{counts_json, limit_word, outcome_word};
+pub(crate) use self::answer::{limit_word, number_json, outcome_word};
 use crate::{Error, Options, Position, Setup};
 
 /// What to find out besides the outcome.
@@ -13,6 +14,8 @@ pub struct Ask {
     pub(crate) moves: bool,
     pub(crate) remoteness: bool,
     pub(crate) all: bool,
+pub(crate) grundy: bool,
+pub(crate) certificate: bool,
 }
 
 impl Ask {
@@ -33,6 +36,18 @@ impl Ask {
         Self { remoteness: remoteness || self.all, ..self }
     }
 
+    /// Whether to find the Grundy value. Where there is none, that is an error which says why.
+    #[must_use]
+    pub fn grundy(self, grundy: bool) -> Self {
+        Self { grundy, ..self }
+    }
+
+    /// Whether to make the argument's certificate, where its basis has one.
+    #[must_use]
+    pub fn certificate(self, certificate: bool) -> Self {
+        Self { certificate, ..self }
+    }
+
     /// Whether to solve and count every reachable position. It brings the moves and the remoteness too.
     #[must_use]
     pub fn all(self, all: bool) -> Self {
@@ -46,7 +61,10 @@ impl Setup {
         match self.position(options) {
             Ok(position) => position.solve(ask, options),
             Err(Error::Limit(limit)) => Ok(Answer::unknown(*ask, limit)),
-            Err(error) => Err(error),
+            Err(error) => match self.solve_beyond_64_bits(ask, options) {
+                Err(Error::Limit(limit)) => Ok(Answer::unknown(*ask, limit)),
+                other => other?.ok_or(error),
+            },
         }
     }
 }
@@ -54,16 +72,10 @@ impl Setup {
 impl Position {
     /// Who wins. A limit is no error: it leaves fields of the answer empty.
     pub fn solve(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
-        let answer = match self.cheapest_answer(ask, options) {
+        let answer = match ways::cheapest_answer(self, ask, options) {
             Err(Error::Limit(limit)) => Answer::unknown(*ask, limit),
             other => other?,
         };
         Ok(Answer { position: Some(self.clone()), ..answer })
-    }
-
-    /// Tries each way of answering, from the cheapest.
-    fn cheapest_answer(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
-        let instance = self.single().ok_or_else(|| Error::input("sums cannot be solved by search"))?;
-        search::solve(instance, ask, options)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use winward_core::{Budget, Game, Halt};
 use winward_jit::{Evidence, Packed};
 use winward_lang::{Instance, Interpreter, Position, Successor};
-use winward_solve::general::{Solution, solve_all, solve_starts_within};
+use winward_solve::general::{Solution, Verdict, solve_all, solve_starts_within};
 
 use crate::{Answer, Ask, Basis, Error, JudgedMove, Limit, Options, Outcome};
 
@@ -76,34 +76,39 @@ pub(crate) fn solution<'p>(
 }
 
 /// What `solution` says of `position`. Unless every move is asked for, one is looked for only `with_a_move`.
-pub(crate) fn read(
-    game: &Packed,
-    solution: &Solution,
-    position: &Position,
-    ask: &Ask,
-    with_a_move: bool,
-    budget: &Budget,
-) -> Result<Answer, Halt> {
+pub(crate) fn read(game: &Packed, solution: &Solution, position: &Position, ask: &Ask, with_a_move: bool, budget: &Budget) -> Result<Answer, Halt> {
+    let verdict_of = |position: &Position| Ok(game.pack(position)?.map(|key| solution.verdict(game, &key)).unwrap_or_default());
+    let mut answer = judge(game.instance(), &verdict_of, solution.limit(), position, ask, with_a_move, budget)?;
+    (answer.engine, answer.native) = (Some(solution.engine().name()), game.is_native());
+    answer.counts = solution.counts().filter(|counts| ask.all && counts.total() > 0);
+    if ask.all && answer.counts.is_none() {
+        answer.limit = answer.limit.or(solution.limit()).or(Some(Limit::Horizon));
+    }
+    Ok(answer)
+}
+
+/// The same, from anything that knows outcomes.
+pub(crate) fn by_outcomes(instance: &Instance, outcome_of: &dyn Fn(&Position) -> Option<Outcome>, position: &Position, ask: &Ask, with_a_move: bool, budget: &Budget) -> Result<Answer, Halt> {
     let verdict_of = |position: &Position| {
-        Ok::<_, Halt>(game.pack(position)?.map(|key| solution.verdict(game, &key)).unwrap_or_default())
+        let mut verdict = Verdict::default();
+        verdict.outcome = outcome_of(position);
+        Ok(verdict)
     };
-    let (own, interpreter) = (verdict_of(position)?, Interpreter::new(game.instance(), budget));
-    let mut answer = Answer {
-        outcome: own.outcome,
-        basis: own.outcome.map(|_| Basis::Search),
-        engine: Some(solution.engine().name()),
-        native: game.is_native(),
-        remoteness: own.remoteness.filter(|_| ask.remoteness),
-        counts: solution.counts().filter(|counts| ask.all && counts.total() > 0),
-        ..Answer::blank(*ask)
-    };
+    judge(instance, &verdict_of, budget.check().err(), position, ask, with_a_move, &after_limit(budget))
+}
+
+/// `limit` is what may have left a verdict unknown.
+fn judge(instance: &Instance, verdict_of: &dyn Fn(&Position) -> Result<Verdict, Halt>, limit: Option<Limit>, position: &Position, ask: &Ask, with_a_move: bool, budget: &Budget) -> Result<Answer, Halt> {
+    let (own, interpreter) = (verdict_of(position)?, Interpreter::new(instance, budget));
+    let (basis, remoteness) = (own.outcome.map(|_| Basis::Search), own.remoteness.filter(|_| ask.remoteness));
+    let mut answer = Answer { outcome: own.outcome, basis, remoteness, ..Answer::blank(*ask) };
     let wants_a_move = with_a_move && own.outcome.is_some_and(|outcome| outcome != Outcome::Lose);
     let (mut moves, mut lease, mut failure) = (Vec::new(), budget.lease(0)?, Ok(()));
     let mut judge = |next: Successor| -> Result<bool, Halt> {
         let verdict = verdict_of(&next.position)?;
         let outcome = verdict.outcome.map(|outcome| if next.again { outcome } else { outcome.flipped() });
         let remoteness = verdict.remoteness.map(|moves| moves + 1);
-        let spelling = || game.instance().rules().spell(&next.chosen);
+        let spelling = || instance.rules().spell(&next.chosen);
         // Where the remoteness is known, the move is one that wins as fast as can be.
         if wants_a_move
             && answer.chosen.is_none()
@@ -129,19 +134,16 @@ pub(crate) fn read(
     };
     let limit = match list().map_err(Halt::from).and(failure) {
         Ok(()) => {
-            answer.moves = ask.moves.then_some(moves);
-            solution.limit()
+            answer.moves = ask.moves.then_some(moves); limit
         }
-        Err(Halt::Limit(limit)) => solution.limit().or(Some(limit)),
+        Err(Halt::Limit(late)) => limit.or(Some(late)),
         Err(fault) => return Err(fault),
     };
     let lacks_remoteness = limit.is_some() && answer.remoteness.is_none() && answer.outcome != Some(Outcome::Draw);
     if answer.outcome.is_none()
         || ask.moves && answer.best().is_none()
         || ask.remoteness && lacks_remoteness
-        || ask.all && answer.counts.is_none()
-    {
-        answer.limit = limit.or(Some(Limit::Horizon));
+        { answer.limit = limit.or(Some(Limit::Horizon));
     }
     Ok(answer)
 }

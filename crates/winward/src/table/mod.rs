@@ -1,16 +1,16 @@
 //! Many starts in one run.
 
 mod export;
+mod fill;
 pub(crate) mod groups;
 pub(crate) mod starts;
 mod text;
 
-use winward_core::Halt;
-use winward_jit::Packed;
 
-use self::groups::Group;
+
+pub(crate) use self::export::value_json;
 use self::starts::Starts;
-use crate::solve::search;
+
 use crate::{Answer, Ask, Counts, Error, Limit, Options, Outcome, Setup, Value};
 
 /// Which rows a table keeps.
@@ -57,6 +57,8 @@ pub struct Row {
     pub best: Option<Vec<String>>,
     /// The number of moves to the end.
     pub remoteness: Option<u64>,
+/// The Grundy value.
+pub grundy: Option<u64>,
 }
 
 /// The answers for a range of starts.
@@ -67,6 +69,12 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// The outcomes of all starts that the condition keeps.
     pub counts: Counts,
+    /// The wins, losses and draws at any length, where a theorem counted them. `counts` then saturates.
+    pub(crate) exact_counts: Option<[num_bigint::BigUint; 3]>,
+    /// The greatest Grundy value, if those were asked for and all are known.
+    pub max_grundy: Option<u64>,
+    /// The engine that ran last.
+    pub engine: Option<&'static str>,
     /// The hints that were used after being tried on samples only.
     pub assumes: Vec<String>,
     /// What left a part of the table open, if anything did.
@@ -79,7 +87,7 @@ pub struct Table {
 impl Row {
     pub(crate) fn new(ordinal: u64, answer: &Answer) -> Self {
         let best = answer.best().map(|best| best.into_iter().map(str::to_owned).collect());
-        Self { ordinal, outcome: answer.outcome, best, remoteness: answer.remoteness }
+        Self { ordinal, outcome: answer.outcome, best, remoteness: answer.remoteness, grundy: answer.grundy }
     }
 }
 
@@ -96,7 +104,7 @@ impl Setup {
         let ask = Ask { all: false, ..*ask };
         let mut table = Table {
             rows: Vec::new(),
-            counts: Counts::default(),
+            counts: Counts::default(), exact_counts: None, max_grundy: None, engine: None,
             assumes: Vec::new(),
             limit: None,
             starts,
@@ -104,7 +112,8 @@ impl Setup {
             selection: selection.clone(),
         };
         table.fill(self, options)?;
-        table.rows.sort_by_key(|row| row.ordinal);
+        table.max_grundy = table.max_grundy.filter(|_| table.counts.unknown == 0);
+table.rows.sort_by_key(|row| row.ordinal);
         Ok(table)
     }
 }
@@ -123,52 +132,9 @@ impl Table {
     /// Counts a row, and keeps it if it is selected.
     pub(crate) fn add(&mut self, row: Row) {
         self.counts.add(row.outcome, 1);
+self.max_grundy = self.max_grundy.max(row.grundy);
         if !self.selection.summary && self.selection.only.is_none_or(|only| row.outcome == Some(only)) {
             self.rows.push(row);
         }
-    }
-
-    /// Adds every row, by the cheapest sound way.
-    fn fill(&mut self, setup: &Setup, options: &Options) -> Result<(), Error> {
-        for group in groups::groups(setup, &self.starts, &self.selection, &options.budget)? {
-            let rows = match self.searched(&group, options) {
-                Err(Error::Limit(limit)) => {
-                    self.limit = self.limit.or(Some(limit));
-                    group
-                        .members
-                        .iter()
-                        .map(|(ordinal, _)| Row::new(*ordinal, &Answer::unknown(self.ask, limit)))
-                        .collect()
-                }
-                other => other?,
-            };
-            rows.into_iter().for_each(|row| self.add(row));
-        }
-        Ok(())
-    }
-
-    /// The rows of a group, from one run of the general engines.
-    fn searched(&mut self, group: &Group, options: &Options) -> Result<Vec<Row>, Error> {
-        let instances: Option<Vec<_>> = group.members.iter().map(|(_, position)| position.single()).collect();
-        let instances = instances.ok_or_else(|| Error::input("sums cannot be solved by search"))?;
-        let (starts, ask) = (instances.iter().map(|instance| instance.start()), self.ask);
-        // Hints are tried from the last start, which is usually the richest.
-        let last = instances[instances.len() - 1];
-        Ok(Packed::run(last, starts.clone(), options.packing, &options.budget, |game| {
-            let solution = search::solution(game, starts.clone(), &ask, u64::MAX, &options.budget)?
-                .expect("no run looks at 2^64 moves");
-            let (budget, mut limit) = (search::after_limit(&options.budget), None);
-            let row = |((ordinal, _), start): (&(u64, _), _)| {
-                let answer = search::read(game, &solution, start, &ask, false, &budget)?;
-                limit = limit.or(answer.limit);
-                Ok(Row::new(*ordinal, &answer))
-            };
-            let rows = group.members.iter().zip(starts.clone()).map(row).collect::<Result<_, Halt>>()?;
-            self.limit = self.limit.or(limit);
-            if game.symmetry_evidence().is_some() {
-                self.assumes = search::symmetries(last);
-            }
-            Ok(rows)
-        })?)
     }
 }

@@ -1,7 +1,8 @@
 //! The starts of a table: each combination of its ranges, the last varying fastest.
 
 use winward_core::Budget;
-use winward_lang::{Setting, Template};
+use winward_lang::tree::Global;
+use winward_lang::{Setting, Template, Written};
 
 use crate::setup::Part;
 use crate::{Error, Rules, Value};
@@ -16,9 +17,19 @@ pub(crate) struct Starts {
 
 impl Starts {
     pub(crate) fn new(part: &Part, budget: &Budget) -> Result<Self, Error> {
-        let templates = part
-            .written()
-            .map(|written| written.and_then(|(name, value)| Ok((name.to_owned(), value.template(budget)?))));
+        Self::varying(part, budget, |_| true)
+    }
+
+    /// The same, but a range that is given for a list is that list, and one for a start value is an error.
+    pub(crate) fn of_params(part: &Part, budget: &Budget) -> Result<Self, Error> {
+        Self::varying(part, budget, |global| matches!(global, Global::Constant(_)) && part.rules.0.global(global).1.depth == 0)
+    }
+
+    fn varying(part: &Part, budget: &Budget, may_vary: impl Fn(Global) -> bool) -> Result<Self, Error> {
+        let template = |(name, value): (&str, Written)| {
+            Ok((name.to_owned(), if may_vary(part.rules.0.settable(name)?) { value.template(budget)? } else { Template::Fixed(value.value(budget)?) }))
+        };
+        let templates = part.written().map(|written| written.and_then(template));
         let templates: Vec<(String, Template)> = templates.collect::<Result<_, Error>>()?;
         let starts = Self {
             rules: part.rules.clone(),

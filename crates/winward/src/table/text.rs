@@ -4,7 +4,7 @@ use std::fmt;
 
 use comfy_table::{CellAlignment, presets};
 
-use crate::{Outcome, Row, Table};
+use crate::{Row, Table};
 
 const PAGE_WIDTH: usize = 100;
 
@@ -37,17 +37,17 @@ impl Table {
                 .unwrap_or(first)
                 .replace(' ', ""),
         };
-        let shown = |cells: [String; 4]| -> Vec<String> {
+        let shown = |cells: [String; 5]| -> Vec<String> {
             cells
                 .into_iter()
-                .zip([true, true, self.ask.remoteness, self.ask.moves])
+                .zip([true, true, self.ask.grundy, self.ask.remoteness, self.ask.moves])
                 .filter_map(|(cell, is_shown)| is_shown.then_some(cell))
                 .collect()
         };
-        let labels = shown([name, "outcome", "remoteness", only_move.unwrap_or("move")].map(str::to_owned));
+        let labels = shown([name, "outcome", "grundy", "remoteness", only_move.unwrap_or("move")].map(str::to_owned));
         let cells = |row: &Row| {
-            let remoteness = row.remoteness.map_or("-".to_owned(), |moves| moves.to_string());
-            shown([self.at(row)[0].to_string(), letter(row), remoteness, chosen(row)])
+            let [grundy, remoteness] = [row.grundy, row.remoteness].map(|number| number.map_or("-".to_owned(), |number| number.to_string()));
+            shown([self.at(row)[0].to_string(), letter(row), grundy, remoteness, chosen(row)])
         };
         let cells: Vec<Vec<String>> = self.rows.iter().map(cells).collect();
         let width = cells.iter().flatten().map(|cell| cell.chars().count()).max().unwrap_or(0) + 2;
@@ -72,7 +72,7 @@ impl Table {
         let lines = self.rows.chunk_by(|a, b| a.ordinal / width == b.ordinal / width).map(|rows| {
             let mut line = vec![String::new(); width as usize + 1];
             line[0] = down.0.wrapping_add_unsigned(rows[0].ordinal / width).to_string();
-            rows.iter().for_each(|row| line[1 + (row.ordinal % width) as usize] = letter(row));
+            rows.iter().for_each(|row| line[1 + (row.ordinal % width) as usize] = row.grundy.map_or_else(|| letter(row), |value| value.to_string()));
             line
         });
         Some(columns([heading].into_iter().chain(lines), CellAlignment::Right))
@@ -88,15 +88,13 @@ impl fmt::Display for Table {
             };
             writeln!(f, "{body}\n")?;
         }
-        let counts = self.counts;
-        write!(f, "The player to move wins {} of {} starts and loses {}", counts.win, counts.total(), counts.lose)?;
-        for (count, word) in [(counts.draw, Outcome::Draw.word()), (counts.unknown, "unknown")]
-            .into_iter()
-            .filter(|(count, _)| *count > 0)
-        {
+        let [win, lose, draw, unknown] = self.count_texts();
+        write!(f, "Starts won by the player to move: {win}; lost: {lose}")?;
+        for (count, word) in [(draw, "drawn"), (unknown, "unknown")].into_iter().filter(|(count, _)| count != "0") {
             write!(f, "; {word}: {count}")?;
         }
         f.write_str(".")?;
+        self.max_grundy.iter().try_for_each(|value| write!(f, " The greatest Grundy value is {value}."))?;
         self.assumes.iter().try_for_each(|hint| write!(f, "\nThis assumes `{hint}`, which held on every sample."))
     }
 }

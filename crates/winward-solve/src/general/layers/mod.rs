@@ -1,14 +1,16 @@
 //! Solves a game whose positions fall into layers, each move leading from one layer to the next.
 //!
 //! The forward pass lists each layer from the one before. The backward pass finds the moves again and looks their
-//! scores up in the next layer. A position costs its key and two bytes, and no move is stored.
+//! scores up in the next layer. A position costs its key and a byte or two, and no move is stored.
 
+mod lines;
 mod shard;
 
 use std::sync::{Mutex, PoisonError};
 
 use winward_core::{Budget, Game, Halt, Limit, Moves, Step};
 
+use self::lines::Lines;
 use self::shard::{Growing, Packed, SHARDS, shard_of};
 use super::score::Scale;
 use super::solution::Verdicts;
@@ -59,32 +61,52 @@ struct Worker {
     agains: Vec<bool>,
     /// For each position whose children those are, its ending's score and its number of moves.
     parents: Vec<(i8, usize)>,
-    /// For each child, its hash, and then its shard and bucket.
-    places: Vec<(u64, usize)>,
     /// Children on their way to each shard.
     outboxes: Vec<Vec<u64>>,
+    /// For each of those in the backward pass, its parent's number in the job, and whether the move is `again`.
+    senders: Vec<Vec<u32>>,
 }
 
 impl<const W: usize> Solver<'_, W> {
-    /// The words of children that are handled at a time: enough to overlap cache misses, few enough to stay cached.
+    /// The words of children that are handled at a time: few enough to stay cached.
     const BATCH: usize = 256;
+    /// The words of children that wait for one shard.
+    const OUTBOX: usize = 2048;
+    const SHARDS_IN_A_JOB: usize = 4;
 
     fn solve(&self, starts: &[u64]) -> Result<Option<Solution>, Halt> {
         let words = self.width.words();
         let worker = |_| {
-            let (children, agains, parents, places) = Default::default();
-            Worker { moves: Moves::new(words), children, agains, parents, places, outboxes: vec![Vec::new(); SHARDS] }
+            let (children, agains, parents) = Default::default();
+            Worker {
+                moves: Moves::new(words),
+                children,
+                agains,
+                parents,
+                senders: vec![Vec::new(); SHARDS],
+                outboxes: vec![Vec::new(); SHARDS],
+            }
         };
         let mut workers: Vec<Worker> = (0..self.budget.threads().min(SHARDS)).map(worker).collect();
-        let _outboxes = self.budget.lease(workers.len() * SHARDS * Self::BATCH * 8)?;
         let Some(mut layers) = self.list(starts, &mut workers)? else { return Ok(None) };
-        let total = layers.iter().map(|layer| self.len(layer) as u64).sum();
+        let total: u64 = layers.iter().map(|layer| self.len(layer) as u64).sum();
         let mut counts = Counts::default();
+        let _outboxes = self.budget.lease((workers.len() * SHARDS * Self::OUTBOX).min(total as usize * words) * 12)?;
         for depth in (0..layers.len()).rev() {
             let (layer, next) = (&layers[depth], layers.get(depth + 1).map_or(&[][..], Vec::as_slice));
             let team = team(&mut workers, self.len(layer));
-            let scores = workers::run(team, SHARDS, |worker, shard| self.scores(&layer[shard].keys, next, worker))?;
-            for (shard, scores) in layers[depth].iter_mut().zip(scores) {
+            let next =
+                workers::run(team, next.len(), |_, shard| Ok(Lines::new(&next[shard], self.width, self.budget)?))?;
+            let jobs: Vec<_> = layer.chunks(Self::SHARDS_IN_A_JOB).collect();
+            if jobs.iter().any(|shards| self.len(shards) >= 1 << 31) {
+                return Err(Limit::Memory.into());
+            }
+            let scores = workers::run(team, jobs.len(), |worker, job| self.scores(jobs[job], &next, worker))?;
+            drop(next);
+            let mut all = scores.into_iter().flatten();
+            for shard in &mut layers[depth] {
+                let mut scores = Vec::with_capacity(shard.keys.len() / words);
+                scores.extend(all.by_ref().take(shard.keys.len() / words));
                 for sign in -1..=1 {
                     let times = scores.iter().filter(|score| score.signum() == sign).count();
                     counts.add(Scores::verdict(sign.into()).outcome, times as u64);
@@ -189,7 +211,7 @@ impl<const W: usize> Solver<'_, W> {
                 let shard = shard_of(hash(child));
                 let outbox = &mut worker.outboxes[shard];
                 outbox.extend_from_slice(child);
-                if outbox.len() >= Self::BATCH {
+                if outbox.len() >= Self::OUTBOX {
                     deliver(shard, outbox)?;
                 }
             }
@@ -197,34 +219,60 @@ impl<const W: usize> Solver<'_, W> {
         Ok(true)
     }
 
-    fn scores(&self, mut keys: &[u64], next: &[Packed<W>], worker: &mut Worker) -> Result<Vec<i8>, Halt> {
-        let mut scores = Vec::with_capacity(keys.len() / self.width.words());
-        while !keys.is_empty() {
-            self.fill_batch(&mut keys, worker)?;
-            let Worker { children, agains, parents, places, .. } = worker;
-            if next.is_empty() && !children.is_empty() {
-                return Err(Halt::fault(Inconstant));
-            }
-            places.clear();
-            places.extend(children.chunks_exact(self.width.words()).map(|child| {
-                let hash = hash(child);
-                next[shard_of(hash)].prefetch_bucket(hash);
-                (hash, 0)
-            }));
-            places.iter_mut().for_each(|(hash, first)| *first = next[shard_of(*hash)].bucket(*hash));
-            let mut at = 0;
-            for &(floor, count) in parents.iter() {
-                let mut best = i32::from(floor);
-                for at in at..at + count {
-                    let (hash, first) = places[at];
-                    let score = next[shard_of(hash)].score_from(first, self.width.key(children, at));
-                    best = best.max(Scores::through(score.ok_or_else(|| Halt::fault(Inconstant))?.into(), agains[at]));
+    /// The scores of some shards' positions, end to end. Look-ups wait until many go to the same shard of `next`, since
+    /// reaching a page of memory costs more than reading a line of it.
+    fn scores(&self, shards: &[Packed<W>], next: &[Lines<W>], worker: &mut Worker) -> Result<Vec<i8>, Halt> {
+        let mut scores = Vec::with_capacity(self.len(shards));
+        for mut keys in shards.iter().map(|shard| &shard.keys[..]) {
+            while !keys.is_empty() {
+                self.fill_batch(&mut keys, worker)?;
+                let Worker { children, agains, parents, outboxes, senders, .. } = worker;
+                let mut children = children.chunks_exact(self.width.words()).zip(agains.iter());
+                for &(floor, count) in parents.iter() {
+                    scores.push(floor);
+                    for (child, &again) in children.by_ref().take(count) {
+                        let shard = shard_of(hash(child));
+                        outboxes[shard].extend_from_slice(child);
+                        senders[shard].push((scores.len() as u32 - 1) << 1 | u32::from(again));
+                        if outboxes[shard].len() >= Self::OUTBOX {
+                            self.look_up(next.get(shard), &mut outboxes[shard], &mut senders[shard], &mut scores)?;
+                        }
+                    }
                 }
-                at += count;
-                scores.push(best as i8);
             }
         }
+        for (shard, (outbox, senders)) in worker.outboxes.iter_mut().zip(&mut worker.senders).enumerate() {
+            self.look_up(next.get(shard), outbox, senders, &mut scores)?;
+        }
         Ok(scores)
+    }
+
+    /// Empties an outbox, and raises each sender's score to what its move is worth.
+    fn look_up(
+        &self,
+        lines: Option<&Lines<W>>,
+        outbox: &mut Vec<u64>,
+        senders: &mut Vec<u32>,
+        scores: &mut [i8],
+    ) -> Result<(), Halt> {
+        const AHEAD: usize = 16;
+        let Some(lines) = lines else { return if outbox.is_empty() { Ok(()) } else { Err(Halt::fault(Inconstant)) } };
+        let mut homes = [0; AHEAD];
+        for at in 0..senders.len() + AHEAD {
+            if let Some(due) = at.checked_sub(AHEAD) {
+                let score = lines
+                    .score(homes[at % AHEAD], self.width.key(outbox, due))
+                    .ok_or_else(|| Halt::fault(Inconstant))?;
+                let best = &mut scores[senders[due] as usize >> 1];
+                *best = (*best).max(Scores::through(score.into(), senders[due] & 1 == 1) as i8);
+            }
+            if at < senders.len() {
+                homes[at % AHEAD] = lines.home(hash(self.width.key(outbox, at)));
+            }
+        }
+        outbox.clear();
+        senders.clear();
+        Ok(())
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) fn shard_of(hash: u64) -> usize {
 
 /// Scales the bits of `hash` below the shard's to `0..places`, keeping their order.
 #[inline(always)]
-fn place(hash: u64, places: usize) -> usize {
+pub(super) fn place(hash: u64, places: usize) -> usize {
     ((u128::from(hash << SHARD_BITS) * places as u128) >> 64) as usize
 }
 
@@ -130,38 +130,7 @@ pub(super) struct Packed<const W: usize> {
 
 impl<const W: usize> Packed<W> {
     /// The keys in a bucket, on average.
-    const BUCKET: usize = 4;
-
-    #[inline(always)]
-    pub(super) fn prefetch_bucket(&self, hash: u64) {
-        prefetch(&self.starts, place(hash, self.starts.len() - 1));
-    }
-
-    /// Where the search for a key with this hash begins. What it will read is fetched.
-    #[inline(always)]
-    pub(super) fn bucket(&self, hash: u64) -> usize {
-        let first = self.starts[place(hash, self.starts.len() - 1)] as usize;
-        prefetch(&self.keys, first * self.width.words());
-        prefetch(&self.keys, first * self.width.words() + 7);
-        prefetch(&self.scores, first);
-        first
-    }
-
-    /// The score of a key that is known to be here, at or after `first`.
-    #[inline(always)]
-    pub(super) fn score_from(&self, first: usize, key: &[u64]) -> Option<i8> {
-        // Eight comparisons without a branch cost less than a loop whose length cannot be predicted.
-        if W == 1
-            && let Some(near) = self.keys.get(first..first + 8)
-        {
-            let found =
-                near.iter().enumerate().fold(0, |found, (at, &word)| if word == key[0] { at + 1 } else { found });
-            if found > 0 {
-                return Some(self.scores[first + found - 1]);
-            }
-        }
-        (first..self.scores.len()).find(|&at| same(self.width.key(&self.keys, at), key)).map(|at| self.scores[at])
-    }
+    const BUCKET: usize = 16;
 
     pub(super) fn score(&self, key: &[u64]) -> Option<i8> {
         let bucket = place(hash(key), self.starts.len() - 1);

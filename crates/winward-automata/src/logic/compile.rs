@@ -1,0 +1,273 @@
+//! From formulas to automata.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
+use winward_core::Lease;
+
+use super::digits::{Fold, need};
+use super::{Definition, Formula, Logic, Node, Precision, Relation, Term, Var};
+use crate::{Automaton, Space, Stop, Track};
+
+/// Compiling recurses along the nesting of a formula.
+const DEEPEST: u32 = 150;
+
+/// A set of values of the free variables that holds each one for which some formula is true.
+#[derive(Clone)]
+struct Cover {
+    set: Arc<Automaton>,
+    /// Whether it holds no others.
+    exact: bool,
+}
+
+/// Decides the formulas of one [`Logic`] in one [`Space`], and remembers the automata of their parts.
+///
+/// Where a formula holds a test that automata cannot express, the compiler errs on one side only: it may find that
+/// the formula could be true where it is not, and never the reverse.
+pub struct Compiler {
+    /// The formulas. More may be added at any time.
+    pub logic: Logic,
+    space: Space,
+    precision: Precision,
+    covers: FxHashMap<Formula, Cover>,
+    graphs: FxHashMap<Var, Cover>,
+    approximated: bool,
+    lease: Lease,
+}
+
+impl Compiler {
+    /// A compiler that has built nothing yet.
+    pub fn new(logic: Logic, space: Space, precision: Precision) -> Result<Self, Stop> {
+        let (covers, graphs, lease) = (FxHashMap::default(), FxHashMap::default(), space.budget().lease(0)?);
+        Ok(Self { logic, space, precision, covers, graphs, approximated: false, lease })
+    }
+
+    /// The space of its automata.
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// Whether it has met something that it could only bound.
+    pub fn has_approximated(&self) -> bool {
+        self.approximated
+    }
+
+    /// `None` if the formula is never true. Otherwise values for which it may be; those left out are 0.
+    pub fn example(&mut self, formula: Formula) -> Result<Option<BTreeMap<Track, BigUint>>, Stop> {
+        let set = self.cover(formula)?.set;
+        self.space.example(&set)
+    }
+
+    /// A set in which the formula is sure to be true.
+    pub fn surely(&mut self, formula: Formula) -> Result<Automaton, Stop> {
+        let opposite = self.cover(!formula)?;
+        Ok(self.space.not(&opposite.set))
+    }
+
+    /// The set in which the formula is true.
+    pub fn exactly(&mut self, formula: Formula) -> Result<Arc<Automaton>, Stop> {
+        let cover = self.cover(formula)?;
+        if !cover.exact {
+            let opposite = self.cover(!formula)?;
+            if self.space.example(&self.space.and(&cover.set, &opposite.set)?)?.is_some() {
+                let reason = "a condition uses a test or a function that automata cannot express";
+                return Err(Stop::Inexpressible(reason.into()));
+            }
+        }
+        Ok(cover.set)
+    }
+
+    /// The formula as a relation of `vars`, which must hold all its free variables.
+    pub fn relation(&mut self, formula: Formula, vars: &[Var]) -> Result<Relation, Stop> {
+        let set = self.exactly(formula)?;
+        let place = |track| vars.iter().position(|var| var.0 == track).expect("the variable is listed") as Track;
+        Ok(self.logic.relation(self.space.rename(&set, place)?))
+    }
+
+    fn cover(&mut self, formula: Formula) -> Result<Cover, Stop> {
+        if let Some(known) = self.covers.get(&formula) {
+            return Ok(known.clone());
+        }
+        if let Some(opposite) = self.covers.get(&!formula).filter(|opposite| opposite.exact) {
+            return Ok(self.complement(opposite));
+        }
+        if self.logic.depth(formula) > DEEPEST {
+            return Err(Stop::Inexpressible("a formula is nested too deeply".into()));
+        }
+        let negated = formula.is_negated();
+        let cover = match self.logic.nodes[formula.node()].0.clone() {
+            Node::All(parts) => self.quantified(&[], &parts, negated)?,
+            Node::Exists(vars, body) => match self.logic.nodes[body.node()].0.clone() {
+                Node::All(parts) if !body.is_negated() => self.quantified(&vars, &parts, negated)?,
+                _ => self.quantified(&vars, &[body], negated)?,
+            },
+            Node::Zero(term) => self.atom(self.comparison(&term, false)?, negated)?,
+            Node::NotPositive(term) => self.atom(self.comparison(&term, true)?, negated)?,
+            Node::Pattern(pattern, vars) => self.atom(pattern.automaton(&self.space, &tracks(&vars))?, negated)?,
+            Node::Member(family, var) => match family.automaton(&self.space, var.0) {
+                Some(set) => self.atom(set?, negated)?,
+                None => {
+                    let bound = self.logic.membership(family, var, !negated, self.precision);
+                    Cover { exact: false, ..self.cover(bound)? }
+                }
+            },
+            Node::Outputs(relation, vars, output) => {
+                let automaton = self.logic.automaton(relation);
+                need(&self.space, automaton.numeration())?;
+                let set = self.space.map(automaton, |own| (own == output).into())?;
+                self.atom(self.space.rename(&set, |place| vars[place as usize].0)?, negated)?
+            }
+        };
+        self.keep(&cover)?;
+        self.covers.insert(formula, cover.clone());
+        Ok(cover)
+    }
+
+    fn keep(&mut self, cover: &Cover) -> Result<(), Stop> {
+        self.approximated |= !cover.exact;
+        Ok(self.lease.resize(self.lease.bytes() + cover.set.bytes())?)
+    }
+
+    fn complement(&self, cover: &Cover) -> Cover {
+        Cover { set: Arc::new(self.space.not(&cover.set)), exact: cover.exact }
+    }
+
+    /// Covers "some values of `vars` make all `parts` true", or its negation. To cover the negation is to find a set
+    /// inside the statement, from sets inside the parts.
+    fn quantified(&mut self, vars: &[Var], parts: &[Formula], negated: bool) -> Result<Cover, Stop> {
+        let (mut sets, mut exact) = (Vec::new(), true);
+        for &part in parts {
+            let cover = self.cover(if negated { !part } else { part })?;
+            let cover = if negated { self.complement(&cover) } else { cover };
+            exact &= cover.exact;
+            sets.push(cover.set);
+        }
+        for var in vars.iter().rev() {
+            let (with, without) = sets.into_iter().partition(|set| set.diagram.tracks.contains(&var.0));
+            sets = without;
+            sets.push(Arc::new(self.space.exists(&*self.intersection(with)?, var.0)?));
+        }
+        let cover = Cover { set: self.intersection(sets)?, exact };
+        Ok(if negated { self.complement(&cover) } else { cover })
+    }
+
+    fn intersection(&self, mut sets: Vec<Arc<Automaton>>) -> Result<Arc<Automaton>, Stop> {
+        sets.sort_by_key(|set| set.bytes());
+        let mut sets = sets.into_iter();
+        let first = sets.next().unwrap_or_else(|| Arc::new(self.space.constant(1)));
+        sets.try_fold(first, |all, set| Ok(Arc::new(self.space.and(&all, &set)?)))
+    }
+
+    /// Covers a set, or its complement, replacing each defined variable that it reads by its definition.
+    fn atom(&mut self, set: Automaton, negated: bool) -> Result<Cover, Stop> {
+        let (mut set, mut exact) = (if negated { self.space.not(&set) } else { set }, true);
+        for track in set.tracks().into_iter().rev() {
+            if let Some(graph) = self.graph(Var(track))? {
+                set = self.space.exists(&self.space.and(&set, &graph.set)?, track)?;
+                exact &= graph.exact;
+            }
+        }
+        Ok(Cover { set: Arc::new(set), exact })
+    }
+
+    /// The set where a term is 0, or with `or_less` at most 0.
+    fn comparison(&self, term: &Term, or_less: bool) -> Result<Automaton, Stop> {
+        // A variable with few values needs no track: an automaton can output it.
+        let mut sum = term.constant.to_i32().map(|constant| self.space.constant(constant.into()));
+        let has_few_values = |&(var, _): &(Var, BigInt)| match self.logic.definition(var) {
+            Some(Definition::Tally(_, _, fold)) => *fold != Fold::Whole,
+            other => matches!(other, Some(Definition::Remainder(..))),
+        };
+        if let Some(mut sum) = sum.take_if(|_| term.parts.len() <= 64 && term.parts.iter().all(has_few_values)) {
+            for (track, factor) in parts(term)? {
+                sum = self.space.combine(&sum, &self.output(Var(track))?, |sum, value| sum + factor * value)?;
+            }
+            return self.space.map(&sum, |sum| (sum == 0 || or_less && sum < 0).into());
+        }
+        self.space.linear(&parts(term)?, &-&term.constant, or_less)
+    }
+
+    /// The automaton that outputs a remainder or a tally.
+    fn output(&self, var: Var) -> Result<Automaton, Stop> {
+        match self.logic.definition(var) {
+            Some(Definition::Remainder(term, modulus)) => {
+                self.space.residue(&parts(term)?, small(&term.constant)?, small(modulus)?)
+            }
+            Some(Definition::Tally(tally, number, fold)) => tally.automaton(&self.space, number.0, *fold),
+            _ => unreachable!("only remainders and tallies are outputs"),
+        }
+    }
+
+    /// Covers the relation between a defined variable and the free ones.
+    fn graph(&mut self, var: Var) -> Result<Option<Cover>, Stop> {
+        if let Some(known) = self.graphs.get(&var) {
+            return Ok(Some(known.clone()));
+        }
+        let Some(definition) = self.logic.definition(var).cloned() else { return Ok(None) };
+        let (value, logic) = (Var(var.0 + 1), &mut self.logic);
+        let or_zero = |logic: &mut Logic, term: &Term, holds: Formula| {
+            let (negative, zero) = (logic.less(term, 0), logic.equal(value, 0));
+            logic.select(negative, zero, holds)
+        };
+        let cover = match definition {
+            Definition::Choose(test, a, b) => {
+                let [a, b] = [a, b].map(|term| {
+                    let equal = logic.equal(value, &term);
+                    or_zero(logic, &term, equal)
+                });
+                let formula = logic.select(test, a, b);
+                self.cover(formula)?
+            }
+            Definition::Quotient(term, divisor) => {
+                let rest = &term - Term::from(value).times(&divisor);
+                let within = [logic.at_most(0, &rest), logic.less(&rest, divisor)];
+                let within = logic.all(within);
+                let formula = or_zero(logic, &term, within);
+                self.cover(formula)?
+            }
+            Definition::Remainder(term, modulus) => {
+                let residue =
+                    self.space.residue(&parts(&(&term - value))?, small(&term.constant)?, small(&modulus)?)?;
+                let congruent = self.space.map(&residue, |residue| (residue == 0).into())?;
+                let reduced = self.space.linear(&[(value.0, 1)], &(modulus - 1), true)?;
+                self.atom(self.space.and(&congruent, &reduced)?, false)?
+            }
+            Definition::Digits(pattern, arguments) => {
+                self.atom(pattern.automaton(&self.space, &tracks(&[&[value], &arguments[..]].concat()))?, false)?
+            }
+            Definition::Tally(..) => {
+                let (tally, mut set) = (self.output(var)?, self.space.constant(0));
+                for &count in tally.outputs() {
+                    let number = self.space.number(value.0, &count.unsigned_abs().into())?;
+                    let case = self.space.combine(&tally, &number, |own, named| named & i64::from(own == count))?;
+                    set = self.space.combine(&set, &case, |a, b| a | b)?;
+                }
+                self.atom(set, false)?
+            }
+            Definition::Opaque(function, a, b) => {
+                let facts = logic.facts(function, [value, a, b], self.precision);
+                Cover { exact: false, ..self.cover(facts)? }
+            }
+        };
+        let set = self.space.rename(&cover.set, |track| if track == value.0 { var.0 } else { track })?;
+        let cover = Cover { set: Arc::new(set), exact: cover.exact };
+        self.keep(&cover)?;
+        self.graphs.insert(var, cover.clone());
+        Ok(Some(cover))
+    }
+}
+
+fn tracks(vars: &[Var]) -> Vec<Track> {
+    vars.iter().map(|var| var.0).collect()
+}
+
+fn small(number: &BigInt) -> Result<i64, Stop> {
+    number.to_i32().map(i64::from).filter(|number| number.abs() <= 1 << 24).ok_or(Stop::TooLarge)
+}
+
+fn parts(term: &Term) -> Result<Vec<(Track, i64)>, Stop> {
+    term.parts.iter().map(|(var, factor)| Ok((var.0, small(factor)?))).collect()
+}

@@ -1,0 +1,83 @@
+//! The known answers in `cases/`, under each setting.
+//!
+//! A case is a line of JSON: `args`; `rules`, the text of the file that `{rules}` names; `expect`, fields of the output,
+//! where `rows.x` is field `x` of each row and `"*"` is anything but null; `exit`; words that `stderr` must hold;
+//! `verify`, to write and check a certificate; and the answer's `source`.
+
+mod common;
+
+use common::winward;
+use serde_json::{Value, json};
+
+fn field(output: &Value, path: &str) -> Value {
+    match path.split_once('.') {
+        None => output[path].clone(),
+        Some((head, rest)) => match &output[head] {
+            Value::Array(rows) => rows.iter().map(|row| field(row, rest)).collect(),
+            inner => field(inner, rest),
+        },
+    }
+}
+
+fn words(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+fn fault(case: &Value, flags: &[&str]) -> Option<String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("rules.game"), case["rules"].as_str().unwrap_or("")).unwrap();
+    let cert: &[&str] = if case["verify"] == true { &["--cert", "proof.cert"] } else { &[] };
+    let args = words(&case["args"]).chain(["--json"]).chain(flags.iter().chain(cert).copied());
+    let run = winward(folder.path(), args.map(|word| word.replace("{rules}", "rules.game")));
+    let allowed = case["exit"].as_array().cloned().unwrap_or_else(|| vec![json!(case["exit"].as_i64().unwrap_or(0))]);
+    if !allowed.contains(&json!(run.exit))
+        || words(&case["stderr"]).any(|word| !run.stderr.to_lowercase().contains(&word.to_lowercase()))
+    {
+        return Some(format!("exit {}: {}", run.exit, run.stderr));
+    }
+    let output: Value = serde_json::from_str(&run.stdout).unwrap();
+    for (path, wanted) in case["expect"].as_object().into_iter().flatten() {
+        let found = field(&output, path);
+        if if wanted == "*" { found.is_null() } else { found != *wanted } {
+            return Some(format!("{path} is {found}, not {wanted}"));
+        }
+    }
+    (!cert.is_empty() && winward(folder.path(), ["verify", "proof.cert"]).exit != 0)
+        .then(|| "the certificate is rejected".to_owned())
+}
+
+fn run_cases(text: &str, flags: &[&str], applies: impl Fn(&Value) -> bool) {
+    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).filter(applies).collect();
+    let faults: Vec<_> =
+        cases.iter().filter_map(|case| Some(format!("{}: {}", case["args"], fault(case, flags)?))).collect();
+    assert!(!cases.is_empty() && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn is_small(case: &Value) -> bool {
+    case["expect"]["positions"].as_u64().is_none_or(|positions| positions < 100_000)
+}
+
+const SOLVE: &str = include_str!("cases/solve.jsonl");
+
+#[test]
+fn solve() {
+    run_cases(SOLVE, &[], |_| true);
+}
+
+#[test]
+fn solve_interpreted_on_one_thread() {
+    run_cases(SOLVE, &["--interpret", "--threads", "1"], is_small);
+}
+
+#[test]
+fn solve_without_symmetry() {
+    let counts_nothing = |case: &Value| case["expect"]["positions"].is_null() && case["expect"]["counts"].is_null();
+    run_cases(SOLVE, &["--no-symmetry"], |case| {
+        counts_nothing(case) && words(&case["args"]).all(|word| word != "--no-symmetry")
+    });
+}
+
+#[test]
+fn input() {
+    run_cases(include_str!("cases/input.jsonl"), &[], |_| true);
+}

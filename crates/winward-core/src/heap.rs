@@ -1,0 +1,125 @@
+//! Games played on one heap, which a move shrinks or splits in two.
+
+use serde::{Deserialize, Serialize};
+
+/// From each heap `n` of at least `from`, a move leaves the heaps `n - amount` and `aside`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Take {
+    /// A heap of fixed size that is left too, or 0. It is below `from`.
+    pub aside: usize,
+    /// How much the heap shrinks; at least 1.
+    pub amount: usize,
+    /// The least heap with this move; at least `amount`.
+    pub from: usize,
+}
+
+/// From each heap `n` of at least `from`, a move leaves any two heaps that add up to `n - take`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Split {
+    /// How much is removed.
+    pub take: usize,
+    /// The least size of either heap. It and `take` are not both 0.
+    pub least: usize,
+    /// The least difference between the two heaps.
+    pub gap: usize,
+    /// The least heap with these moves.
+    pub from: usize,
+}
+
+impl Split {
+    /// The sizes that the smaller heap can have after a move from `n`.
+    pub fn smaller(&self, n: usize) -> std::ops::Range<usize> {
+        match n.checked_sub(self.take + self.gap) {
+            Some(rest) if n >= self.from => self.least..rest / 2 + 1,
+            _ => 0..0,
+        }
+    }
+}
+
+/// A move that one heap alone has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Extra {
+    /// The heap.
+    pub heap: usize,
+    /// The two smaller heaps that are left, with 0 for a missing one.
+    pub parts: [usize; 2],
+}
+
+/// The moves of a heap game. The empty heap has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HeapRules {
+    /// The moves that take a fixed amount.
+    pub takes: Vec<Take>,
+    /// The moves that split the heap anywhere.
+    pub splits: Vec<Split>,
+    /// The moves of single heaps.
+    pub extras: Vec<Extra>,
+    /// Whether the lists hold the moves of every heap, and not only of those asked about. A period needs that.
+    #[serde(skip)]
+    pub complete: bool,
+}
+
+impl HeapRules {
+    /// Whether every move leads to smaller heaps.
+    pub fn always_shrinks(&self) -> bool {
+        self.takes.iter().all(|take| (1..=take.from).contains(&take.amount) && take.aside < take.from)
+            && self.splits.iter().all(|split| split.take > 0 || split.least > 0)
+            && self.extras.iter().all(|extra| extra.parts.iter().all(|&part| part < extra.heap))
+    }
+
+    /// What each move from heap `n` leaves, the smaller heap first. The rules must be normalised.
+    pub fn options(&self, n: usize) -> impl Iterator<Item = [usize; 2]> {
+        let takes = self.takes.iter().filter(move |take| n >= take.from).map(move |take| [take.aside, n - take.amount]);
+        let splits = self.splits.iter().flat_map(move |split| split.smaller(n).map(move |a| [a, n - split.take - a]));
+        takes.chain(self.extras_of(n)).chain(splits).map(|[a, b]| [a.min(b), a.max(b)])
+    }
+
+    /// Sorts the moves and checks that each leads to smaller heaps.
+    #[must_use]
+    pub fn normalised(mut self) -> Self {
+        assert!(self.always_shrinks());
+        self.takes.sort_unstable();
+        self.takes.dedup_by_key(|take| (take.aside, take.amount));
+        self.splits.sort_unstable();
+        self.splits.dedup();
+        self.extras.sort_unstable();
+        self
+    }
+
+    /// What the moves of heap `n` alone leave. The rules must be normalised.
+    pub fn extras_of(&self, n: usize) -> impl Iterator<Item = [usize; 2]> {
+        let first = self.extras.partition_point(|extra| extra.heap < n);
+        self.extras[first..].iter().take_while(move |extra| extra.heap == n).map(|extra| extra.parts)
+    }
+}
+
+/// The statement that `g(n + period) = g(n)` for all `n` from `preperiod` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// At least 1.
+    pub period: usize,
+    /// The first heap that repeats.
+    pub preperiod: usize,
+}
+
+impl Period {
+    /// How many values, from heap 0, must obey the period for it to hold for ever.
+    ///
+    /// This is the periodicity theorem of Guy and Smith. If the period holds below `n`, and `n` is large enough,
+    /// then adding it to the larger part pairs the options of `n` with those of `n + period`, value for value.
+    pub fn values_needed(self, rules: &HeapRules) -> usize {
+        let Self { period, preperiod } = self;
+        let takes = rules.takes.iter().map(|take| take.from.max(preperiod + take.amount));
+        let splits = rules.splits.iter().map(|split| {
+            // Where shrinking the larger part would bring the two too close, the smaller one must have room to shrink.
+            let room = if split.gap > 0 { period + split.gap } else { 0 };
+            split.from.max(split.take + 2 * preperiod.max(split.least) + period + room)
+        });
+        let extras = rules.extras.last().map(|extra| extra.heap + 1);
+        takes.chain(splits).chain(extras).fold(preperiod, usize::max) + period
+    }
+}

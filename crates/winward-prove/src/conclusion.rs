@@ -1,0 +1,187 @@
+//! From proved labels to a statement in the rules language, or to the least counterexample of a claim.
+
+use num_bigint::BigUint;
+use winward_automata::Automaton;
+use winward_core::Outcome;
+use winward_lang::tree::Type;
+use winward_lang::{Formula, Position};
+use winward_structure::symbolic::Family;
+use winward_verify::theorem::{Labels, Theorem};
+
+use crate::attempt::{Attempt, Failure, parse, small};
+use crate::formula;
+use crate::guess::Guess;
+use crate::prover::{Finding, Question, Refutation, first_refutation};
+use crate::samples::Oracle;
+
+pub(crate) struct Conclusion<'a> {
+    pub(crate) question: &'a Question<'a>,
+    pub(crate) oracle: &'a Oracle<'a>,
+}
+
+impl Conclusion<'_> {
+    /// States the theorem about proved labels, or refutes the claim by them.
+    pub(crate) fn draw(
+        &self,
+        attempt: &mut Attempt<'_>,
+        labels: Labels,
+        guessed: &Family,
+        guess: &Guess,
+    ) -> Result<Finding, Failure> {
+        let (question, mut states) = (self.question, self.question.statement());
+        let automaton = if let Labels::Outputs(relation) = labels {
+            Some(attempt.checker.compiler.logic.automaton(relation).clone())
+        } else {
+            None
+        };
+        let outcome = (!question.is_grundy).then_some(Outcome::Lose);
+        if let Some(claim) = question.claim
+            && attempt.checker.misstated(labels, &question.family, outcome, claim)?.is_some()
+        {
+            return self.least_refutation(attempt, labels, claim, automaton.as_ref(), guess).map(Finding::Refuted);
+        }
+        let (first, second) = match guess {
+            Guess::Values(text) => (Some(text.clone()), None),
+            Guess::Outcomes { lose, draw } if *guessed == question.family => (Some(lose.clone()), Some(draw.clone())),
+            _ => (None, None),
+        };
+        let first = question.claim.map(|claim| claim.source.text().to_owned()).or(first);
+        let first = self.stated(attempt, labels, automaton.as_ref(), outcome, first)?;
+        if question.is_grundy {
+            states.grundy = first;
+        } else {
+            (states.lose, states.draw) =
+                (first, self.stated(attempt, labels, automaton.as_ref(), Some(Outcome::Draw), second)?);
+        }
+        if automaton.is_none() && (states.free.is_some() || states.grundy.is_none()) {
+            return Err(Failure::Wrong);
+        }
+        let (numeration, precision, ranking) =
+            (attempt.numeration, attempt.precision, attempt.ranking.clone().unwrap_or_default());
+        let periods = if let Guess::Periodic(periodic) = guess { periodic.periods.clone() } else { Vec::new() };
+        Ok(Finding::Proved(
+            Theorem { states, numeration, precision, ranking, automaton: automaton.as_ref().map(Automaton::store) },
+            periods,
+        ))
+    }
+
+    fn label(&self, automaton: &Automaton, position: &Position) -> i64 {
+        let numbers = self.oracle.coordinates.of(position);
+        automaton.run(|track| numbers[track as usize].into())
+    }
+
+    /// A formula that is proved equal to the labels: `first` if it is, or one that is fitted to them.
+    fn stated(
+        &self,
+        attempt: &mut Attempt<'_>,
+        labels: Labels,
+        automaton: Option<&Automaton>,
+        outcome: Option<Outcome>,
+        mut first: Option<String>,
+    ) -> Result<Option<String>, Failure> {
+        let (oracle, family, mut samples) = (self.oracle, &self.question.family, Vec::new());
+        for _ in 0..8 {
+            let fitted = || {
+                outcome.map_or_else(
+                    || formula::value(oracle, family, &samples),
+                    |outcome| formula::condition(oracle, family, &samples, outcome as i64),
+                )
+            };
+            if let Some(text) = first.take().or_else(|| (!samples.is_empty()).then(fitted)?) {
+                let Ok(formula) =
+                    parse(oracle.instance, &text, if outcome.is_some() { Type::BOOLEAN } else { Type::NUMBER })
+                else {
+                    break;
+                };
+                let example = match attempt.checker.misstated(labels, family, outcome, &formula) {
+                    Ok(None) => return Ok(Some(text)),
+                    Ok(Some(example)) => example,
+                    Err(_) => break,
+                };
+                let Some((position, automaton)) = self.member_at(&example).zip(automaton) else { break };
+                samples.insert(0, oracle.sample(position.clone(), self.label(automaton, &position)));
+            } else if !samples.is_empty() {
+                break;
+            }
+            let Some(automaton) = automaton.filter(|_| self.question.wants_formulas) else { break };
+            if samples.len() <= 1 {
+                let positions = oracle.smallest(family, 1500).unwrap_or_default();
+                samples.extend(
+                    positions
+                        .into_iter()
+                        .map(|position| oracle.sample(position.clone(), self.label(automaton, &position))),
+                );
+            }
+        }
+        Ok(None)
+    }
+
+    fn member_at(&self, example: &[BigUint]) -> Option<Position> {
+        let (family, numbers) = (&self.question.family, small(example)?);
+        let free = self.oracle.free(family);
+        self.oracle.member(family, &free, &free.iter().map(|&at| numbers[at]).collect::<Vec<_>>()).ok()?
+    }
+
+    fn least_refutation(
+        &self,
+        attempt: &mut Attempt<'_>,
+        labels: Labels,
+        claim: &Formula,
+        automaton: Option<&Automaton>,
+        guess: &Guess,
+    ) -> Result<Refutation, Failure> {
+        let (question, oracle, checker) = (self.question, self.oracle, &mut attempt.checker);
+        let free: Vec<usize> =
+            oracle.free(&question.family).into_iter().filter(|&at| at < oracle.coordinates.owners.len()).collect();
+        let mut found = Vec::new();
+        for &mover in &question.family.movers {
+            let wrong = checker.misstatement(
+                labels,
+                &question.family,
+                mover,
+                (!question.is_grundy).then_some(Outcome::Lose),
+                claim,
+            )?;
+            let (logic, sum) = (&mut checker.compiler.logic, checker.vars[checker.vars.len() - 1]);
+            let is_sum = logic.equal(
+                free.iter().fold(winward_automata::logic::Term::from(0), |total, &at| total + checker.vars[at]),
+                sum,
+            );
+            let wrong = logic.all([wrong, is_sum]);
+            let (set, mut fixed, mut order) =
+                (checker.compiler.exactly(wrong)?, std::collections::BTreeMap::new(), Vec::new());
+            for var in [sum].into_iter().chain(free.iter().map(|&at| checker.vars[at])) {
+                let Some(least) = checker.compiler.space().least(&set, var.track(), &fixed)? else { break };
+                fixed.insert(var.track(), least.clone());
+                order.push(least);
+            }
+            fixed.insert(sum.track(), (mover as u8).into());
+            found.extend((!order.is_empty()).then(|| {
+                (
+                    order,
+                    checker
+                        .vars
+                        .iter()
+                        .map(|var| fixed.get(&var.track()).cloned().unwrap_or_default())
+                        .collect::<Vec<_>>(),
+                )
+            }));
+        }
+        let too_large = || Failure::Hopeless("the claim may first fail at numbers that are too large to show".into());
+        let position =
+            found.into_iter().min().and_then(|(_, example)| self.member_at(&example)).ok_or_else(too_large)?;
+        let label = match (automaton, guess) {
+            (Some(automaton), _) => self.label(automaton, &position),
+            (_, Guess::Values(text)) => oracle
+                .interpreter
+                .evaluate(&parse(oracle.instance, text, Type::NUMBER)?, &position)?
+                .as_int()
+                .ok_or(Failure::Wrong)?,
+            _ => return Err(Failure::Wrong),
+        };
+        // An error in the claim shows here, and so does a refutation that only the bounds made.
+        let refutation = first_refutation(question, oracle, &[oracle.sample(position.clone(), label)]);
+        oracle.interpreter.evaluate(claim, &position)?;
+        refutation.ok().flatten().ok_or(Failure::Wrong)
+    }
+}

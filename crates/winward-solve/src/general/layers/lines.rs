@@ -1,0 +1,74 @@
+//! A solved shard, laid out so that a look-up reads one cache line. It lasts while the layer above is solved.
+
+use winward_core::{Budget, Lease, Limit};
+
+use super::shard::{Packed, place};
+use crate::keys::{Width, hash, same};
+use crate::prefetch::prefetch;
+
+const KEYS_IN_A_LINE: usize = 7;
+
+/// Each line holds seven keys and then a word with their scores and their number. A key whose line is full goes to
+/// the next.
+pub(super) struct Lines<const W: usize> {
+    width: Width<W>,
+    words: Vec<u64>,
+    /// Where the first line starts, on a cache line's boundary.
+    start: usize,
+    lines: usize,
+    _lease: Lease,
+}
+
+impl<const W: usize> Lines<W> {
+    pub(super) fn new(shard: &Packed<W>, width: Width<W>, budget: &Budget) -> Result<Self, Limit> {
+        let (lines, line_words) = (shard.scores.len() * 2 / 9 + 1, KEYS_IN_A_LINE * width.words() + 1);
+        let lease = budget.lease(lines * line_words * 8)?;
+        let words = vec![0u64; lines * line_words + 7];
+        let mut table = Self { width, start: words.as_ptr().align_offset(64).min(7), words, lines, _lease: lease };
+        for (key, &score) in shard.keys.chunks_exact(width.words()).zip(&shard.scores) {
+            let mut line = place(hash(key), lines);
+            loop {
+                let at = table.offset(line);
+                let (keys, tail) = table.words[at..at + line_words].split_at_mut(line_words - 1);
+                let filled = (tail[0] >> 56) as usize;
+                if filled < KEYS_IN_A_LINE {
+                    keys[filled * width.words()..][..width.words()].copy_from_slice(key);
+                    tail[0] += 1 << 56 | u64::from(score as u8) << (8 * filled);
+                    break;
+                }
+                line = (line + 1) % lines;
+            }
+        }
+        Ok(table)
+    }
+
+    #[inline(always)]
+    fn offset(&self, line: usize) -> usize {
+        self.start + line * (KEYS_IN_A_LINE * self.width.words() + 1)
+    }
+
+    /// The line at which the search for a key with this hash begins. It is fetched.
+    #[inline(always)]
+    pub(super) fn home(&self, hash: u64) -> usize {
+        let line = place(hash, self.lines);
+        prefetch(&self.words, self.offset(line));
+        line
+    }
+
+    #[inline(always)]
+    pub(super) fn score(&self, mut line: usize, key: &[u64]) -> Option<i8> {
+        loop {
+            let words = &self.words[self.offset(line)..][..KEYS_IN_A_LINE * self.width.words() + 1];
+            // Seven comparisons without a branch cost less than a loop whose length cannot be predicted.
+            let matches =
+                (0..KEYS_IN_A_LINE).fold(0u32, |bits, at| bits | u32::from(same(self.width.key(words, at), key)) << at);
+            let (tail, first) = (words[words.len() - 1], u64::from(matches.trailing_zeros()));
+            if first < tail >> 56 {
+                return Some((tail >> (8 * first)) as i8);
+            } else if tail >> 56 < KEYS_IN_A_LINE as u64 {
+                return None;
+            }
+            line = if line + 1 == self.lines { 0 } else { line + 1 };
+        }
+    }
+}

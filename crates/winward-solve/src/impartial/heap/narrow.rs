@@ -1,0 +1,315 @@
+//! Heap values of up to 15 bits, computed a block of heaps at a time.
+//!
+//! Options that lie before the block are gathered by all threads, and the few inside it by one. Where rare heaps are
+//! few, a block is computed ahead from the splits with a rare part alone, as if none of its own heaps were rare. It
+//! is verified while the next one is computed, and the first heap that proves rare is put right and ends the run.
+
+use std::sync::{Mutex, PoisonError};
+
+use winward_core::{Budget, Limit};
+
+use super::pairs::{self, Sequence};
+use super::sparse::Classes;
+use super::{HeapRules, Kernel};
+use crate::impartial::crew::Crew;
+
+/// How many consecutive heaps are marked together.
+const LANES: usize = 8;
+/// How many heaps make one task for a thread.
+const TASK: usize = 32;
+const WIDEST: usize = 1 << 15;
+
+pub(super) struct Narrow {
+    sequence: Sequence,
+    /// A power of two above every value, and so above every option.
+    width: usize,
+    /// The rare heaps, where they are few enough to be of use.
+    classes: Option<Classes>,
+    /// The length of a block that is computed ahead. It shrinks whenever one fails.
+    ahead: usize,
+    spare: Mutex<Vec<Scratch>>,
+}
+
+struct Scratch {
+    /// For each value, a byte for each lane.
+    lanes: Box<[[u8; LANES]; 1 << 16]>,
+    pairs: pairs::Scratch,
+}
+
+/// An option of many heaps: heap `n` has one whose value is `g(n - back) ^ xor`.
+#[derive(Clone, Copy)]
+struct Shift {
+    back: u32,
+    xor: u16,
+}
+
+/// The options of a block's heaps, by when their values are known.
+#[derive(Default)]
+struct Plan {
+    /// Known before the block.
+    far: Vec<Shift>,
+    /// Known before each group of lanes.
+    near: Vec<Shift>,
+    /// The others, and those that only some heaps have: each with the first such heap, and a range of exceptions.
+    single: Vec<(Shift, usize, std::ops::Range<usize>)>,
+}
+
+struct Block {
+    start: usize,
+    values: Vec<u16>,
+    /// For a block computed ahead, each heap's set of lower values that have yet to be found among its options.
+    unfound: Vec<u64>,
+}
+
+impl Narrow {
+    pub fn new(kernel: Kernel) -> Self {
+        Self { sequence: Sequence::new(kernel), width: 64, classes: None, ahead: TASK, spare: Mutex::default() }
+    }
+
+    pub fn values(&self) -> &[u16] {
+        &self.sequence.values
+    }
+
+    /// Whether the values have grown too large for this table.
+    pub fn is_outgrown(&self) -> bool {
+        self.width > WIDEST
+    }
+
+    /// Computes values until there are `len` or the table is outgrown.
+    pub fn extend(&mut self, rules: &HeapRules, len: usize, budget: &Budget) -> Result<(), Limit> {
+        self.sequence.reserve(len);
+        let crew = Crew::new(if len > 4096 { budget.threads() } else { 1 });
+        crew.enter(|| {
+            while self.values().len() < len && !self.is_outgrown() {
+                self.fit_classes(rules);
+                self.extend_within_width(rules, len, &crew, budget)?;
+                if self.values().last().is_some_and(|&value| usize::from(value) == self.width) {
+                    self.width *= 2;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn fit_classes(&mut self, rules: &HeapRules) {
+        let scan = self.values().len() / 2 / self.sequence.kernel().speedup();
+        let classes = (!rules.splits.is_empty()).then(|| Classes::fit(rules, self.values(), self.width));
+        self.classes = classes.filter(|classes| classes.rare.len() < scan);
+    }
+
+    fn extend_within_width(
+        &mut self,
+        rules: &HeapRules,
+        len: usize,
+        crew: &Crew,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let mut unverified: Option<Block> = None;
+        let first = self.values().len();
+        loop {
+            let start = self.values().len();
+            let widened = start > first && usize::from(self.values()[start - 1]) == self.width;
+            let count = if widened { 0 } else { self.block_len(rules).min(len - start) };
+            if count == 0 && unverified.is_none() {
+                return Ok(());
+            }
+            if let Err(limit) = budget.check() {
+                self.sequence.values.truncate(unverified.map_or(start, |block| block.start));
+                return Err(limit);
+            }
+            let (block, mistake) = crew.join(
+                || (count > 0).then(|| self.compute(rules, count, crew)),
+                || unverified.as_ref().and_then(|block| self.verify(rules, block, crew)),
+            );
+            unverified = None;
+            if let Some((n, value)) = mistake {
+                self.sequence.values.truncate(n);
+                self.sequence.push(value);
+                self.classes.iter_mut().for_each(|classes| classes.rare.push(n as u32));
+                self.ahead = (self.ahead / 4).max(LANES);
+            } else if let Some(block) = block {
+                block.values.iter().for_each(|&value| self.sequence.push(value));
+                self.ahead = (self.ahead + self.ahead / 2).min(1024);
+                unverified = self.classes.is_some().then_some(block);
+            }
+        }
+    }
+
+    fn block_len(&self, rules: &HeapRules) -> usize {
+        let start = self.values().len();
+        let (len, cost) = match &self.classes {
+            Some(classes) => (self.ahead, classes.rare.len() * rules.splits.len()),
+            None if rules.splits.is_empty() => (2048, 0),
+            None => (256, start * rules.splits.len()),
+        };
+        // The clock is read between blocks, so none may take long.
+        let affordable = (1 << 28) / (cost + rules.takes.len() + 1);
+        len.min(start / 8).min(affordable).max(1).next_multiple_of(LANES)
+    }
+
+    fn with_scratch<T>(&self, job: impl FnOnce(&mut Scratch) -> T) -> T {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = spare().pop();
+        let mut scratch = taken.unwrap_or_else(|| Scratch { lanes: pairs::zeroed(), pairs: pairs::Scratch::new() });
+        let result = job(&mut scratch);
+        spare().push(scratch);
+        result
+    }
+
+    /// Lists the options of the next `len` heaps. Without classes, it leaves out the splits with no part below `len`.
+    fn plan(&self, rules: &HeapRules, len: usize) -> Plan {
+        let (values, mut plan) = (self.values(), Plan::default());
+        let (start, end) = (values.len(), values.len() + len);
+        let mut add = |back: usize, part: usize, from: usize, except: std::ops::Range<usize>| {
+            if from >= end {
+                return;
+            }
+            let shift = Shift { back: back as u32, xor: values[part] };
+            if from > start || back < LANES || (!except.is_empty() && except.start < end && except.end > start) {
+                plan.single.push((shift, from, except));
+            } else if back < len {
+                plan.near.push(shift);
+            } else {
+                plan.far.push(shift);
+            }
+        };
+        rules
+            .takes
+            .iter()
+            .filter(|take| take.aside < start)
+            .for_each(|take| add(take.amount, take.aside, take.from, 0..0));
+        for split in &rules.splits {
+            let Some(classes) = &self.classes else {
+                for a in split.least..len.min(start) {
+                    add(split.take + a, a, split.from.max(split.take + 2 * a + split.gap), 0..0);
+                }
+                continue;
+            };
+            for a in classes.rare.iter().map(|&a| a as usize).filter(|&a| a >= split.least) {
+                let even = split.take + 2 * a;
+                let too_close = (even + 1).saturating_sub(split.gap)..even + split.gap;
+                add(split.take + a, a, split.from.max(split.take + a + split.least), too_close);
+            }
+        }
+        plan
+    }
+
+    /// Computes the next `count` values, or fewer if one reaches the width.
+    fn compute(&self, rules: &HeapRules, count: usize, crew: &Crew) -> Block {
+        let (values, words) = (self.values(), self.width / 64);
+        let start = values.len();
+        // A plan needs the value of each fixed part, so a block ends before it could use one of its own heaps.
+        let unknown = rules.takes.iter().rev().take_while(|take| take.aside >= start).map(|take| take.from - start);
+        let count = unknown.fold(count.min(start.max(1)), usize::min);
+        let len = count.next_multiple_of(LANES);
+        let plan = self.plan(rules, len);
+        // Values above the recent ones are looked for only when a heap turns out to need them.
+        let recent = values.iter().rev().take(256).max().map_or(0, |&value| usize::from(value));
+        let likely = words.min(recent / 64 + 1);
+        let strike_far = |n: usize, wanted: &mut [u64], scratch: &mut Scratch| {
+            for split in rules.splits.iter().filter(|_| self.classes.is_none()) {
+                let smaller = split.smaller(n);
+                let far = smaller.start.max(len)..smaller.end;
+                self.sequence.strike_splits(n.saturating_sub(split.take), far, wanted, &mut scratch.pairs);
+            }
+        };
+        let tasks = crew.map(len.div_ceil(TASK), |task| {
+            let first = start + task * TASK;
+            let mut absent = vec![u64::MAX; TASK.min(start + len - first) * words];
+            self.with_scratch(|scratch| {
+                for (group, sets) in absent.chunks_exact_mut(LANES * words).enumerate() {
+                    strike_shifts(values, first + group * LANES, &plan.far, sets, &mut scratch.lanes);
+                }
+                for (n, set) in (first..start + count).zip(absent.chunks_exact_mut(words)) {
+                    strike_far(n, &mut set[..likely], scratch);
+                }
+            });
+            absent
+        });
+        let mut absent = tasks.concat();
+        let base = start.saturating_sub(len);
+        let mut window = values[base..].to_vec();
+        self.with_scratch(|scratch| {
+            for (index, n) in (start..start + count).enumerate() {
+                if index % LANES == 0 {
+                    let sets = &mut absent[index * words..][..LANES * words];
+                    strike_shifts(&window, n - base, &plan.near, sets, &mut scratch.lanes);
+                }
+                let set = &mut absent[index * words..][..words];
+                let value_of = |heap: usize| if heap < base { values[heap] } else { window[heap - base] };
+                let singles = plan.single.iter().filter(|(_, from, except)| n >= *from && !except.contains(&n));
+                let singles = singles.map(|(shift, ..)| value_of(n - shift.back as usize) ^ shift.xor);
+                singles.chain(rules.extras_of(n).map(|[a, b]| value_of(a) ^ value_of(b))).for_each(|option| {
+                    set[usize::from(option) / 64] &= !(1 << (option % 64));
+                });
+                let value = match &self.classes {
+                    Some(classes) => least((0..words).map(|word| set[word] & classes.common(n, word))),
+                    None => {
+                        if likely < words && set[..likely].iter().all(|&word| word == 0) {
+                            strike_far(n, set, scratch);
+                        }
+                        least(set.iter().copied())
+                    }
+                };
+                let value = value.unwrap_or(self.width);
+                for (word, bits) in set.iter_mut().enumerate().skip(value / 64) {
+                    *bits &= if word == value / 64 { (1 << (value % 64)) - 1 } else { 0 };
+                }
+                window.push(value as u16);
+                if value == self.width {
+                    break;
+                }
+            }
+        });
+        Block { start, values: window.split_off(start - base), unfound: absent }
+    }
+
+    /// The first heap of a block whose true value is lower than the one computed ahead, with that value.
+    fn verify(&self, rules: &HeapRules, block: &Block, crew: &Crew) -> Option<(usize, u16)> {
+        let words = self.width / 64;
+        let mistakes = crew.map(block.values.len().div_ceil(TASK), |task| {
+            let mut wanted = vec![0; words];
+            self.with_scratch(|scratch| {
+                (task * TASK..block.values.len()).take(TASK).find_map(|index| {
+                    let n = block.start + index;
+                    wanted.copy_from_slice(&block.unfound[index * words..][..words]);
+                    for split in &rules.splits {
+                        let total = n.saturating_sub(split.take);
+                        self.sequence.strike_splits(total, split.smaller(n), &mut wanted, &mut scratch.pairs);
+                    }
+                    least(wanted.iter().copied()).map(|value| (n, value as u16))
+                })
+            })
+        });
+        mistakes.into_iter().flatten().next()
+    }
+}
+
+/// The least member of a bit set.
+fn least(words: impl Iterator<Item = u64>) -> Option<usize> {
+    words.enumerate().find(|&(_, word)| word != 0).map(|(index, word)| index * 64 + word.trailing_zeros() as usize)
+}
+
+/// Removes the options that `shifts` give from the sets of the heaps from `first` on, one set for each lane.
+fn strike_shifts(values: &[u16], first: usize, shifts: &[Shift], sets: &mut [u64], seen: &mut [[u8; LANES]; 1 << 16]) {
+    if shifts.is_empty() {
+        return;
+    }
+    for shift in shifts {
+        let Some(run) = values[first - shift.back as usize..].first_chunk::<LANES>() else { unreachable!() };
+        for (lane, value) in run.iter().enumerate() {
+            seen[usize::from(value ^ shift.xor)][lane] = 1;
+        }
+    }
+    let words = sets.len() / LANES;
+    for (word, rows) in seen.as_chunks_mut::<64>().0[..words].iter_mut().enumerate() {
+        // Byte `lane` of `octets[k]` holds that lane's bits for the values from `8 * k` on.
+        let octets: [[u8; LANES]; 8] = std::array::from_fn(|k| {
+            (0..8).fold(0, |bits, bit| bits | u64::from_le_bytes(rows[8 * k + bit]) << bit).to_le_bytes()
+        });
+        for lane in 0..LANES {
+            sets[lane * words + word] &= !u64::from_le_bytes(octets.map(|octet| octet[lane]));
+        }
+        *rows = [[0; LANES]; 64];
+    }
+}

@@ -1,0 +1,247 @@
+//! Search over sums as multisets of parts, for what Grundy values do not tell: misère play, remoteness and counts.
+
+use winward_core::{Budget, Limit, Outcome};
+
+use super::search::{GrundySearch, Stop, Summand};
+use super::store::{Meter, Store};
+
+/// What a search over sums finds out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Outcomes alone. A position is left at its first winning move.
+    Outcome,
+    /// Outcomes and remoteness.
+    Remoteness,
+    /// The same, with every multiset of parts counted: none is merged with another that plays alike.
+    Census,
+}
+
+/// A part of some game, as a [`SumSearch`] numbers it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part(u32);
+
+/// The parts of one game that a [`SumSearch`] has met.
+pub struct Atlas {
+    search: GrundySearch,
+    numbers: Vec<u32>,
+}
+
+impl Atlas {
+    /// An empty atlas for parts of `words` words.
+    pub fn new(words: usize) -> Self {
+        Self { search: GrundySearch::new(words), numbers: Vec::new() }
+    }
+}
+
+/// The result of best play in a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// For the player to move.
+    pub outcome: Outcome,
+    /// The length of best play, unless only outcomes were asked for.
+    pub remoteness: Option<u32>,
+}
+
+const UNSOLVED: u32 = u32::MAX;
+
+/// The sums solved so far.
+pub struct SumSearch {
+    misere: bool,
+    goal: Goal,
+    /// What a move leaves, as a sorted list of parts.
+    leftovers: Store<u32>,
+    /// Each part's moves, as a sorted list of leftovers. In a census the part's own number comes last.
+    parts: Store<u32>,
+    sums: Store<u32>,
+    /// The length of best play, or of some play with the right winner. Its parity tells the winner.
+    lengths: Vec<u32>,
+    meter: Meter,
+}
+
+struct Frame {
+    sum: u32,
+    place: usize,
+    option: usize,
+    best: Option<u32>,
+}
+
+impl SumSearch {
+    /// An empty search. In `misere` play the player who has no move in any part wins.
+    pub fn new(misere: bool, goal: Goal) -> Self {
+        let (leftovers, parts, sums) = (Store::new(None), Store::new(None), Store::new(None));
+        Self { misere, goal, leftovers, parts, sums, lengths: Vec::new(), meter: Meter::default() }
+    }
+
+    /// Reads the whole game below `part`, which must have Grundy values.
+    pub fn add(
+        &mut self,
+        atlas: &mut Atlas,
+        game: &mut dyn Summand,
+        part: &[u64],
+        budget: &Budget,
+    ) -> Result<Part, Stop> {
+        let Atlas { search, numbers } = atlas;
+        let mut left = Vec::new();
+        let root = search.walk(game, part, budget, &mut |part, moves| {
+            let mut options = Vec::new();
+            for parts in moves {
+                left.clear();
+                left.extend(parts.iter().map(|&part| numbers[part as usize]));
+                self.reduce(&mut left);
+                options.push(self.leftovers.number(&left)?);
+            }
+            options.sort_unstable();
+            options.dedup();
+            if self.goal == Goal::Census {
+                options.push(self.parts.len() as u32);
+            }
+            numbers.resize(numbers.len().max(part as usize + 1), 0);
+            numbers[part as usize] = self.parts.number(&options)?;
+            self.charge(options.len(), 0, budget)
+        })?;
+        Ok(Part(numbers[root as usize]))
+    }
+
+    /// How many of the sums solved so far are won, and how many lost.
+    pub fn counts(&self) -> (u64, u64) {
+        let solved = || self.lengths.iter().filter(|&&length| length != UNSOLVED);
+        let won = solved().filter(|&&length| self.wins(length)).count();
+        (won as u64, (solved().count() - won) as u64)
+    }
+
+    /// Solves the sum of `parts`.
+    pub fn solve(&mut self, parts: &[Part], budget: &Budget) -> Result<Verdict, Limit> {
+        let mut child: Vec<u32> = parts.iter().map(|part| part.0).collect();
+        let root = self.number(&mut child)?;
+        let frame = |sum| Frame { sum, place: 0, option: 0, best: None };
+        let mut open = Vec::from_iter((self.lengths[root as usize] == UNSOLVED).then(|| frame(root)));
+        while let Some(top) = open.pop() {
+            self.charge(1 + child.len(), open.len(), budget)?;
+            let sum = self.sums.key(top.sum);
+            let settled = self.goal == Goal::Outcome && top.best.is_some_and(|best| self.wins(best));
+            let Some(&part) = sum.get(top.place).filter(|_| !settled) else {
+                self.lengths[top.sum as usize] = top.best.unwrap_or(0);
+                continue;
+            };
+            let Some(&left) = self.moves(part).get(top.option) else {
+                let place = sum.partition_point(|&other| other <= part);
+                open.push(Frame { place, option: 0, ..top });
+                continue;
+            };
+            child.clear();
+            child.extend(sum[..top.place].iter().chain(&sum[top.place + 1..]).chain(self.leftovers.key(left)));
+            let next = self.number(&mut child)?;
+            match self.lengths[next as usize] {
+                UNSOLVED => open.extend([top, frame(next)]),
+                length => {
+                    let merit = |&length: &u32| if self.wins(length) { u32::MAX - length } else { length };
+                    let best = top.best.into_iter().chain([length + 1]).max_by_key(merit);
+                    open.push(Frame { option: top.option + 1, best, ..top });
+                }
+            }
+        }
+        let length = self.lengths[root as usize];
+        let outcome = if self.wins(length) { Outcome::Win } else { Outcome::Lose };
+        Ok(Verdict { outcome, remoteness: (self.goal != Goal::Outcome).then_some(length) })
+    }
+
+    fn wins(&self, length: u32) -> bool {
+        length.is_multiple_of(2) == self.misere
+    }
+
+    fn moves(&self, part: u32) -> &[u32] {
+        let key = self.parts.key(part);
+        &key[..key.len() - usize::from(self.goal == Goal::Census)]
+    }
+
+    /// Sorts `parts`, and drops those that cannot change what is asked for.
+    fn reduce(&self, parts: &mut Vec<u32>) {
+        parts.sort_unstable();
+        if self.goal != Goal::Census {
+            parts.retain(|&part| !self.moves(part).is_empty());
+        }
+        // Two parts of one move each cancel, in misère play too.
+        let is_single_move = |part: u32| matches!(self.moves(part), &[left] if self.leftovers.key(left).is_empty());
+        if self.goal == Goal::Outcome
+            && let Some(first) = parts.iter().position(|&part| is_single_move(part))
+        {
+            let count = parts[first..].iter().take_while(|&&part| part == parts[first]).count();
+            parts.drain(first..first + count / 2 * 2);
+        }
+    }
+
+    fn number(&mut self, parts: &mut Vec<u32>) -> Result<u32, Limit> {
+        self.reduce(parts);
+        let number = self.sums.number(parts)?;
+        if self.lengths.len() < self.sums.len() {
+            self.lengths.push(UNSOLVED);
+        }
+        Ok(number)
+    }
+
+    fn charge(&mut self, work: usize, frames: usize, budget: &Budget) -> Result<(), Limit> {
+        self.meter.charge(work, budget, || {
+            budget.report("sums found", self.sums.len() as u64, None);
+            let stores = self.leftovers.bytes() + self.parts.bytes() + self.sums.bytes();
+            stores + 4 * self.lengths.len() + frames * size_of::<Frame>()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::super::search::tests::Listed;
+    use super::*;
+
+    /// Whether the mover wins, and the remoteness, straight from the definitions.
+    fn plain(game: &Listed, mut sum: Vec<u64>, misere: bool, memo: &mut HashMap<Vec<u64>, (bool, u32)>) -> (bool, u32) {
+        sum.sort_unstable();
+        if let Some(&known) = memo.get(&sum) {
+            return known;
+        }
+        let mut replies = Vec::new();
+        for (place, &part) in sum.iter().enumerate() {
+            for left in game.0[part as usize].iter().flatten() {
+                replies.push(plain(game, [&sum[..place], left, &sum[place + 1..]].concat(), misere, memo));
+            }
+        }
+        let result = match replies.iter().filter(|reply| !reply.0).map(|reply| reply.1).min() {
+            Some(quickest) => (true, quickest + 1),
+            None => replies.iter().map(|reply| (false, reply.1 + 1)).max().unwrap_or((misere, 0)),
+        };
+        memo.insert(sum, result);
+        result
+    }
+
+    #[test]
+    fn generated_sums_agree_with_the_definitions() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(2), Budget::unlimited());
+        for _ in 0..200 {
+            let mut moves = |n: u64| {
+                let count = if n == 0 { 0 } else { rng.usize(..4) };
+                let leave = |_| {
+                    let first = rng.u64(..n);
+                    if rng.bool() { vec![first] } else { vec![first, rng.u64(..n - first)] }
+                };
+                Ok((0..count).map(leave).collect())
+            };
+            let mut game = Listed((0..8).map(&mut moves).collect());
+            let (sum, misere, mut memo) = (vec![7, rng.u64(..8), rng.u64(..3)], rng.bool(), HashMap::new());
+            let (wins, remoteness) = plain(&game, sum.clone(), misere, &mut memo);
+            for goal in [Goal::Outcome, Goal::Remoteness, Goal::Census] {
+                let (mut search, mut atlas) = (SumSearch::new(misere, goal), Atlas::new(1));
+                let parts: Vec<_> =
+                    sum.iter().map(|&n| search.add(&mut atlas, &mut game, &[n], &budget).unwrap()).collect();
+                let verdict = search.solve(&parts, &budget).unwrap();
+                assert_eq!(verdict.outcome == Outcome::Win, wins);
+                assert_eq!(verdict.remoteness, (goal != Goal::Outcome).then_some(remoteness));
+                if goal == Goal::Census {
+                    let won = memo.values().filter(|result| result.0).count() as u64;
+                    assert_eq!(search.counts(), (won, memo.len() as u64 - won));
+                }
+            }
+        }
+    }
+}

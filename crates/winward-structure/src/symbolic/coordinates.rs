@@ -1,0 +1,184 @@
+//! A position as a list of natural numbers, which is what automata read.
+
+use winward_automata::Stop;
+use winward_automata::logic::{Formula, Logic, Term, Var};
+use winward_core::{Budget, Player};
+use winward_lang::{Domain, Instance, Position, Value};
+
+use super::{Lowering, Place, Sym};
+
+/// The coordinates of a game's positions, in the order of the state.
+///
+/// A number gives its distance from its domain's least value. An `int` gives two: its size if it is positive, and its
+/// size if it is negative. A boolean gives 0 or 1. Last, unless the game is impartial, comes 1 if player 2 is to move.
+#[derive(Clone, Debug)]
+pub struct Coordinates {
+    /// For each coordinate of the state, its state variable.
+    pub owners: Vec<usize>,
+    /// The greatest value of each coordinate, the turn included, where it has one.
+    pub bounds: Vec<Option<u64>>,
+    instance: Instance,
+}
+
+/// Which state variables range over all their values. The others have their start values, which follow from the rules
+/// unless they were set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Family {
+    /// For each state variable, whether it is free.
+    pub free: Vec<bool>,
+    /// For each, whether the user set it.
+    pub set: Vec<bool>,
+    /// The players who may be to move.
+    pub movers: Vec<Player>,
+}
+
+impl Coordinates {
+    /// The coordinates of `instance`'s positions.
+    pub fn new(instance: &Instance) -> Self {
+        let (mut owners, mut bounds) = (Vec::new(), Vec::new());
+        for (state, (value, domain)) in instance.start().state.iter().zip(instance.domains()).enumerate() {
+            let count = value.leaves().len() * if *domain == Domain::Int { 2 } else { 1 };
+            owners.extend(std::iter::repeat_n(state, count));
+            bounds.extend(std::iter::repeat_n(
+                domain.greatest().zip(domain.least()).map(|(most, least)| most.abs_diff(least)),
+                count,
+            ));
+        }
+        bounds.extend((!instance.rules().is_impartial()).then_some(Some(1)));
+        Self { owners, bounds, instance: instance.clone() }
+    }
+
+    /// The players whose turn can be told apart.
+    pub fn movers(&self) -> Vec<Player> {
+        [Player::First, Player::Second][..1 + self.bounds.len() - self.owners.len()].to_vec()
+    }
+
+    /// The coordinates of a valid position.
+    pub fn of(&self, position: &Position) -> Vec<u64> {
+        let mut numbers = Vec::with_capacity(self.bounds.len());
+        for (value, domain) in position.state.iter().zip(self.instance.domains()) {
+            value.each_leaf(&mut |number| match domain.least() {
+                Some(least) => numbers.push(number.abs_diff(least)),
+                None => numbers.extend([number.max(0), number.min(0)].map(i64::unsigned_abs)),
+            });
+        }
+        numbers.extend((self.bounds.len() > self.owners.len()).then_some(position.mover as u64));
+        numbers
+    }
+
+    /// The position with these coordinates, which need not be valid.
+    pub fn position(&self, numbers: &[u64]) -> Position {
+        let mut numbers = numbers.iter().map(|&number| number as i64);
+        let mut next = || numbers.next().unwrap_or(0);
+        let value = |(like, domain): (&Value, &Domain)| {
+            like.refilled(&mut || match domain.least() {
+                Some(least) => least.saturating_add(next()),
+                None => next() - next(),
+            })
+        };
+        let state = self.instance.start().state.iter().zip(self.instance.domains()).map(value).collect();
+        Position { state, mover: if next() == 1 { Player::Second } else { Player::First } }
+    }
+
+    /// A variable for each coordinate of the state; the state that they stand for; and where they are coordinates of
+    /// something, with no boolean above 1 and no `int` both positive and negative.
+    pub fn general(&self, logic: &mut Logic) -> (Vec<Var>, Vec<Sym>, Formula) {
+        fn build(like: &Value, leaf: &mut impl FnMut() -> Sym) -> Sym {
+            like.as_list()
+                .map(|list| Sym::List(list.iter().map(|entry| build(&entry, leaf)).collect()))
+                .unwrap_or_else(leaf)
+        }
+        let vars: Vec<Var> = self.owners.iter().map(|_| logic.fresh()).collect();
+        let (mut next, mut proper) = (0, Vec::new());
+        let value = |(like, domain): (&Value, &Domain)| {
+            build(like, &mut || {
+                let var = vars[next];
+                next += if *domain == Domain::Int { 2 } else { 1 };
+                match domain.least() {
+                    _ if *domain == Domain::Bool => {
+                        proper.push(logic.at_most(var, 1));
+                        Sym::Bool(!logic.equal(var, 0))
+                    }
+                    Some(least) => Sym::Num(Term::from(var) + least),
+                    None => {
+                        let zeros = [logic.equal(var, 0), logic.equal(vars[next - 1], 0)];
+                        proper.push(logic.any(zeros));
+                        Sym::Num(Term::from(var) - vars[next - 1])
+                    }
+                }
+            })
+        };
+        let state = self.instance.start().state.iter().zip(self.instance.domains()).map(value).collect();
+        (vars, state, logic.all(proper))
+    }
+
+    /// The coordinates of a valid place. Where one is negative, it stands for 0.
+    pub fn terms(&self, logic: &mut Logic, place: &Place) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for (value, domain) in place.state.iter().zip(self.instance.domains()) {
+            for leaf in value.leaves() {
+                match (leaf, domain.least()) {
+                    (Sym::Num(number), Some(least)) => terms.push(number - least),
+                    (Sym::Num(number), None) => {
+                        terms.extend([logic.natural(number).into(), logic.natural(&-number).into()])
+                    }
+                    (Sym::Bool(holds), _) => terms.push(logic.indicator(*holds)),
+                    _ => {}
+                }
+            }
+        }
+        terms.extend((self.bounds.len() > self.owners.len()).then(|| Term::from(place.mover as i64)));
+        terms
+    }
+}
+
+impl Family {
+    /// Every position.
+    pub fn whole(instance: &Instance) -> Self {
+        let count = instance.domains().len();
+        Self { free: vec![true; count], set: vec![false; count], movers: Coordinates::new(instance).movers() }
+    }
+
+    /// The state in which the free variables are as in `general`, and where working it out is an error.
+    pub fn state(
+        &self,
+        instance: &Instance,
+        logic: &mut Logic,
+        general: &[Sym],
+        budget: &Budget,
+    ) -> Result<(Vec<Sym>, Formula), Stop> {
+        let (mut state, mut faults) = (general.to_vec(), Vec::new());
+        for (index, declared) in instance.rules().states.iter().enumerate().filter(|(index, _)| !self.free[*index]) {
+            if self.set[index] {
+                state[index] = Sym::of(&instance.start().state[index])?;
+                continue;
+            }
+            let mut lowering =
+                Lowering::new(instance, logic, Place { state: state.clone(), mover: Player::First }, budget);
+            state[index] = lowering.evaluate(&declared.start)?;
+            faults.push(lowering.fault());
+            if !state[index].has_shape_of(&general[index]) {
+                return Err(Stop::Inexpressible(format!("the shape of `{}` varies", declared.name)));
+            }
+        }
+        Ok((state, logic.any(faults)))
+    }
+
+    /// `position` with each state variable that is not free at its start value; nothing if that changes a shape.
+    pub fn follow(
+        &self,
+        interpreter: &winward_lang::Interpreter<'_>,
+        mut position: Position,
+    ) -> Result<Option<Position>, winward_lang::Error> {
+        let instance = interpreter.instance();
+        for (index, declared) in instance.rules().states.iter().enumerate().filter(|(index, _)| !self.free[*index]) {
+            let start = &instance.start().state[index];
+            position.state[index] =
+                if self.set[index] { start.clone() } else { interpreter.value(&declared.start, &position, &[])? };
+            if !position.state[index].has_shape_of(start) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(position))
+    }
+}

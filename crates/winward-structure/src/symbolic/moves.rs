@@ -1,0 +1,324 @@
+//! Lowering a position's validity, endings and moves.
+
+use winward_automata::Stop;
+use winward_automata::logic::{Formula, Term, Var};
+use winward_core::Outcome;
+use winward_lang::tree::{Expr, Operator, Statement, StatementKind, Variable, Winner};
+use winward_lang::{Domain, Span};
+
+use super::{Abort, Lowered, Lowering, Place, Sym};
+
+/// A constant range of choices up to this long gives a branch for each. A longer one gives a variable.
+const UNROLL: u64 = 64;
+const MOST_BRANCHES: usize = 1 << 12;
+
+/// Some of a rule's moves: one for all values of `vars` that make it legal.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// The index of the rule.
+    pub rule: usize,
+    /// Its choices.
+    pub choices: Vec<Sym>,
+    /// The free variables that the choices hold.
+    pub vars: Vec<Var>,
+    /// Where it is legal, endings aside.
+    pub legal: Formula,
+    /// What it leaves: one position, or the parts of a split.
+    pub after: Vec<Place>,
+    /// Whether the same player moves next.
+    pub again: bool,
+}
+
+/// All that can happen at a position.
+#[derive(Clone, Debug)]
+pub struct Expansion {
+    /// Where the game has ended in a loss, a draw and a win for the player to move.
+    pub ended: [Formula; 3],
+    /// Where it has not.
+    pub live: Formula,
+    /// The moves, in order.
+    pub branches: Vec<Branch>,
+}
+
+/// One way through a body, as far as it has been followed.
+#[derive(Clone)]
+struct Path {
+    condition: Formula,
+    state: Vec<Sym>,
+    locals: Vec<Sym>,
+    again: bool,
+    split: Option<(usize, Vec<Sym>)>,
+}
+
+impl Lowering<'_> {
+    /// Where the position lies in the domains and meets each `require`.
+    pub fn valid(&mut self) -> Result<Formula, Stop> {
+        Ok(self.under(Formula::TRUE, |this| this.validity(false))?.unwrap_or(Formula::FALSE))
+    }
+
+    /// `after_a_move`, a number below 0 where no domain was declared is a fault.
+    fn validity(&mut self, after_a_move: bool) -> Lowered<Formula> {
+        let (mut declared, mut implied) = (Vec::new(), Vec::new());
+        for (value, domain) in self.place.state.iter().zip(self.instance.domains()) {
+            for leaf in value.leaves() {
+                let Sym::Num(number) = leaf else { continue };
+                let list = if *domain == Domain::Unsigned { &mut implied } else { &mut declared };
+                list.extend(domain.least().map(|least| self.logic.at_most(least, number)));
+                list.extend(domain.greatest().map(|most| self.logic.at_most(number, most)));
+                if let Domain::Set(members) = domain {
+                    let cases: Vec<_> = members.iter().map(|&member| self.logic.equal(number, member)).collect();
+                    list.push(self.logic.any(cases));
+                }
+            }
+        }
+        let (declared, implied) = (self.logic.all(declared), self.logic.all(implied));
+        if after_a_move {
+            let below_zero = self.logic.all([declared, !implied]);
+            self.fault_if(below_zero)?;
+        }
+        let (in_domains, requirements) = (self.logic.all([declared, implied]), &self.instance.rules().requirements);
+        let meets = self.under(in_domains, |this| {
+            this.with_locals(Vec::new(), |this| this.all_in_turn(requirements, Self::holds))
+        })?;
+        Ok(self.logic.all([in_domains, meets.unwrap_or(Formula::FALSE)]))
+    }
+
+    /// The endings and moves.
+    pub fn expand(&mut self) -> Result<Expansion, Stop> {
+        let rules = self.instance.rules();
+        let reads_stuck =
+            rules.endings.iter().position(|ending| rules.reads(&ending.condition).stuck).unwrap_or(rules.endings.len());
+        let mut expansion = Expansion { ended: [Formula::FALSE; 3], live: Formula::TRUE, branches: Vec::new() };
+        for index in 0..=rules.endings.len() {
+            if index == reads_stuck {
+                for rule in 0..rules.moves.len() {
+                    let start = Branch {
+                        rule,
+                        choices: Vec::new(),
+                        vars: Vec::new(),
+                        legal: Formula::TRUE,
+                        after: Vec::new(),
+                        again: false,
+                    };
+                    self.under(expansion.live, |this| this.choose(start, &mut expansion.branches))?;
+                }
+                let possible: Vec<_> =
+                    expansion.branches.iter().map(|branch| self.logic.exists(&branch.vars, branch.legal)).collect();
+                self.stuck = Some(!self.logic.any(possible));
+            }
+            let (holds, outcome) = match rules.endings.get(index) {
+                None => (self.stuck, Outcome::Lose),
+                Some(ending) => (
+                    self.under(expansion.live, |this| this.holds(&ending.condition))?,
+                    match ending.winner {
+                        Winner::Nobody => Outcome::Draw,
+                        Winner::Mover => Outcome::Win,
+                        Winner::Fixed(player) if player == self.place.mover => Outcome::Win,
+                        Winner::Fixed(_) | Winner::Other => Outcome::Lose,
+                    },
+                ),
+            };
+            let (holds, outcome) =
+                (holds.unwrap_or(Formula::FALSE), if self.instance.is_misere() { outcome.flipped() } else { outcome });
+            let first_to_hold = self.logic.all([expansion.live, holds]);
+            expansion.ended[outcome as usize] = self.logic.any([expansion.ended[outcome as usize], first_to_hold]);
+            expansion.live = self.logic.all([expansion.live, !holds]);
+        }
+        Ok(expansion)
+    }
+
+    fn choose(&mut self, branch: Branch, branches: &mut Vec<Branch>) -> Lowered<()> {
+        let rule = &self.instance.rules().moves[branch.rule];
+        let Some(choice) = rule.choices.get(branch.choices.len()) else {
+            let guard = rule.guard.as_ref().map_or(Ok(Formula::TRUE), |guard| self.holds(guard))?;
+            let start = Path {
+                condition: guard,
+                state: self.place.state.clone(),
+                locals: self.locals.clone(),
+                again: false,
+                split: None,
+            };
+            for path in self.run(&rule.body, vec![start])? {
+                let Some((valid, after)) = self.along(&mut path.clone(), |this, path| this.leave(path, rule.span))?
+                else {
+                    continue;
+                };
+                let legal = self.logic.all([branch.legal, path.condition, valid]);
+                branches.extend((legal != Formula::FALSE).then(|| Branch {
+                    legal,
+                    after,
+                    again: path.again,
+                    ..branch.clone()
+                }));
+            }
+            return if branches.len() > MOST_BRANCHES { Err(Stop::TooLarge.into()) } else { Ok(()) };
+        };
+        let list = self.value(&choice.list)?;
+        for member in self.members(&list, UNROLL, choice.list.span)? {
+            let mut longer = branch.clone();
+            longer.choices.push(self.spelt_out(member.value.clone(), choice.list.span)?);
+            longer.vars.extend(member.vars);
+            longer.legal = self.logic.all([branch.legal, member.condition]);
+            self.set_local(choice.slot, member.value);
+            self.under(member.condition, |this| this.choose(longer, branches))?;
+        }
+        Ok(())
+    }
+
+    /// Where what `path` leaves is valid, and what that is.
+    fn leave(&mut self, path: &Path, span: Span) -> Lowered<(Formula, Vec<Place>)> {
+        let mover = if path.again { self.place.mover } else { self.place.mover.other() };
+        let (mut after, parts) =
+            (Vec::new(), Vec::from_iter(0..path.split.as_ref().map_or(1, |(_, parts)| parts.len())));
+        let valid = self.all_in_turn(&parts, |this, &part| {
+            if let Some((state, parts)) = &path.split {
+                this.place.state[*state] = parts[part].clone();
+            }
+            for (state, start) in this.instance.start().state.iter().enumerate() {
+                this.place.state[state] = this.spelt_out(this.place.state[state].clone(), span)?;
+                this.fault_if((!this.place.state[state].has_shape_of(&Sym::of(start)?)).into())?;
+            }
+            after.push(Place { state: this.place.state.clone(), mover });
+            this.validity(true)
+        })?;
+        Ok((valid, after))
+    }
+
+    /// Runs `work` with the state and locals of `path`, which keeps any changes to them.
+    fn along<T>(
+        &mut self,
+        path: &mut Path,
+        work: impl FnOnce(&mut Self, &mut Path) -> Lowered<T>,
+    ) -> Lowered<Option<T>> {
+        let swap = |this: &mut Self, path: &mut Path| {
+            std::mem::swap(&mut this.place.state, &mut path.state);
+            std::mem::swap(&mut this.locals, &mut path.locals);
+        };
+        swap(self, path);
+        let result = self.under(path.condition, |this| work(this, path));
+        swap(self, path);
+        Ok(result?)
+    }
+
+    /// Divides `path` into the one on which `condition` holds and the one on which it does not.
+    fn fork(&mut self, mut path: Path, condition: &Expr) -> Lowered<[Vec<Path>; 2]> {
+        let holds = self.along(&mut path, |this, _| this.holds(condition))?;
+        Ok([holds, holds.map(|holds| !holds)]
+            .map(|side| Vec::from_iter(side.and_then(|side| self.narrowed(&path, side)))))
+    }
+
+    fn narrowed(&mut self, path: &Path, condition: Formula) -> Option<Path> {
+        let condition = self.logic.all([path.condition, condition]);
+        (condition != Formula::FALSE).then(|| Path { condition, ..path.clone() })
+    }
+
+    fn run(&mut self, body: &[Statement], mut paths: Vec<Path>) -> Lowered<Vec<Path>> {
+        for statement in body {
+            let mut next = Vec::new();
+            for path in paths {
+                next.extend(self.step(statement, path)?);
+                if next.len() > MOST_BRANCHES {
+                    return Err(Stop::TooLarge.into());
+                }
+            }
+            paths = next;
+        }
+        Ok(paths)
+    }
+
+    fn step(&mut self, statement: &Statement, mut path: Path) -> Lowered<Vec<Path>> {
+        let (span, mut done) = (statement.span, Vec::new());
+        match &statement.kind {
+            StatementKind::If { branches, otherwise } => {
+                let mut open = vec![path];
+                for (condition, body) in branches {
+                    let Some(path) = open.pop() else { break };
+                    let [taken, passed] = self.fork(path, condition)?;
+                    done.extend(self.run(body, taken)?);
+                    open = passed;
+                }
+                done.extend(self.run(otherwise, open)?);
+            }
+            StatementKind::While { condition, body } => {
+                let mut open = vec![path];
+                while let Some(path) = open.pop() {
+                    let [taken, passed] = self.fork(path, condition)?;
+                    if !taken.is_empty() && !passed.is_empty() {
+                        return Err(self.inexpressible(condition.span));
+                    }
+                    done.extend(passed);
+                    open.extend(self.run(body, taken)?);
+                }
+            }
+            StatementKind::For { pattern, list, body } => {
+                let entries =
+                    self.along(&mut path, |this, _| this.value(list).and_then(|list| this.guarded(&list, span)))?;
+                done.extend(entries.is_some().then_some(path));
+                for (condition, entry) in entries.into_iter().flatten() {
+                    let mut taken = Vec::new();
+                    for path in std::mem::take(&mut done) {
+                        done.extend(self.narrowed(&path, !condition));
+                        let Some(mut path) = self.narrowed(&path, condition) else { continue };
+                        taken.extend(
+                            self.along(&mut path, |this, _| this.bind(pattern, entry.clone(), span))?.map(|()| path),
+                        );
+                    }
+                    self.spend(done.len())?;
+                    done.extend(self.run(body, taken)?);
+                }
+            }
+            simple => {
+                done.extend(self.along(&mut path, |this, path| this.simple_step(simple, path, span))?.map(|()| path))
+            }
+        }
+        Ok(done)
+    }
+
+    fn simple_step(&mut self, step: &StatementKind, path: &mut Path, span: Span) -> Lowered<()> {
+        match step {
+            StatementKind::Let { pattern, value } => {
+                self.value(value).and_then(|value| self.bind(pattern, value, span))?
+            }
+            StatementKind::Split { state, parts } => path.split = Some((*state, self.values(parts)?)),
+            StatementKind::Assign { target, indices, operator, value } => {
+                let old = self.variable(*target)?.clone();
+                let indices: Vec<Term> = indices.iter().map(|index| self.number(index)).collect::<Lowered<_>>()?;
+                let value = self.value(value)?;
+                *self.variable(*target)? = self.updated(&old, &indices, *operator, &value, span)?;
+            }
+            _ => path.again = true,
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, variable: Variable) -> Lowered<&mut Sym> {
+        match variable {
+            Variable::State(index) => Ok(&mut self.place.state[index]),
+            Variable::Local(slot) => self.locals.get_mut(slot).ok_or(Abort::Fault),
+        }
+    }
+
+    fn updated(
+        &mut self,
+        old: &Sym,
+        indices: &[Term],
+        operator: Option<Operator>,
+        value: &Sym,
+        span: Span,
+    ) -> Lowered<Sym> {
+        let Some((index, rest)) = indices.split_first() else {
+            return operator.map_or(Ok(value.clone()), |operator| self.binary(operator, old, value, span));
+        };
+        let entries = self.entries(old, span)?;
+        self.not_negative(index)?;
+        self.not_negative(&(Term::from(entries.len() as i64 - 1) - index))?;
+        let entry = |(entry, at): (&Sym, i64)| {
+            let is_here = self.logic.equal(index, at);
+            match self.under(is_here, |this| this.updated(entry, rest, operator, value, span))? {
+                Some(new) => self.either(is_here, &new, entry, span),
+                None => Ok(entry.clone()),
+            }
+        };
+        entries.iter().zip(0..).map(entry).collect::<Lowered<_>>().map(Sym::List)
+    }
+}

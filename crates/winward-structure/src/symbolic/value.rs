@@ -1,0 +1,263 @@
+//! Values whose numbers are terms, and the entries of such lists.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use winward_automata::logic::{Formula, Pattern, Term, Var};
+use winward_automata::{Numeration, Stop};
+use winward_lang::{Span, Value};
+
+use super::{Abort, Lowered, Lowering};
+
+/// The longest list that is spelt out.
+const LONGEST: u64 = 1 << 14;
+
+/// A value of the rules language, with terms for numbers and formulas for booleans.
+#[derive(Clone, Debug)]
+pub enum Sym {
+    /// A number.
+    Num(Term),
+    /// A boolean.
+    Bool(Formula),
+    /// A list of known length.
+    List(Rc<[Sym]>),
+    /// A list that holds each entry where its condition holds.
+    Filtered(Rc<[(Formula, Sym)]>),
+    /// `a..b`.
+    Range(Term, Term),
+    /// `product` of these.
+    Product(Rc<[Sym]>),
+    /// `bit_columns` of these.
+    Columns(Rc<[Term]>),
+    /// `zeckendorf` of this.
+    Parts(Term),
+    /// `digits` of this.
+    Digits(Numeration, Term),
+    /// `divisors` of this.
+    Divisors(Term),
+}
+
+/// Entries of a list: one for all values of `vars` that meet `condition`.
+#[derive(Clone)]
+pub(super) struct Member {
+    pub(super) vars: Vec<Var>,
+    pub(super) condition: Formula,
+    pub(super) value: Sym,
+}
+
+impl Sym {
+    /// A constant, unless it is too large to spell out.
+    pub fn of(value: &Value) -> Result<Self, Stop> {
+        Ok(match value {
+            Value::Int(number) => Self::Num((*number).into()),
+            Value::Bool(boolean) => Self::Bool((*boolean).into()),
+            Value::List(list) => match list.as_range() {
+                Some((first, last)) => Self::Range(first.into(), last.into()),
+                None if value.size() > 16 * LONGEST => return Err(Stop::TooLarge),
+                None => Self::List(list.iter().map(|entry| Self::of(&entry)).collect::<Result<_, _>>()?),
+            },
+        })
+    }
+
+    /// The value, if it is a constant whose numbers fit in 64 bits.
+    pub fn constant(&self) -> Option<Value> {
+        match self {
+            Self::Num(term) => term.as_constant()?.to_i64().map(Value::Int),
+            Self::Bool(formula) => formula.as_constant().map(Value::Bool),
+            Self::List(entries) => entries.iter().map(Self::constant).collect(),
+            Self::Range(first, last) => {
+                Some(winward_lang::List::range(first.as_constant()?.to_i64()?, last.as_constant()?.to_i64()?).into())
+            }
+            _ => None,
+        }
+    }
+
+    /// The numbers and booleans of a value that is spelt out, in order.
+    pub fn leaves(&self) -> Vec<&Self> {
+        if let Self::List(entries) = self { entries.iter().flat_map(Self::leaves).collect() } else { vec![self] }
+    }
+
+    /// A value that is spelt out, as the language writes it, with each term's value from `number`.
+    pub fn written(&self, number: &impl Fn(&Term) -> BigInt) -> String {
+        match self {
+            Self::Num(term) => number(term).to_string(),
+            Self::Bool(formula) => (*formula == Formula::TRUE).to_string(),
+            Self::List(entries) => {
+                format!("[{}]", entries.iter().map(|entry| entry.written(number)).collect::<Vec<_>>().join(", "))
+            }
+            _ => "…".to_owned(),
+        }
+    }
+
+    /// Whether two values that are spelt out have lists of the same lengths in the same places.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| a.has_shape_of(b)),
+            (Self::Num(_), Self::Num(_)) | (Self::Bool(_), Self::Bool(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// The entries in order, each with the condition for being there.
+    pub(super) fn guarded(&mut self, list: &Sym, span: Span) -> Lowered<Vec<(Formula, Sym)>> {
+        let members = match list {
+            Sym::List(_) | Sym::Filtered(_) | Sym::Range(..) | Sym::Product(_) => self.members(list, LONGEST, span)?,
+            _ => return Err(self.inexpressible(span)),
+        };
+        members
+            .into_iter()
+            .map(|member| {
+                if member.vars.is_empty() {
+                    Ok((member.condition, member.value))
+                } else {
+                    Err(self.inexpressible(span))
+                }
+            })
+            .collect()
+    }
+
+    /// The entries of a list whose length is known.
+    pub(super) fn entries(&mut self, list: &Sym, span: Span) -> Lowered<Rc<[Sym]>> {
+        if let Sym::List(entries) = list {
+            return Ok(Rc::clone(entries));
+        }
+        let entries = self.guarded(list, span)?;
+        entries
+            .into_iter()
+            .map(
+                |(condition, entry)| if condition == Formula::TRUE { Ok(entry) } else { Err(self.inexpressible(span)) },
+            )
+            .collect()
+    }
+
+    pub(super) fn spelt_out(&mut self, value: Sym, span: Span) -> Lowered<Sym> {
+        self.spend(1)?;
+        if let Sym::Num(_) | Sym::Bool(_) = value {
+            return Ok(value);
+        }
+        self.entries(&value, span)?
+            .iter()
+            .map(|entry| self.spelt_out(entry.clone(), span))
+            .collect::<Lowered<_>>()
+            .map(Sym::List)
+    }
+
+    /// The set of a list's entries. A constant range of up to `unroll` numbers is spelt out.
+    pub(super) fn members(&mut self, list: &Sym, unroll: u64, span: Span) -> Lowered<Vec<Member>> {
+        let plain = |condition, value| Member { vars: Vec::new(), condition, value };
+        let number = |number: usize| Sym::Num((number as i64).into());
+        let members: Vec<Member> = match list {
+            Sym::Num(_) | Sym::Bool(_) => return Err(Abort::Fault),
+            Sym::List(entries) => entries.iter().map(|entry| plain(Formula::TRUE, entry.clone())).collect(),
+            Sym::Filtered(entries) => {
+                entries.iter().map(|(condition, entry)| plain(*condition, entry.clone())).collect()
+            }
+            Sym::Range(first, last) => {
+                match (last - first).as_constant().and_then(BigInt::to_i64).filter(|&steps| steps < unroll as i64) {
+                    Some(steps) => (0..=steps).map(|step| plain(Formula::TRUE, Sym::Num(first + step))).collect(),
+                    None => {
+                        let var = self.logic.fresh();
+                        let value = first + var;
+                        vec![Member {
+                            vars: vec![var],
+                            condition: self.logic.at_most(&value, last),
+                            value: Sym::Num(value),
+                        }]
+                    }
+                }
+            }
+            Sym::Product(factors) => self.tuples(factors, unroll, span)?,
+            Sym::Columns(numbers) => (0..=numbers.len())
+                .map(|ones| plain(self.logic.pattern(Pattern::Column(ones), numbers), number(ones)))
+                .collect(),
+            Sym::Digits(numeration, whole) => {
+                let has = |digit: usize| {
+                    let is_zero = if digit == 0 { self.logic.equal(whole, 0) } else { Formula::FALSE };
+                    let has =
+                        self.logic.pattern(Pattern::HasDigit(*numeration, digit as u8), std::slice::from_ref(whole));
+                    plain(self.logic.any([has, is_zero]), number(digit))
+                };
+                (0..numeration.radix()).map(has).collect()
+            }
+            Sym::Parts(whole) => {
+                let var = self.logic.fresh();
+                let condition = self.logic.pattern(Pattern::Part(Numeration::Zeckendorf), &[var.into(), whole.clone()]);
+                vec![Member { vars: vec![var], condition, value: Sym::Num(var.into()) }]
+            }
+            Sym::Divisors(whole) => {
+                let var = self.logic.fresh();
+                let divisor = Term::from(var) + 1;
+                let rest = self.logic.divide_naturals(whole, &divisor).1;
+                let conditions = [self.logic.at_most(&divisor, whole), self.logic.equal(rest, 0)];
+                vec![Member { vars: vec![var], condition: self.logic.all(conditions), value: Sym::Num(divisor) }]
+            }
+        };
+        self.spend(members.len())?;
+        Ok(members)
+    }
+
+    fn tuples(&mut self, factors: &[Sym], unroll: u64, span: Span) -> Lowered<Vec<Member>> {
+        let mut tuples = vec![(Vec::new(), Formula::TRUE, Vec::new())];
+        for factor in factors {
+            let members = self.members(factor, unroll, span)?;
+            self.spend(tuples.len() * members.len() * factors.len() * 8)?;
+            let pairs = tuples.iter().flat_map(|tuple| members.iter().map(move |member| (tuple, member)));
+            let longer = pairs.map(|((vars, condition, values), member)| {
+                let condition = self.logic.all([*condition, member.condition]);
+                (
+                    [&vars[..], &member.vars].concat(),
+                    condition,
+                    [&values[..], std::slice::from_ref(&member.value)].concat(),
+                )
+            });
+            tuples = longer.collect();
+        }
+        Ok(tuples
+            .into_iter()
+            .map(|(vars, condition, values)| Member { vars, condition, value: Sym::List(values.into()) })
+            .collect())
+    }
+
+    /// `a` where `test` holds, and `b` elsewhere.
+    pub(super) fn either(&mut self, test: Formula, a: &Sym, b: &Sym, span: Span) -> Lowered<Sym> {
+        self.spend(1)?;
+        Ok(match (test.as_constant(), a, b) {
+            (Some(holds), ..) => if holds { a } else { b }.clone(),
+            (_, Sym::Num(a), Sym::Num(b)) => Sym::Num(if a == b { a.clone() } else { self.logic.choose(test, a, b) }),
+            (_, Sym::Bool(a), Sym::Bool(b)) => Sym::Bool(self.logic.select(test, *a, *b)),
+            (_, Sym::List(a), Sym::List(b))
+                if a.len() == b.len() && a.iter().zip(&**b).all(|(a, b)| a.has_shape_of(b)) =>
+            {
+                Sym::List(a.iter().zip(&**b).map(|(a, b)| self.either(test, a, b, span)).collect::<Lowered<_>>()?)
+            }
+            (_, Sym::Range(a, x), Sym::Range(b, y)) => {
+                Sym::Range(self.logic.choose(test, a, b), self.logic.choose(test, x, y))
+            }
+            _ => {
+                let sides = [(test, self.guarded(a, span)?), (!test, self.guarded(b, span)?)];
+                let entries =
+                    sides.into_iter().flat_map(|(side, entries)| entries.into_iter().map(move |entry| (side, entry)));
+                Sym::Filtered(
+                    entries.map(|(side, (condition, entry))| (self.logic.all([side, condition]), entry)).collect(),
+                )
+            }
+        })
+    }
+
+    pub(super) fn same(&mut self, a: &Sym, b: &Sym, span: Span) -> Lowered<Formula> {
+        self.spend(1)?;
+        Ok(match (a, b) {
+            (Sym::Num(a), Sym::Num(b)) => self.logic.equal(a, b),
+            (Sym::Bool(a), Sym::Bool(b)) => self.logic.iff(*a, *b),
+            _ => {
+                let (a, b) = (self.entries(a, span)?, self.entries(b, span)?);
+                let each: Vec<Formula> =
+                    a.iter().zip(&*b).map(|(a, b)| self.same(a, b, span)).collect::<Lowered<_>>()?;
+                self.logic.all(each.into_iter().chain([(a.len() == b.len()).into()]))
+            }
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! A theorem about all positions, over unbounded numbers.
+//!
+//! Where all play ends, just one labelling of the positions obeys the rule that ties each position's label to those of
+//! its successors, and it is the true one. So it is enough to check that rule, and a ranking that every move lowers.
+
+mod checker;
+
+use serde::{Deserialize, Serialize};
+use winward_automata::logic::Precision;
+use winward_automata::{Automaton, Numeration, Stored};
+use winward_core::Budget;
+
+pub use self::checker::{Checker, Example, Labels, Side};
+use crate::{Argument, Rejection, Statement, Subject, ensure};
+
+/// The most steps of one operation on automata.
+pub const STEPS: usize = 1 << 24;
+
+/// The labels of all positions, with the proof that they are right.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Theorem {
+    /// What is stated in the rules language.
+    pub states: Statement,
+    /// How the automata read numbers.
+    pub numeration: Numeration,
+    /// How closely tests such as `is_prime` are bounded.
+    pub precision: Precision,
+    /// Weights of the coordinates. Every move lowers the first weighted sum that it changes.
+    pub ranking: Vec<Vec<i32>>,
+    /// The label of each position: its Grundy value, or 0, 1 and 2 for a loss, a draw and a win. Without an automaton,
+    /// the statement's Grundy formula is the label.
+    pub automaton: Option<Stored>,
+}
+
+impl Argument for Theorem {
+    const KIND: &'static str = "theorem";
+
+    fn statement(&self) -> String {
+        self.states.in_words("the certificate's automaton")
+    }
+
+    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
+        let instance = subject.instance(budget)?;
+        let (family, is_grundy) = (self.states.family(subject, &instance)?, self.states.is_grundy);
+        ensure(
+            !matches!(self.numeration, Numeration::Base(base) if Numeration::base(base.into()).is_none()),
+            "the base is not supported",
+        )?;
+        ensure(self.precision.modulus > 0, "the modulus must be positive")?;
+        let mut checker = Checker::new(&instance, self.numeration, self.precision, STEPS, budget)?;
+        let formulas = self.states.formulas(&instance)?;
+        let labels = match (&self.automaton, &formulas[..]) {
+            (Some(stored), _) => {
+                let automaton = Automaton::load(stored, self.numeration, checker.coordinates.bounds.len());
+                checker.labels(
+                    automaton.map_err(|fault| Rejection::Invalid(format!("the automaton is malformed: {fault}")))?,
+                )
+            }
+            (None, [(None, formula)]) if self.states.free.is_none() => checker.values(formula)?,
+            _ => return Err(Rejection::invalid("the positions have no labels")),
+        };
+        ensure(
+            checker.faulty(is_grundy)?.is_none(),
+            "the rules may have an error, or no Grundy values, at some position",
+        )?;
+        ensure(checker.unranked(&self.ranking)?.is_none(), "some move may not lower the ranking")?;
+        ensure(
+            checker.mislabelled(labels, is_grundy)?.is_none(),
+            "some label does not follow from those of the successors",
+        )?;
+        for (outcome, formula) in &formulas {
+            ensure(
+                checker.misstated(labels, &family, *outcome, formula)?.is_none(),
+                "a formula differs from the labels",
+            )?;
+        }
+        Ok(())
+    }
+}

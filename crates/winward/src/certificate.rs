@@ -1,0 +1,68 @@
+//! Certificates: arguments that can be checked without the solver or the prover.
+
+use std::path::Path;
+
+use winward_verify::{Argument, Rejection, Subject};
+
+use crate::{Diagnostic, Error, Options, text};
+
+/// A statement about a game, with the rules and the argument for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Certificate(winward_verify::Certificate);
+
+impl From<Rejection> for Error {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Limit(limit) => Self::Limit(limit),
+            Rejection::Invalid(reason) => Self::False(Diagnostic::new(format!("the certificate is not valid: {reason}")).into()),
+            other => Self::input(other.to_string()),
+        }
+    }
+}
+
+impl Certificate {
+    pub(crate) fn new(subject: Subject, argument: &impl Argument) -> Self {
+        Self(winward_verify::Certificate::new(subject, argument))
+    }
+
+    /// Reads a certificate from its JSON, without checking it.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Ok(Self(winward_verify::Certificate::from_json(text)?))
+    }
+
+    /// The same from a file.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        Self::parse(&text::read(&name, text::open(path)?, 256 << 20)?).map_err(|error| match error.report() {
+            Some(report) => Error::input(format!("{name}: {}", report.diagnostics()[0].message())),
+            None => error,
+        })
+    }
+
+    /// Succeeds only if the statement is true of the game. Otherwise the error is [`Error::False`], or a limit.
+    pub fn verify(&self, options: &Options) -> Result<(), Error> {
+        Ok(self.0.check(&options.budget)?)
+    }
+
+    /// What it claims.
+    pub fn statement(&self) -> &str {
+        self.0.statement()
+    }
+
+    /// The text of the rules that it is about.
+    pub fn rules(&self) -> &str {
+        &self.0.subject().rules
+    }
+
+    /// The settings and flags that it is about, as on the command line.
+    pub fn settings(&self) -> Vec<String> {
+        let Subject { settings, misere, turn, after, .. } = self.0.subject();
+        let flags = [misere.then(|| "--misere".to_owned()), (*turn != 1).then(|| format!("--turn {turn}")), (!after.is_empty()).then(|| format!("--after \"{}\"", after.join(" ")))];
+        settings.iter().cloned().chain(flags.into_iter().flatten()).collect()
+    }
+
+    /// The file's contents.
+    pub fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+}
