@@ -42,7 +42,7 @@ pub(crate) struct Common {
 }
 
 /// A game and its settings.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct GameWords {
     /// A rules file, - for standard input, a bundled game's name, or an octal code such as 0.77
     game: String,
@@ -62,6 +62,12 @@ impl Common {
 }
 
 impl GameWords {
+    /// Takes out the first word that is no setting, if there is one.
+    pub(crate) fn take_name(&mut self) -> Option<String> {
+        let at = self.settings.iter().take_while(|word| *word != "+").position(|word| !word.contains('='))?;
+        Some(self.settings.remove(at))
+    }
+
     pub(crate) fn setup(&self, common: &Common) -> Result<Setup, Error> {
         let (mut setup, mut names, mut words) = (Setup::new(load(&self.game)?), Vec::new(), self.settings.iter());
         while let Some(word) = words.next() {

@@ -27,7 +27,9 @@ pub(crate) fn save(path: &Path, text: &str) -> Result<(), Error> {
 pub(crate) fn save_certificate(path: Option<&Path>, certificate: Option<&Certificate>) -> Result<(), Error> {
     match (path, certificate) {
         (Some(path), Some(certificate)) => return save(path, &certificate.to_json()),
-        (Some(path), None) => complain(&format!("This answer has no certificate, so {} was not written.", path.display())),
+        (Some(path), None) => {
+            complain(&format!("This answer has no certificate, so {} was not written.", path.display()))
+        }
         (None, _) => {}
     }
     Ok(())

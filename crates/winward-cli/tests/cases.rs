@@ -81,3 +81,18 @@ fn solve_without_symmetry() {
 fn input() {
     run_cases(include_str!("cases/input.jsonl"), &[], |_| true);
 }
+
+#[test]
+fn grundy() {
+    run_cases(include_str!("cases/grundy.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn prove() {
+    run_cases(include_str!("cases/prove.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn strategy() {
+    run_cases(include_str!("cases/strategy.jsonl"), &[], |_| true);
+}

@@ -67,7 +67,9 @@ impl Value {
     #[doc(hidden)]
     pub fn leaf_names(&self, name: &str) -> Vec<String> {
         match self.as_list() {
-            Some(list) => list.iter().enumerate().flat_map(|(at, entry)| entry.leaf_names(&format!("{name}[{at}]"))).collect(),
+            Some(list) => {
+                list.iter().enumerate().flat_map(|(at, entry)| entry.leaf_names(&format!("{name}[{at}]"))).collect()
+            }
             None => vec![name.to_owned()],
         }
     }

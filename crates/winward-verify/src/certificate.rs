@@ -135,6 +135,12 @@ impl Certificate {
             Self::check_as::<crate::theorem::Theorem>,
             Self::check_as::<crate::listing::Listing>,
             Self::check_as::<crate::period::Periodic>,
+            Self::check_as::<crate::boards::Mirror>,
+            Self::check_as::<crate::boards::Stealing>,
+            Self::check_as::<crate::boards::SpareMove>,
+            Self::check_as::<crate::boards::Pairing>,
+            Self::check_as::<crate::boards::Trees>,
+            Self::check_as::<crate::boards::Table>,
         ];
         let verdict = kinds.iter().find_map(|check| check(self, budget));
         verdict.unwrap_or_else(|| Err(Rejection::Invalid(format!("no argument has the kind {:?}", self.kind))))

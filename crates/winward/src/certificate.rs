@@ -14,7 +14,9 @@ impl From<Rejection> for Error {
     fn from(rejection: Rejection) -> Self {
         match rejection {
             Rejection::Limit(limit) => Self::Limit(limit),
-            Rejection::Invalid(reason) => Self::False(Diagnostic::new(format!("the certificate is not valid: {reason}")).into()),
+            Rejection::Invalid(reason) => {
+                Self::False(Diagnostic::new(format!("the certificate is not valid: {reason}")).into())
+            }
             other => Self::input(other.to_string()),
         }
     }
@@ -57,7 +59,11 @@ impl Certificate {
     /// The settings and flags that it is about, as on the command line.
     pub fn settings(&self) -> Vec<String> {
         let Subject { settings, misere, turn, after, .. } = self.0.subject();
-        let flags = [misere.then(|| "--misere".to_owned()), (*turn != 1).then(|| format!("--turn {turn}")), (!after.is_empty()).then(|| format!("--after \"{}\"", after.join(" ")))];
+        let flags = [
+            misere.then(|| "--misere".to_owned()),
+            (*turn != 1).then(|| format!("--turn {turn}")),
+            (!after.is_empty()).then(|| format!("--after \"{}\"", after.join(" "))),
+        ];
         settings.iter().cloned().chain(flags.into_iter().flatten()).collect()
     }
 

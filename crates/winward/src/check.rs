@@ -76,7 +76,13 @@ impl Check {
         // A game that splits is played only as a sum, which needs Grundy values, and those prove that play ends.
         let splits = instance.rules().has_split();
         if splits {
-            crate::impartial::answers(&[&crate::Position::new(vec![instance.clone()], crate::Player::First, false)], &crate::Ask::new(), false, options, drop)?;
+            crate::impartial::answers(
+                &[&crate::Position::new(vec![instance.clone()], crate::Player::First, false)],
+                &crate::Ask::new(),
+                false,
+                options,
+                drop,
+            )?;
         }
         let surely_ends = splits || winward_structure::play_surely_ends(instance, budget);
         let explore = |game: &Packed| match game.pack(instance.start())?.filter(|_| !splits) {

@@ -16,24 +16,24 @@
 
 mod certificate;
 mod check;
-mod impartial;
-mod octal;
-mod theorem;
 pub mod engines;
 mod error;
+mod impartial;
 mod list_file;
 mod machine;
+mod octal;
 mod options;
 mod position;
 mod rules;
 mod setup;
 mod solve;
 mod spelling;
+mod strategy;
 mod table;
 mod text;
+mod theorem;
 
 pub use certificate::Certificate;
-pub use theorem::{Conjecture, Counterexample, Goal, Proof, Proofs, Status};
 pub use check::{Check, Cycle};
 pub use error::Error;
 pub use list_file::read_list;
@@ -42,7 +42,9 @@ pub use position::Position;
 pub use rules::{Rules, Settable};
 pub use setup::Setup;
 pub use solve::{Answer, Ask, Basis, JudgedMove};
+pub use strategy::{Kind, Strategy};
 pub use table::{Row, Selection, Table};
+pub use theorem::{Conjecture, Counterexample, Goal, Proof, Proofs, Status};
 pub use winward_core::{Cancel, Limit, Outcome, Player, Progress};
 pub use winward_lang::{Diagnostic, List, Report, Value};
 pub use winward_solve::general::Counts;

@@ -9,10 +9,14 @@ pub(crate) fn rules(code: &str) -> Option<Result<String, Error>> {
         return None;
     }
     if !matches!(first, "" | "0" | "4") || rest.contains(['8', '9']) {
-        return Some(Err(Error::input(format!("`{code}` is not an octal code: it starts with `0.` or `4.`, and its digits run from 0 to 7"))));
+        return Some(Err(Error::input(format!(
+            "`{code}` is not an octal code: it starts with `0.` or `4.`, and its digits run from 0 to 7"
+        ))));
     }
-    let digits: Vec<u8> = [if first == "4" { 4 } else { 0 }].into_iter().chain(rest.bytes().map(|digit| digit - b'0')).collect();
-    let [any, clears, shortens, splits] = [7, 1, 2, 4].map(|bits| (0..digits.len()).filter(|&count| digits[count] & bits != 0).collect::<Vec<_>>());
+    let digits: Vec<u8> =
+        [if first == "4" { 4 } else { 0 }].into_iter().chain(rest.bytes().map(|digit| digit - b'0')).collect();
+    let [any, clears, shortens, splits] =
+        [7, 1, 2, 4].map(|bits| (0..digits.len()).filter(|&count| digits[count] & bits != 0).collect::<Vec<_>>());
     Some(Ok(format!(
         "# Take some beans from a row. Digit number `count` of the code says whether that may leave no row (1), one row (2)
 # or two (4).

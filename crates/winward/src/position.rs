@@ -14,8 +14,8 @@ pub struct Position {
     /// Each part starts at its present position. In a sum each is in normal play, and `misere` is about the whole.
     pub(crate) parts: Vec<Instance>,
     pub(crate) misere: bool,
-/// How a certificate describes it, if it is a setup's own position in one game.
-pub(crate) subject: Option<std::sync::Arc<winward_verify::Subject>>,
+    /// How a certificate describes it, if it is a setup's own position in one game.
+    pub(crate) subject: Option<std::sync::Arc<winward_verify::Subject>>,
 }
 
 impl Position {

@@ -51,9 +51,9 @@ impl Rules {
     /// An octal code, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
     pub fn named(name: &str) -> Result<Self, Error> {
         if let Some(text) = crate::octal::rules(name) {
- return Self::parse(name, &text?);
-}
- let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+            return Self::parse(name, &text?);
+        }
+        let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
         if let Some((name, text)) = BUNDLED.iter().find(|(bundled, _)| plain(bundled) == plain(name)) {
             return Self::parse(name, text);
         }

@@ -80,8 +80,14 @@ impl Setup {
     /// The position that all this describes.
     pub fn position(&self, options: &Options) -> Result<Position, Error> {
         let settings: Vec<_> = self.parts.iter().map(|part| part.values(&options.budget)).collect::<Result<_, _>>()?;
-        let instance = |(part, settings): (&Part, &Vec<_>)| Instance::new(Arc::clone(&part.rules.0), settings, false, &options.budget);
-        let start = Position::new(self.parts.iter().zip(&settings).map(instance).collect::<Result<_, _>>()?, self.turn, self.misere);
+        let instance = |(part, settings): (&Part, &Vec<_>)| {
+            Instance::new(Arc::clone(&part.rules.0), settings, false, &options.budget)
+        };
+        let start = Position::new(
+            self.parts.iter().zip(&settings).map(instance).collect::<Result<_, _>>()?,
+            self.turn,
+            self.misere,
+        );
         let position = self.after.iter().try_fold(start, |position, spelt| position.play(spelt, options))?;
         Ok(Position { subject: (settings.len() == 1).then(|| Arc::new(self.subject(&settings[0]))), ..position })
     }
@@ -105,7 +111,8 @@ impl Part {
     }
 
     fn values(&self, budget: &Budget) -> Result<Vec<Setting>, Error> {
-        let setting = |(name, written): (&str, Written)| Ok(Setting { name: name.to_owned(), value: written.value(budget)? });
+        let setting =
+            |(name, written): (&str, Written)| Ok(Setting { name: name.to_owned(), value: written.value(budget)? });
         self.written().map(|written| written.and_then(setting)).collect()
     }
 }

@@ -4,8 +4,9 @@ mod check;
 mod games;
 mod prove;
 mod solve;
-mod verify;
+mod strategy;
 mod table;
+mod verify;
 
 use clap::Subcommand;
 use serde_json::json;
@@ -19,8 +20,9 @@ pub(crate) enum Command {
     Solve(solve::Solve),
     Table(table::Table),
     Prove(prove::Prove),
-Verify(verify::Verify),
-Check(check::Check),
+    Strategy(strategy::Strategy),
+    Verify(verify::Verify),
+    Check(check::Check),
     Games(games::Games),
 }
 
@@ -30,8 +32,9 @@ impl Command {
             Self::Solve(command) => command.run(common, options),
             Self::Table(command) => command.run(common, options),
             Self::Prove(command) => command.run(common, options),
-Self::Verify(command) => command.run(common, options),
-Self::Check(command) => command.run(common, options),
+            Self::Strategy(command) => command.run(common, options),
+            Self::Verify(command) => command.run(common, options),
+            Self::Check(command) => command.run(common, options),
             Self::Games(command) => command.run(common),
         }
     }
@@ -41,7 +44,7 @@ Self::Check(command) => command.run(common, options),
         match self {
             Self::Table(_) => json!({"rows": null, "counts": null}),
             Self::Verify(_) => json!({"valid": null}),
-_ => json!({"status": "unknown"}),
+            _ => json!({"status": "unknown"}),
         }
     }
 }

@@ -34,16 +34,27 @@ pub(crate) struct Prove {
 impl Prove {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let goal = self.claim.iter().fold(Goal::new().grundy(self.grundy), Goal::claim);
-        let proofs = self.game.setup(common)?.prove_each(&self.free.iter().map(|name| name.trim()).fold(goal, Goal::free), options)?;
+        let proofs = self
+            .game
+            .setup(common)?
+            .prove_each(&self.free.iter().map(|name| name.trim()).fold(goal, Goal::free), options)?;
         let saved = proofs.rows.iter().try_for_each(|(at, proof)| {
             let numbered = |path: &PathBuf| {
-                let ending = at.iter().map(ToString::to_string).chain(path.extension().map(|ending| ending.to_string_lossy().into_owned()));
+                let ending = at
+                    .iter()
+                    .map(ToString::to_string)
+                    .chain(path.extension().map(|ending| ending.to_string_lossy().into_owned()));
                 path.with_extension(ending.collect::<Vec<_>>().join("."))
             };
             save_certificate(self.cert.as_ref().map(numbered).as_deref(), proof.certificate.as_ref())
         });
-        let status = [Status::Refuted, Status::Unknown].into_iter().find(|&status| proofs.rows.iter().any(|(_, proof)| proof.status == status));
-        let reply = Reply { exit: status.unwrap_or(Status::Proved).into(), ..Reply::either(common.json, || proofs.to_json(), || proofs.to_string()) };
+        let status = [Status::Refuted, Status::Unknown]
+            .into_iter()
+            .find(|&status| proofs.rows.iter().any(|(_, proof)| proof.status == status));
+        let reply = Reply {
+            exit: status.unwrap_or(Status::Proved).into(),
+            ..Reply::either(common.json, || proofs.to_json(), || proofs.to_string())
+        };
         Ok(reply.cut_short(proofs.rows.iter().find_map(|(_, proof)| proof.limit)).unless_lost(saved))
     }
 }

@@ -18,24 +18,29 @@ pub(crate) struct Solve {
     #[arg(long)]
     moves: bool,
     /// Find the Grundy value
-#[arg(long)]
-grundy: bool,
-/// Find the number of moves to the end
+    #[arg(long)]
+    grundy: bool,
+    /// Find the number of moves to the end
     #[arg(long)]
     remoteness: bool,
     /// Solve and count every reachable position
     #[arg(long)]
     all: bool,
-/// Write the argument's certificate, where its basis has one
-#[arg(long, value_name = "FILE")]
-cert: Option<std::path::PathBuf>,
+    /// Write the argument's certificate, where its basis has one
+    #[arg(long, value_name = "FILE")]
+    cert: Option<std::path::PathBuf>,
 }
 
 impl Solve {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let ask = Ask::new().moves(self.moves).grundy(self.grundy).remoteness(self.remoteness).all(self.all).certificate(self.cert.is_some());
+        let ask = Ask::new()
+            .moves(self.moves)
+            .grundy(self.grundy)
+            .remoteness(self.remoteness)
+            .all(self.all)
+            .certificate(self.cert.is_some());
         let answer = self.game.setup(common)?.solve(&ask, options)?;
-let saved = crate::files::save_certificate(self.cert.as_deref(), answer.certificate.as_ref());
+        let saved = crate::files::save_certificate(self.cert.as_deref(), answer.certificate.as_ref());
         Ok(Reply::either(common.json, || answer.to_json(), || text(&answer)).cut_short(answer.limit).unless_lost(saved))
     }
 }

@@ -22,9 +22,9 @@ pub(crate) struct Table {
     #[arg(long)]
     moves: bool,
     /// Find the Grundy value
-#[arg(long)]
-grundy: bool,
-/// Find the number of moves to the end
+    #[arg(long)]
+    grundy: bool,
+    /// Find the number of moves to the end
     #[arg(long)]
     remoteness: bool,
     /// Keep only the starts at which this holds

@@ -24,13 +24,20 @@ impl Verify {
         if let Err(error) = certificate.verify(options) {
             let Error::False(report) = &error else { return Err(error) };
             complain(&report.render(true));
-            return Ok(Reply { exit: Exit::False, ..Reply::either(common.json, || json!({"valid": false, "error": error.to_string()}), String::new) });
+            return Ok(Reply {
+                exit: Exit::False,
+                ..Reply::either(common.json, || json!({"valid": false, "error": error.to_string()}), String::new)
+            });
         }
         let (statement, rules, settings) = (certificate.statement(), certificate.rules(), certificate.settings());
         let text = || {
             let with = if settings.is_empty() { String::new() } else { format!(", with {}", settings.join(" ")) };
             format!("{}\nThis is about the rules below{with}.\n\n{rules}", bold(&format!("Valid. {statement}")))
         };
-        Ok(Reply::either(common.json, || json!({"valid": true, "statement": statement, "rules": rules, "settings": settings}), text))
+        Ok(Reply::either(
+            common.json,
+            || json!({"valid": true, "statement": statement, "rules": rules, "settings": settings}),
+            text,
+        ))
     }
 }

@@ -1,1 +1,3 @@
-//! Games on boards.
+//! Engines for boards too large to list.
+
+pub mod hex;

@@ -4,6 +4,7 @@
 //! positions unknown in the [`Solution`].
 
 mod cycle;
+mod deepening;
 mod explore;
 mod graph;
 mod layers;
@@ -16,6 +17,7 @@ mod sweep;
 use winward_core::{Budget, Game, Halt, Limit};
 
 pub use self::cycle::{Finiteness, finiteness};
+use self::deepening::Deepening;
 use self::graph::Graph;
 use self::search::{Progress, Search};
 pub use self::solution::{Counts, Engine, Solution, Verdict};
@@ -56,7 +58,8 @@ pub fn solve_starts(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<
 /// The same, but gives up after looking at about `most_moves` moves.
 ///
 /// Depth-first search does most of the work. It can lose itself in an endless or vast part of the game, and it cannot
-/// judge cycles, so a breadth-first graph grows beside it, at a fraction of the pace.
+/// judge cycles, so a breadth-first graph grows beside it, at a fraction of the pace, and so does a search for
+/// short wins.
 pub fn solve_starts_within(
     game: &dyn Game,
     starts: &[u64],
@@ -69,6 +72,7 @@ pub fn solve_starts_within(
         Err(limit) => return Ok(Some(Solution::unknown(Engine::Search, limit))),
     };
     let (mut graph, mut moves) = (Graph::new(game, &starts, budget).ok(), 1u64 << 12);
+    let mut deepening = (starts.len() == game.words()).then(|| Deepening::new(game, &starts));
     let search_limit = loop {
         moves = moves.min(most_moves);
         match search.run(moves) {
@@ -88,6 +92,12 @@ pub fn solve_starts_within(
                 Err(Halt::Limit(_)) => graph = None,
                 Err(fault) => return Err(fault),
             }
+        }
+        match deepening.as_mut().map(|deepening| deepening.run(moves / 4, budget)) {
+            Some(Ok(Some(solution))) => return Ok(Some(solution)),
+            Some(Err(Halt::Limit(_))) => deepening = None,
+            Some(Err(fault)) => return Err(fault),
+            _ => {}
         }
         if moves == most_moves {
             return Ok(None);

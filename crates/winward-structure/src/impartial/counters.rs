@@ -6,8 +6,8 @@ use winward_lang::{Domain, Instance, Position};
 
 use crate::known::{Atom, Known, rectangle};
 
-const MOST_COUNTERS: usize = 64;
-const MOST_CHANGES: usize = 1 << 21;
+const MOST_COUNTERS: usize = 1024;
+const MOST_CHANGES: usize = 1 << 23;
 /// Counters and the constants that meet them stay below this, so that sums fit in 32 bits.
 const LARGE: i64 = 1 << 28;
 

@@ -24,14 +24,25 @@ impl<T> Dense<T> {
         budget: &Budget,
         fill: fn(&Counters<'_>, &Budget) -> Result<Option<T>, Limit>,
     ) -> Result<Option<Self>, Error> {
-        let Some(game) = CounterGame::new(instance, starts.iter().copied(), budget) else { return Ok(budget.check().map(|()| None)?) };
+        // Marking a position nests once for each counter, and more than these never make a table that fits.
+        let is_few = instance.start().state.iter().map(|value| value.size()).sum::<u64>() <= 64;
+        let Some(game) = is_few.then(|| CounterGame::new(instance, starts.iter().copied(), budget)).flatten() else {
+            return Ok(budget.check().map(|()| None)?);
+        };
         let ending = |counters: &[i32]| {
-            let holds = |within: &[(i32, i32)]| within.iter().zip(counters).all(|(&(least, most), x)| (least..=most).contains(x));
+            let holds = |within: &[(i32, i32)]| {
+                within.iter().zip(counters).all(|(&(least, most), x)| (least..=most).contains(x))
+            };
             game.endings.iter().find(|(within, _)| holds(within)).map(|(_, outcome)| *outcome)
         };
         let filled = lattice(&game, budget).and_then(|lattice| {
             let Some(lattice) = lattice.filter(|lattice| lattice.positions() <= most) else { return Ok(None) };
-            let counters = Counters::new(&lattice, &game.moves, (!game.endings.is_empty()).then_some(&ending), instance.is_misere());
+            let counters = Counters::new(
+                &lattice,
+                &game.moves,
+                (!game.endings.is_empty()).then_some(&ending),
+                instance.is_misere(),
+            );
             Ok(counters.map(|counters| fill(&counters, budget)).transpose()?.flatten().map(|table| (lattice, table)))
         });
         match filled {
@@ -67,7 +78,12 @@ fn lattice(game: &CounterGame, budget: &Budget) -> Result<Option<Lattice>, Limit
 }
 
 impl Dense<OutcomeTable> {
-    pub(crate) fn outcomes(instance: &Instance, starts: &[&Position], most: u64, budget: &Budget) -> Result<Option<Self>, Error> {
+    pub(crate) fn outcomes(
+        instance: &Instance,
+        starts: &[&Position],
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Error> {
         Self::new(instance, starts, most, budget, |counters, budget| outcomes(counters, budget).map(Some))
     }
 
@@ -77,8 +93,13 @@ impl Dense<OutcomeTable> {
     }
 }
 
-pub(super) fn values(instance: &Instance, starts: &[&Position], options: &Options) -> Result<Option<Box<dyn Values>>, Error> {
-    Ok(Dense::new(instance, starts, 1 << 36, &options.budget, grundy_values)?.map(|dense| Box::new(dense) as Box<dyn Values>))
+pub(super) fn values(
+    instance: &Instance,
+    starts: &[&Position],
+    options: &Options,
+) -> Result<Option<Box<dyn Values>>, Error> {
+    Ok(Dense::new(instance, starts, 1 << 36, &options.budget, grundy_values)?
+        .map(|dense| Box::new(dense) as Box<dyn Values>))
 }
 
 impl Values for Dense<GrundyTable> {

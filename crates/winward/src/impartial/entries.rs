@@ -16,17 +16,27 @@ struct Entries {
 }
 
 fn entries(position: &Position) -> Vec<Position> {
-    position.state[0].leaves().into_iter().map(|entry| Position { state: vec![entry.into()], mover: position.mover }).collect()
+    position.state[0]
+        .leaves()
+        .into_iter()
+        .map(|entry| Position { state: vec![entry.into()], mover: position.mover })
+        .collect()
 }
 
-pub(super) fn values(instance: &Instance, starts: &[&Position], options: &Options) -> Result<Option<Box<dyn Values>>, Error> {
+pub(super) fn values(
+    instance: &Instance,
+    starts: &[&Position],
+    options: &Options,
+) -> Result<Option<Box<dyn Values>>, Error> {
     let Some((game, places)) = entry_game(instance) else { return Ok(None) };
     let starts: std::collections::BTreeSet<Position> = starts.iter().flat_map(|start| entries(start)).collect();
     let mut values = super::values(&game, &starts.iter().collect::<Vec<_>>(), options)?;
     // Where an entry has no value, the search of the whole list shows why in the user's own terms.
     match starts.iter().rev().try_for_each(|start| values.value(start).map(drop)) {
         Err(Error::Input(_)) => Ok(None),
-        other => other.map(|()| Some(Box::new(Entries { game, values, places, budget: options.budget.clone() }) as Box<dyn Values>)),
+        other => other.map(|()| {
+            Some(Box::new(Entries { game, values, places, budget: options.budget.clone() }) as Box<dyn Values>)
+        }),
     }
 }
 
@@ -44,7 +54,10 @@ impl Values for Entries {
     }
 
     fn moves_among_many(&mut self, position: &Position, value: u64, most: usize) -> Result<Option<Vec<Move>>, Error> {
-        if most > 1 && position.state[0].leaves().iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.unsigned_abs())) <= MOST_LISTED / 4 {
+        if most > 1
+            && position.state[0].leaves().iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.unsigned_abs()))
+                <= MOST_LISTED / 4
+        {
             return Ok(None);
         }
         let (change, mut moves) = (self.value(position)? ^ value, Vec::new());

@@ -22,7 +22,11 @@ fn size(position: &Position) -> u64 {
     position.state[0].as_int().unwrap_or(0) as u64
 }
 
-pub(super) fn values(instance: &Instance, starts: &[&Position], options: &Options) -> Result<Option<Box<dyn Values>>, Error> {
+pub(super) fn values(
+    instance: &Instance,
+    starts: &[&Position],
+    options: &Options,
+) -> Result<Option<Box<dyn Values>>, Error> {
     let last = starts.iter().map(|start| size(start)).max();
     Ok(Heap::new(instance, last, &options.budget)?.map(|heap| Box::new(heap) as Box<dyn Values>))
 }
@@ -88,10 +92,14 @@ impl Values for Heap {
                 let alone = |splits: &[_]| HeapRules { splits: splits.to_vec(), ..rules.clone() };
                 let sum = |&[a, b]: &[usize; 2]| Some(values.value(a as u64)? ^ values.value(b as u64)?);
                 let kinds: Vec<_> = rules.splits.chunks(1).chain([&[][..]]).map(alone).collect();
-                let mut pairs = kinds.iter().flat_map(|kind| kind.options(n as usize).take(tried.saturating_add(kind.takes.len() + kind.extras.len())));
+                let mut pairs = kinds.iter().flat_map(|kind| {
+                    kind.options(n as usize).take(tried.saturating_add(kind.takes.len() + kind.extras.len()))
+                });
                 pairs.find(|pair| sum(pair) == Some(value)).map(|pair| pair.map(|size| size as u64))
             }
         };
-        pair.map_or(Ok(Some(Vec::new())), |pair| unless_stopped(HeapReader::moves_to(&self.instance, n, pair, most.min(1000), &self.budget)))
+        pair.map_or(Ok(Some(Vec::new())), |pair| {
+            unless_stopped(HeapReader::moves_to(&self.instance, n, pair, most.min(1000), &self.budget))
+        })
     }
 }

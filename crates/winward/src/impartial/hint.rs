@@ -15,28 +15,47 @@ const PLAYS: u64 = 30;
 pub(crate) fn check_parts(instance: &Instance, options: &Options) -> Result<Option<(String, bool)>, Error> {
     let (rules, instance) = (instance.rules(), &instance.with_misere(false));
     let Some(hint) = &rules.parts else { return Ok(None) };
-    let (written, interpreter) = (rules.source.slice(hint.span).to_owned(), Interpreter::new(instance, &options.budget));
+    let (written, interpreter) =
+        (rules.source.slice(hint.span).to_owned(), Interpreter::new(instance, &options.budget));
     let free = interpreter.value(&hint.value, instance.start(), &[])?.leaves()[0];
-    if Placements::new(instance, &options.budget).is_some_and(|placements| placements.free == free && placements.pieces().is_some()) {
+    if Placements::new(instance, &options.budget)
+        .is_some_and(|placements| placements.free == free && placements.pieces().is_some())
+    {
         return Ok(Some((written, true)));
     }
-    let refusal = |note: String| Error::False(rules.diagnostic(hint.span, "these parts are not independent games").with_note(note).into());
+    let refusal = |note: String| {
+        Error::False(rules.diagnostic(hint.span, "these parts are not independent games").with_note(note).into())
+    };
     if !rules.is_impartial() {
         return Err(parts::refused("`parts` needs an impartial game").into());
     }
     let mut values = parts::values(instance, &[instance.start()], &options.clone().symmetry(false))?;
     for position in samples(&interpreter, &options.budget)? {
         let cells = position.state[hint.state].leaves();
-        let (Some(&filled), true) = (cells.iter().find(|&&cell| cell != free), cells.iter().filter(|&&cell| cell == free).count() <= MOST_CELLS) else { continue };
+        let (Some(&filled), true) = (
+            cells.iter().find(|&&cell| cell != free),
+            cells.iter().filter(|&&cell| cell == free).count() <= MOST_CELLS,
+        ) else {
+            continue;
+        };
         let mut sum = 0;
         for region in regions(&position.state[hint.state], free) {
-            let (mut alone, mut numbers) = (position.clone(), cells.iter().enumerate().map(|(at, &cell)| if cell == free && !region.contains(&at) { filled } else { cell }));
+            let (mut alone, mut numbers) = (
+                position.clone(),
+                cells
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &cell)| if cell == free && !region.contains(&at) { filled } else { cell }),
+            );
             alone.state[hint.state] = alone.state[hint.state].refilled(&mut || numbers.next().unwrap_or(filled));
             sum ^= values.value(&alone)?;
         }
         let whole = values.value(&position)?;
         if whole != sum {
-            return Err(refusal(format!("{} has the Grundy value {whole}, but its regions add up to {sum}", rules.describe(&position))));
+            return Err(refusal(format!(
+                "{} has the Grundy value {whole}, but its regions add up to {sum}",
+                rules.describe(&position)
+            )));
         }
     }
     Ok(Some((written, false)))
@@ -60,11 +79,14 @@ fn samples(interpreter: &Interpreter<'_>, budget: &Budget) -> Result<Vec<Positio
 /// The edge-connected regions of cells that hold `free`, as their places among the grid's numbers.
 fn regions(grid: &Value, free: i64) -> Vec<Vec<usize>> {
     let rows = grid.as_list().into_iter().flat_map(|rows| rows.iter()).enumerate();
-    let cells = rows.flat_map(|(r, row)| row.leaves().into_iter().enumerate().map(move |(c, cell)| (r, c, cell))).enumerate();
+    let cells =
+        rows.flat_map(|(r, row)| row.leaves().into_iter().enumerate().map(move |(c, cell)| (r, c, cell))).enumerate();
     let (mut left, mut regions): (Vec<_>, _) = (cells.filter(|(_, cell)| cell.2 == free).collect(), Vec::new());
     while let Some(first) = left.pop() {
         let mut region = vec![first];
-        while let Some(at) = left.iter().position(|(_, a)| region.iter().any(|(_, b)| a.0.abs_diff(b.0) + a.1.abs_diff(b.1) == 1)) {
+        while let Some(at) =
+            left.iter().position(|(_, a)| region.iter().any(|(_, b)| a.0.abs_diff(b.0) + a.1.abs_diff(b.1) == 1))
+        {
             region.push(left.swap_remove(at));
         }
         regions.push(region.into_iter().map(|(at, _)| at).collect());

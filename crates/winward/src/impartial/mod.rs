@@ -34,11 +34,20 @@ pub(crate) trait Values {
 
     /// Whether the parts that a move leaves add up to `value`.
     fn leaves(&mut self, next: &Successor, value: u64) -> Result<bool, Error> {
-        Ok([&next.position].into_iter().chain(&next.further_parts).try_fold(0, |sum, part| Ok::<_, Error>(sum ^ self.value(part)?))? == value)
+        Ok([&next.position]
+            .into_iter()
+            .chain(&next.further_parts)
+            .try_fold(0, |sum, part| Ok::<_, Error>(sum ^ self.value(part)?))?
+            == value)
     }
 
     /// Up to `most` moves that leave `value`, in order, if `position` has too many moves to go through.
-    fn moves_among_many(&mut self, _position: &Position, _value: u64, _most: usize) -> Result<Option<Vec<Move>>, Error> {
+    fn moves_among_many(
+        &mut self,
+        _position: &Position,
+        _value: u64,
+        _most: usize,
+    ) -> Result<Option<Vec<Move>>, Error> {
         Ok(None)
     }
 
@@ -64,7 +73,12 @@ fn values(instance: &Instance, starts: &[&Position], options: &Options) -> Resul
 }
 
 /// Visits the moves of `position` while `visit` returns true.
-fn each_move(instance: &Instance, position: &Position, budget: &Budget, mut visit: impl FnMut(Successor) -> Result<bool, Error>) -> Result<(), Error> {
+fn each_move(
+    instance: &Instance,
+    position: &Position,
+    budget: &Budget,
+    mut visit: impl FnMut(Successor) -> Result<bool, Error>,
+) -> Result<(), Error> {
     let (interpreter, mut goes_on) = (Interpreter::new(instance, budget), Ok(true));
     if interpreter.written_ending(position)?.is_none() {
         interpreter.each_move(position, |next| {
@@ -76,7 +90,14 @@ fn each_move(instance: &Instance, position: &Position, budget: &Budget, mut visi
 }
 
 /// Up to `most` moves from `position` that leave `value`, in order.
-fn moves_to(values: &mut dyn Values, instance: &Instance, position: &Position, value: u64, most: usize, budget: &Budget) -> Result<Vec<Move>, Error> {
+fn moves_to(
+    values: &mut dyn Values,
+    instance: &Instance,
+    position: &Position,
+    value: u64,
+    most: usize,
+    budget: &Budget,
+) -> Result<Vec<Move>, Error> {
     if let Some(moves) = values.moves_among_many(position, value, most)? {
         return Ok(moves);
     }

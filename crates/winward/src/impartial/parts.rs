@@ -18,12 +18,22 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    pub(super) fn new(instance: &Instance, starts: &[&Position], packing: Packing, budget: &Budget) -> Result<Self, Error> {
+    pub(super) fn new(
+        instance: &Instance,
+        starts: &[&Position],
+        packing: Packing,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         Ok(Self::of(Packed::new(instance, starts.iter().copied(), packing, budget)?, budget))
     }
 
     fn of(game: Packed, budget: &Budget) -> Self {
-        Self { moves: Moves::new(game.words()), has_split: game.instance().rules().has_split(), game, budget: budget.clone() }
+        Self {
+            moves: Moves::new(game.words()),
+            has_split: game.instance().rules().has_split(),
+            game,
+            budget: budget.clone(),
+        }
     }
 
     pub(super) fn key(&self, position: &Position) -> Result<Vec<u64>, Halt> {
@@ -38,7 +48,12 @@ impl Parts {
             Stop::Halt(halt) => *self = Self::of(self.game.widened(halt)?, &self.budget),
             // The line of play is read without symmetry, so that its moves are those of the user's position.
             Stop::Obstacle(_) if self.game.symmetry_evidence().is_some() => {
-                let parts = Self::new(self.game.instance(), &[start], Packing { symmetry: false, ..Packing::default() }, &self.budget)?;
+                let parts = Self::new(
+                    self.game.instance(),
+                    &[start],
+                    Packing { symmetry: false, ..Packing::default() },
+                    &self.budget,
+                )?;
                 return Err(Searched::new(parts).value(start).err().unwrap_or(Limit::Horizon.into()));
             }
             Stop::Obstacle(obstacle) => return Err(self.refusal(&obstacle, start)?),
@@ -55,14 +70,22 @@ impl Parts {
             line.push(rules.spell(&next.chosen));
             position = part.checked_sub(1).map_or(next.position, |further| next.further_parts[further].clone());
         }
-        let (lead, last) = line.split_at(if let ObstacleKind::Cycle(first) = obstacle.kind { first } else { line.len() });
+        let (lead, last) =
+            line.split_at(if let ObstacleKind::Cycle(first) = obstacle.kind { first } else { line.len() });
         let reason = match obstacle.kind {
-            ObstacleKind::Ending(Outcome::Draw) => format!("the game can end in a draw, at {}", rules.describe(&position)),
-            ObstacleKind::Ending(_) => format!("the game can end in a win for the player to move, at {}", rules.describe(&position)),
+            ObstacleKind::Ending(Outcome::Draw) => {
+                format!("the game can end in a draw, at {}", rules.describe(&position))
+            }
+            ObstacleKind::Ending(_) => {
+                format!("the game can end in a win for the player to move, at {}", rules.describe(&position))
+            }
             ObstacleKind::Again => "a move gives the mover another turn, with `again`".to_owned(),
-            ObstacleKind::Cycle(_) => format!("play need not end, since this cycle can repeat: {}", crate::check::abridged(last)),
+            ObstacleKind::Cycle(_) => {
+                format!("play need not end, since this cycle can repeat: {}", crate::check::abridged(last))
+            }
         };
-        let notes = (!lead.is_empty()).then(|| format!("from {}, play {}", rules.describe(start), crate::check::abridged(lead)));
+        let notes = (!lead.is_empty())
+            .then(|| format!("from {}, play {}", rules.describe(start), crate::check::abridged(lead)));
         Ok(notes.into_iter().fold(refused(&reason), Diagnostic::with_note).into())
     }
 }
@@ -89,7 +112,11 @@ impl Summand for Parts {
             Expansion::Ended(outcome) => return Ok(Some(outcome)),
             Expansion::Moves(moves) => {
                 for next in moves {
-                    let keys: Vec<_> = [&next.position].into_iter().chain(&next.further_parts).map(|part| self.key(part)).collect::<Result<_, _>>()?;
+                    let keys: Vec<_> = [&next.position]
+                        .into_iter()
+                        .chain(&next.further_parts)
+                        .map(|part| self.key(part))
+                        .collect::<Result<_, _>>()?;
                     options.push(&keys.concat(), if next.again { Step::Again } else { Step::Pass });
                 }
             }
@@ -121,7 +148,12 @@ impl Values for Searched {
     fn value(&mut self, position: &Position) -> Result<u64, Error> {
         let budget = self.parts.budget.clone();
         loop {
-            match self.parts.key(position).map_err(Stop::Halt).and_then(|key| self.search.value(&mut self.parts, &key, &budget)) {
+            match self
+                .parts
+                .key(position)
+                .map_err(Stop::Halt)
+                .and_then(|key| self.search.value(&mut self.parts, &key, &budget))
+            {
                 Ok(value) => return Ok(value),
                 Err(stop) => self.parts.recover(stop, position)?,
             }
@@ -130,6 +162,10 @@ impl Values for Searched {
     }
 
     fn assumes(&self) -> Vec<String> {
-        if self.parts.game.symmetry_evidence() == Some(Evidence::Sampled) { symmetries(self.parts.game.instance()) } else { Vec::new() }
+        if self.parts.game.symmetry_evidence() == Some(Evidence::Sampled) {
+            symmetries(self.parts.game.instance())
+        } else {
+            Vec::new()
+        }
     }
 }

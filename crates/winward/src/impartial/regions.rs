@@ -14,9 +14,14 @@ struct Board {
     budget: Budget,
 }
 
-pub(super) fn values(instance: &Instance, _: &[&Position], options: &Options) -> Result<Option<Box<dyn Values>>, Error> {
+pub(super) fn values(
+    instance: &Instance,
+    _: &[&Position],
+    options: &Options,
+) -> Result<Option<Box<dyn Values>>, Error> {
     let board = || {
-        let placements = (instance.start().state[0].size() < 256).then(|| Placements::new(instance, &options.budget))??;
+        let placements =
+            (instance.start().state[0].size() < 256).then(|| Placements::new(instance, &options.budget))??;
         let regions = regions(placements.rows, placements.cols, &placements.pieces()?)?;
         Some(Box::new(Board { placements, regions, budget: options.budget.clone() }) as Box<dyn Values>)
     };

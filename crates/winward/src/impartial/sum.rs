@@ -15,7 +15,11 @@ pub(super) fn games<'p>(positions: &[&'p Position]) -> Result<Vec<(Instance, Vec
     let mut games: Vec<(Instance, Vec<_>)> = Vec::new();
     for part in positions.iter().flat_map(|position| &position.parts) {
         if !part.rules().is_impartial() {
-            return Err(refused(&format!("{} is not impartial, since it matters whose turn it is", part.rules().source.name())).into());
+            return Err(refused(&format!(
+                "{} is not impartial, since it matters whose turn it is",
+                part.rules().source.name()
+            ))
+            .into());
         }
         match games.iter_mut().find(|(game, _)| game.is_same_game(part)) {
             Some((game, starts)) => {
@@ -29,7 +33,13 @@ pub(super) fn games<'p>(positions: &[&'p Position]) -> Result<Vec<(Instance, Vec
 }
 
 /// Gives `take` the answer for each of `positions`, which are sums or are asked for their Grundy values.
-pub(crate) fn answers(positions: &[&Position], ask: &Ask, with_a_move: bool, options: &Options, mut take: impl FnMut(Answer)) -> Result<(), Error> {
+pub(crate) fn answers(
+    positions: &[&Position],
+    ask: &Ask,
+    with_a_move: bool,
+    options: &Options,
+    mut take: impl FnMut(Answer),
+) -> Result<(), Error> {
     let is_misere = positions[0].misere;
     if is_misere && ask.grundy {
         return Err(refused("the play is misère").into());
@@ -40,7 +50,10 @@ pub(crate) fn answers(positions: &[&Position], ask: &Ask, with_a_move: bool, opt
     for position in positions {
         let by_values = sums.as_mut().map(|sums| sums.answer(position, ask, with_a_move, options)).transpose()?;
         take(match &mut census {
-            Some(census) => Answer { grundy: by_values.and_then(|answer| answer.grundy), ..census.answer(position, ask, with_a_move, options)? },
+            Some(census) => Answer {
+                grundy: by_values.and_then(|answer| answer.grundy),
+                ..census.answer(position, ask, with_a_move, options)?
+            },
             None => by_values.expect("normal play has values"),
         });
     }
@@ -49,12 +62,18 @@ pub(crate) fn answers(positions: &[&Position], ask: &Ask, with_a_move: bool, opt
 
 impl Sums {
     fn new(positions: &[&Position], options: &Options) -> Result<Self, Error> {
-        let engine = |(instance, starts): (Instance, Vec<_>)| super::values(&instance, &starts, options).map(|values| (instance, values));
+        let engine = |(instance, starts): (Instance, Vec<_>)| {
+            super::values(&instance, &starts, options).map(|values| (instance, values))
+        };
         games(positions)?.into_iter().map(engine).collect::<Result<_, _>>().map(Self)
     }
 
     /// The same for positions of one game in normal play, if it is of a family whose values come cheaper than a search.
-    pub(crate) fn special(instance: &Instance, starts: &[&winward_lang::Position], options: &Options) -> Result<Option<Self>, Error> {
+    pub(crate) fn special(
+        instance: &Instance,
+        starts: &[&winward_lang::Position],
+        options: &Options,
+    ) -> Result<Option<Self>, Error> {
         if !instance.rules().is_impartial() || instance.is_misere() {
             return Ok(None);
         }
@@ -65,8 +84,15 @@ impl Sums {
         &mut *self.0.iter_mut().find(|(game, _)| game.is_same_game(part)).expect("every part has an engine").1
     }
 
-    pub(crate) fn answer(&mut self, position: &Position, ask: &Ask, with_a_move: bool, options: &Options) -> Result<Answer, Error> {
-        let values: Vec<u64> = position.parts.iter().map(|part| self.engine(part).value(part.start())).collect::<Result<_, _>>()?;
+    pub(crate) fn answer(
+        &mut self,
+        position: &Position,
+        ask: &Ask,
+        with_a_move: bool,
+        options: &Options,
+    ) -> Result<Answer, Error> {
+        let values: Vec<u64> =
+            position.parts.iter().map(|part| self.engine(part).value(part.start())).collect::<Result<_, _>>()?;
         let total = values.iter().fold(0, |sum, value| sum ^ value);
         let bases: Vec<Basis> = position.parts.iter().map(|part| self.engine(part).basis(part.start())).collect();
         let mut answer = Answer {
@@ -92,10 +118,21 @@ impl Sums {
         }
     }
 
-    fn judge_moves(&mut self, position: &Position, values: &[u64], total: u64, answer: &mut Answer, options: &Options) -> Result<(), Error> {
+    fn judge_moves(
+        &mut self,
+        position: &Position,
+        values: &[u64],
+        total: u64,
+        answer: &mut Answer,
+        options: &Options,
+    ) -> Result<(), Error> {
         let (mut moves, mut is_whole, mut lease) = (Vec::new(), true, options.budget.lease(0)?);
         for (index, (part, value)) in position.parts.iter().zip(values).enumerate() {
-            let judged = |chosen: &_, wins| JudgedMove { spelling: position.spell(index, chosen), outcome: Some(if wins { Outcome::Win } else { Outcome::Lose }), remoteness: None };
+            let judged = |chosen: &_, wins| JudgedMove {
+                spelling: position.spell(index, chosen),
+                outcome: Some(if wins { Outcome::Win } else { Outcome::Lose }),
+                remoteness: None,
+            };
             let engine = self.engine(part);
             if let Some(winning) = engine.moves_among_many(part.start(), value ^ total, usize::MAX)? {
                 is_whole = false;

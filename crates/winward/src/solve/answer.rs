@@ -26,14 +26,11 @@ pub enum Basis {
 
 impl Basis {
     fn reason(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Search => return None,
-            Self::Theorem => "This follows from a theorem for all sizes, which was proved from the rules.",
-            Self::Period => "This follows from the period of the Grundy values, which was proved.",
-            Self::Mirror => "The winner answers each move with its mirror image.",
-            Self::Stealing => "The argument is strategy stealing, which names no move.",
-            Self::Pairing => "The winner answers each move with its partner.",
-        })
+        match self {
+            Self::Theorem => Some("This follows from a theorem for all sizes, which was proved from the rules."),
+            Self::Period => Some("This follows from the period of the Grundy values, which was proved."),
+            _ => None,
+        }
     }
 
     /// Its name, in lower case.
@@ -87,6 +84,8 @@ pub struct Answer {
     pub lists_every_move: bool,
     /// The argument, if it was asked for and its basis has one.
     pub certificate: Option<crate::Certificate>,
+    /// The argument in words, where it needs no search.
+    pub argument: Option<String>,
     /// The outcomes of all reachable positions.
     pub counts: Option<Counts>,
     /// The hints that were used after being tried on samples only.
@@ -107,7 +106,7 @@ pub(crate) fn limit_word(limit: Limit) -> &'static str {
         Limit::Time => "time",
         Limit::Memory => "memory",
         Limit::Horizon => "horizon",
-Limit::Size => "size",
+        Limit::Size => "size",
         _ => "interrupted",
     }
 }
@@ -130,7 +129,12 @@ impl Answer {
             chosen,
             basis,
             engine,
-            native: false, grundy: None, large_grundy: None, lists_every_move: true, certificate: None,
+            native: false,
+            grundy: None,
+            large_grundy: None,
+            lists_every_move: true,
+            certificate: None,
+            argument: None,
             moves,
             remoteness,
             counts,
@@ -158,7 +162,8 @@ impl Answer {
             "outcome": outcome_word(self.outcome),
             "move": self.chosen,
             "basis": self.basis.map(Basis::word),
-            "engine": self.engine,
+            "argument": self.argument,
+        "engine": self.engine,
             "native": self.native,
             "mover": self.position.as_ref().map(|position| position.mover().number()),
             "assumes": self.assumes,
@@ -166,13 +171,18 @@ impl Answer {
         });
         if self.ask.moves {
             let entry = |judged: &JudgedMove| json!({"move": judged.spelling, "outcome": outcome_word(judged.outcome)});
-            json["moves"] = json!(self.moves.as_ref().filter(|_| self.lists_every_move).map(|moves| moves.iter().map(entry).collect::<Vec<_>>()));
+            json["moves"] = json!(
+                self.moves
+                    .as_ref()
+                    .filter(|_| self.lists_every_move)
+                    .map(|moves| moves.iter().map(entry).collect::<Vec<_>>())
+            );
             json["best"] = json!(self.best());
         }
         if self.ask.grundy {
-json["grundy"] = self.grundy_text().map_or(json!(null), |digits| number_json(&digits));
-}
-if self.ask.remoteness {
+            json["grundy"] = self.grundy_text().map_or(json!(null), |digits| number_json(&digits));
+        }
+        if self.ask.remoteness {
             json["remoteness"] = json!(self.remoteness);
         }
         if self.ask.all {
@@ -217,8 +227,11 @@ if self.ask.remoteness {
             let soon = judged.remoteness.map_or(String::new(), |moves| format!(" in {moves}"));
             lines.push(format!("  {:width$}  {verb}{soon}", judged.spelling));
         }
-        lines.extend((!self.lists_every_move && self.moves.is_some()).then(|| "The other moves, which are too many to list, all lose.".to_owned()));
-        lines.extend(self.basis.and_then(Basis::reason).map(str::to_owned));
+        lines.extend(
+            (!self.lists_every_move && self.moves.is_some())
+                .then(|| "The other moves, which are too many to list, all lose.".to_owned()),
+        );
+        lines.extend(self.argument.clone().or(self.basis.and_then(Basis::reason).map(str::to_owned)));
         if let Some(counts @ Counts { win, lose, draw, .. }) = self.counts {
             let all = counted(counts.total(), "position");
             lines.push(format!("Of {all}, the player to move wins {win}, loses {lose} and draws {draw}."));

@@ -1,6 +1,7 @@
 //! Who wins one position, by the cheapest sound way.
 
 mod answer;
+pub(crate) mod boards;
 pub(crate) mod search;
 pub(crate) mod ways;
 
@@ -14,8 +15,8 @@ pub struct Ask {
     pub(crate) moves: bool,
     pub(crate) remoteness: bool,
     pub(crate) all: bool,
-pub(crate) grundy: bool,
-pub(crate) certificate: bool,
+    pub(crate) grundy: bool,
+    pub(crate) certificate: bool,
 }
 
 impl Ask {

@@ -76,8 +76,16 @@ pub(crate) fn solution<'p>(
 }
 
 /// What `solution` says of `position`. Unless every move is asked for, one is looked for only `with_a_move`.
-pub(crate) fn read(game: &Packed, solution: &Solution, position: &Position, ask: &Ask, with_a_move: bool, budget: &Budget) -> Result<Answer, Halt> {
-    let verdict_of = |position: &Position| Ok(game.pack(position)?.map(|key| solution.verdict(game, &key)).unwrap_or_default());
+pub(crate) fn read(
+    game: &Packed,
+    solution: &Solution,
+    position: &Position,
+    ask: &Ask,
+    with_a_move: bool,
+    budget: &Budget,
+) -> Result<Answer, Halt> {
+    let verdict_of =
+        |position: &Position| Ok(game.pack(position)?.map(|key| solution.verdict(game, &key)).unwrap_or_default());
     let mut answer = judge(game.instance(), &verdict_of, solution.limit(), position, ask, with_a_move, budget)?;
     (answer.engine, answer.native) = (Some(solution.engine().name()), game.is_native());
     answer.counts = solution.counts().filter(|counts| ask.all && counts.total() > 0);
@@ -88,7 +96,14 @@ pub(crate) fn read(game: &Packed, solution: &Solution, position: &Position, ask:
 }
 
 /// The same, from anything that knows outcomes.
-pub(crate) fn by_outcomes(instance: &Instance, outcome_of: &dyn Fn(&Position) -> Option<Outcome>, position: &Position, ask: &Ask, with_a_move: bool, budget: &Budget) -> Result<Answer, Halt> {
+pub(crate) fn by_outcomes(
+    instance: &Instance,
+    outcome_of: &dyn Fn(&Position) -> Option<Outcome>,
+    position: &Position,
+    ask: &Ask,
+    with_a_move: bool,
+    budget: &Budget,
+) -> Result<Answer, Halt> {
     let verdict_of = |position: &Position| {
         let mut verdict = Verdict::default();
         verdict.outcome = outcome_of(position);
@@ -98,7 +113,15 @@ pub(crate) fn by_outcomes(instance: &Instance, outcome_of: &dyn Fn(&Position) ->
 }
 
 /// `limit` is what may have left a verdict unknown.
-fn judge(instance: &Instance, verdict_of: &dyn Fn(&Position) -> Result<Verdict, Halt>, limit: Option<Limit>, position: &Position, ask: &Ask, with_a_move: bool, budget: &Budget) -> Result<Answer, Halt> {
+fn judge(
+    instance: &Instance,
+    verdict_of: &dyn Fn(&Position) -> Result<Verdict, Halt>,
+    limit: Option<Limit>,
+    position: &Position,
+    ask: &Ask,
+    with_a_move: bool,
+    budget: &Budget,
+) -> Result<Answer, Halt> {
     let (own, interpreter) = (verdict_of(position)?, Interpreter::new(instance, budget));
     let (basis, remoteness) = (own.outcome.map(|_| Basis::Search), own.remoteness.filter(|_| ask.remoteness));
     let mut answer = Answer { outcome: own.outcome, basis, remoteness, ..Answer::blank(*ask) };
@@ -134,16 +157,15 @@ fn judge(instance: &Instance, verdict_of: &dyn Fn(&Position) -> Result<Verdict, 
     };
     let limit = match list().map_err(Halt::from).and(failure) {
         Ok(()) => {
-            answer.moves = ask.moves.then_some(moves); limit
+            answer.moves = ask.moves.then_some(moves);
+            limit
         }
         Err(Halt::Limit(late)) => limit.or(Some(late)),
         Err(fault) => return Err(fault),
     };
     let lacks_remoteness = limit.is_some() && answer.remoteness.is_none() && answer.outcome != Some(Outcome::Draw);
-    if answer.outcome.is_none()
-        || ask.moves && answer.best().is_none()
-        || ask.remoteness && lacks_remoteness
-        { answer.limit = limit.or(Some(Limit::Horizon));
+    if answer.outcome.is_none() || ask.moves && answer.best().is_none() || ask.remoteness && lacks_remoteness {
+        answer.limit = limit.or(Some(Limit::Horizon));
     }
     Ok(answer)
 }

@@ -3,7 +3,7 @@
 use winward_lang::Instance;
 use winward_structure::symbolic::{Place, Sym};
 
-use super::search;
+use super::{boards, search};
 use crate::impartial::dense::Dense;
 use crate::impartial::heap::Heap;
 use crate::impartial::{self, Sums};
@@ -19,14 +19,35 @@ type Way = fn(&Position, &Instance, &Ask, &Options) -> Result<Option<Answer>, Er
 
 pub(super) fn cheapest_answer(position: &Position, ask: &Ask, options: &Options) -> Result<Answer, Error> {
     let mut answer = match position.single() {
-        Some(instance) if ask.remoteness => Answer { grundy: ask.grundy.then(|| by_values(position, &Ask::new().grundy(true), options)).transpose()?.and_then(|answer| answer.grundy), ..search::solve(instance, ask, options)? },
+        Some(instance) if ask.remoteness => Answer {
+            grundy: ask
+                .grundy
+                .then(|| by_values(position, &Ask::new().grundy(true), options))
+                .transpose()?
+                .and_then(|answer| answer.grundy),
+            ..search::solve(instance, ask, options)?
+        },
         Some(instance) if !ask.grundy => {
-            let ways: [Way; 5] = [glance, special_values, quick_table, theorem, any_table];
+            let ways: [Way; 11] = [
+                boards::mirror,
+                boards::switching,
+                boards::certified_stealing,
+                glance,
+                boards::pairing,
+                special_values,
+                boards::stealing,
+                boards::hex,
+                quick_table,
+                theorem,
+                any_table,
+            ];
             let found = ways.iter().find_map(|way| way(position, instance, ask, options).transpose());
             found.unwrap_or_else(|| search::solve(instance, ask, options))?
         }
         Some(instance) if !position.misere && largest_number(instance) > 1 << 12 => {
-            special_values(position, instance, ask, options)?.map_or_else(|| theorem(position, instance, ask, options), |answer| Ok(Some(answer)))?.map_or_else(|| by_values(position, ask, options), Ok)?
+            special_values(position, instance, ask, options)?
+                .map_or_else(|| theorem(position, instance, ask, options), |answer| Ok(Some(answer)))?
+                .map_or_else(|| by_values(position, ask, options), Ok)?
         }
         _ => by_values(position, ask, options)?,
     };
@@ -38,13 +59,18 @@ pub(super) fn cheapest_answer(position: &Position, ask: &Ask, options: &Options)
 
 /// The certificate for an answer that came from Grundy values.
 fn certificate(position: &Position, answer: &Answer, options: &Options) -> Result<Option<Certificate>, Error> {
-    let ([instance], Some(subject), Some(Basis::Period | Basis::Theorem)) = (&position.parts[..], &position.subject, answer.basis) else { return Ok(None) };
+    let ([instance], Some(subject), Some(Basis::Period | Basis::Theorem)) =
+        (&position.parts[..], &position.subject, answer.basis)
+    else {
+        return Ok(None);
+    };
     let subject = winward_verify::Subject { after: Vec::new(), ..(**subject).clone() };
     if let Some(mut heap) = Heap::new(instance, None, &options.budget)?.filter(|heap| heap.table.is_some()) {
         heap.at(largest_number(instance))?;
         return Ok(period::argument(&heap).map(|argument| Certificate::new(subject, &argument)));
     }
-    Ok(large::find(instance, answer.grundy.is_some(), true, large::BRIEFLY, options)?.map(|theorem| Certificate::new(subject, &theorem)))
+    Ok(large::find(instance, answer.grundy.is_some(), true, large::BRIEFLY, options)?
+        .map(|theorem| Certificate::new(subject, &theorem)))
 }
 
 fn by_values(position: &Position, ask: &Ask, options: &Options) -> Result<Answer, Error> {
@@ -55,23 +81,42 @@ fn by_values(position: &Position, ask: &Ask, options: &Options) -> Result<Answer
 
 pub(crate) fn largest_number(instance: &Instance) -> u64 {
     let mut largest = 0;
-    instance.start().state.iter().for_each(|value| value.each_leaf(&mut |number| largest = number.unsigned_abs().max(largest)));
+    instance
+        .start()
+        .state
+        .iter()
+        .for_each(|value| value.each_leaf(&mut |number| largest = number.unsigned_abs().max(largest)));
     largest
 }
 
 /// A short search, where a single position cannot have very many moves.
 fn glance(_: &Position, instance: &Instance, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
-    let is_small = instance.start().state.iter().map(|value| value.size()).sum::<u64>() <= 80 && largest_number(instance) <= 200;
+    let is_small =
+        instance.start().state.iter().map(|value| value.size()).sum::<u64>() <= 80 && largest_number(instance) <= 200;
     if is_small { search::solve_within(instance, ask, GLANCE, options) } else { Ok(None) }
 }
 
-fn special_values(position: &Position, instance: &Instance, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
-    Sums::special(instance, &[instance.start()], options)?.map(|mut sums| sums.answer(position, ask, true, options)).transpose()
+fn special_values(
+    position: &Position,
+    instance: &Instance,
+    ask: &Ask,
+    options: &Options,
+) -> Result<Option<Answer>, Error> {
+    Sums::special(instance, &[instance.start()], options)?
+        .map(|mut sums| sums.answer(position, ask, true, options))
+        .transpose()
 }
 
 fn dense_table(instance: &Instance, most: u64, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
     let Some(dense) = Dense::outcomes(instance, &[instance.start()], most, &options.budget)? else { return Ok(None) };
-    let answer = search::by_outcomes(instance, &|position| dense.outcome(position), instance.start(), ask, true, &options.budget)?;
+    let answer = search::by_outcomes(
+        instance,
+        &|position| dense.outcome(position),
+        instance.start(),
+        ask,
+        true,
+        &options.budget,
+    )?;
     Ok(Some(Answer { engine: Some("dense table"), ..answer }))
 }
 
@@ -84,9 +129,25 @@ fn any_table(_: &Position, instance: &Instance, ask: &Ask, options: &Options) ->
 }
 
 fn theorem(position: &Position, instance: &Instance, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
-    let Ok(state) = instance.start().state.iter().take_while(|value| value.size() <= 16).map(Sym::of).collect::<Result<Vec<_>, _>>() else { return Ok(None) };
+    let Ok(state) = instance
+        .start()
+        .state
+        .iter()
+        .take_while(|value| value.size() <= 16)
+        .map(Sym::of)
+        .collect::<Result<Vec<_>, _>>()
+    else {
+        return Ok(None);
+    };
     if state.len() < instance.domains().len() || largest_number(instance) < 500 {
         return Ok(None);
     }
-    large::answer(instance, &Place { state, mover: position.mover() }, position.subject.as_deref(), large::BRIEFLY, ask, options)
+    large::answer(
+        instance,
+        &Place { state, mover: position.mover() },
+        position.subject.as_deref(),
+        large::BRIEFLY,
+        ask,
+        options,
+    )
 }

@@ -30,7 +30,8 @@ impl Table {
 
     /// The wins, losses, draws and unknown starts.
     pub(super) fn count_texts(&self) -> [String; 4] {
-        let [win, lose, draw] = self.exact_counts.clone().unwrap_or([self.counts.win, self.counts.lose, self.counts.draw].map(Into::into));
+        let [win, lose, draw] =
+            self.exact_counts.clone().unwrap_or([self.counts.win, self.counts.lose, self.counts.draw].map(Into::into));
         [win, lose, draw, self.counts.unknown.into()].map(|count| count.to_string())
     }
 
@@ -42,9 +43,10 @@ impl Table {
             json["best"] = json!(row.best);
         }
         if self.ask.grundy {
-json["grundy"] = json!(row.grundy);
-}
-if self.ask.remoteness { json["remoteness"] = json!(row.remoteness);
+            json["grundy"] = json!(row.grundy);
+        }
+        if self.ask.remoteness {
+            json["remoteness"] = json!(row.remoteness);
         }
         json
     }
@@ -64,7 +66,8 @@ if self.ask.remoteness { json["remoteness"] = json!(row.remoteness);
             .chain(shown(["outcome", "grundy", "remoteness", "best"].map(str::to_owned)))
             .collect();
         [heading].into_iter().chain(self.rows.iter().map(move |row| {
-            let [grundy, remoteness] = [row.grundy, row.remoteness].map(|number| number.map_or(String::new(), |number| number.to_string()));
+            let [grundy, remoteness] =
+                [row.grundy, row.remoteness].map(|number| number.map_or(String::new(), |number| number.to_string()));
             let best = row.best.as_ref().map_or("unknown".to_owned(), |best| best.join(" "));
             self.at(row)
                 .iter()
@@ -78,7 +81,7 @@ if self.ask.remoteness { json["remoteness"] = json!(row.remoteness);
     /// number, a list or begins with a name.
     pub fn to_csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        
+
         let written = if self.selection.summary {
             writer
                 .write_record(["win", "lose", "draw", "unknown"])
@@ -107,7 +110,7 @@ if self.ask.remoteness { json["remoteness"] = json!(row.remoteness);
                 None => break,
                 _ if self.selection.only.is_some() => (count, number),
                 _ if let Some(value) = row.grundy => (number, value as i64),
-_ if self.ask.remoteness => match row.remoteness {
+                _ if self.ask.remoteness => match row.remoteness {
                     Some(moves) => (number, moves as i64),
                     None if self.limit.is_some() => break,
                     None => (number, -1),

@@ -28,7 +28,9 @@ impl Table {
         for group in groups::groups(setup, &self.starts, &self.selection, &options.budget)? {
             let mut rows = Rows { table: self, group: &group, rows: Vec::new() };
             match rows.fill(options) {
-                Err(Error::Limit(limit)) => (rows.rows.len()..group.members.len()).for_each(|_| rows.take(Answer::unknown(Ask::new(), limit))),
+                Err(Error::Limit(limit)) => {
+                    (rows.rows.len()..group.members.len()).for_each(|_| rows.take(Answer::unknown(Ask::new(), limit)))
+                }
                 other => other?,
             }
             rows.rows.into_iter().for_each(|row| self.add(row));
@@ -40,32 +42,46 @@ impl Table {
 impl Rows<'_> {
     fn take(&mut self, answer: Answer) {
         self.rows.push(Row::new(self.group.members[self.rows.len()].0, &answer));
-        (self.table.limit, self.table.engine) = (self.table.limit.or(answer.limit), answer.engine.or(self.table.engine));
+        (self.table.limit, self.table.engine) =
+            (self.table.limit.or(answer.limit), answer.engine.or(self.table.engine));
         let is_new = |hint: &String| !self.table.assumes.contains(hint);
         self.table.assumes.extend(answer.assumes.into_iter().filter(is_new).collect::<Vec<_>>());
     }
 
     fn fill(&mut self, options: &Options) -> Result<(), Error> {
-        let (positions, ask): (Vec<&Position>, _) = (self.group.members.iter().map(|(_, position)| position).collect(), self.table.ask);
+        let (positions, ask): (Vec<&Position>, _) =
+            (self.group.members.iter().map(|(_, position)| position).collect(), self.table.ask);
         let instances: Option<Vec<&Instance>> = positions.iter().map(|position| position.single()).collect();
         let Some(instances) = instances.filter(|_| !ask.grundy || ask.remoteness) else {
             return impartial::answers(&positions, &ask, false, options, |answer| self.take(answer));
         };
-        let (last, starts): (_, Vec<_>) = (instances[instances.len() - 1], instances.iter().map(|instance| instance.start()).collect());
+        let (last, starts): (_, Vec<_>) =
+            (instances[instances.len() - 1], instances.iter().map(|instance| instance.start()).collect());
         if ask.remoteness {
             let mut values = Vec::new();
             if ask.grundy {
-                impartial::answers(&positions, &Ask::new().grundy(true), false, options, |answer| values.push(answer.grundy))?;
+                impartial::answers(&positions, &Ask::new().grundy(true), false, options, |answer| {
+                    values.push(answer.grundy)
+                })?;
             }
             self.searched(last, &starts, options)?;
             self.rows.iter_mut().zip(values).for_each(|(row, value)| row.grundy = value);
         } else if let [only] = positions[..] {
             self.take(only.solve(&ask, options)?);
         } else if let Some(mut sums) = Sums::special(last, &starts, options)? {
-            positions.iter().try_for_each(|position| sums.answer(position, &ask, false, options).map(|answer| self.take(answer)))?;
+            positions
+                .iter()
+                .try_for_each(|position| sums.answer(position, &ask, false, options).map(|answer| self.take(answer)))?;
         } else if let Some(dense) = Dense::outcomes(last, &starts, 1 << 32, &options.budget)? {
             for start in starts {
-                let answer = search::by_outcomes(last, &|position| dense.outcome(position), start, &ask, false, &options.budget)?;
+                let answer = search::by_outcomes(
+                    last,
+                    &|position| dense.outcome(position),
+                    start,
+                    &ask,
+                    false,
+                    &options.budget,
+                )?;
                 self.take(Answer { engine: Some("dense table"), ..answer });
             }
         } else {
@@ -75,14 +91,24 @@ impl Rows<'_> {
     }
 
     /// One run of the general engines. Hints are tried from the `last` start, which is usually the richest.
-    fn searched(&mut self, last: &Instance, starts: &[&winward_lang::Position], options: &Options) -> Result<(), Error> {
+    fn searched(
+        &mut self,
+        last: &Instance,
+        starts: &[&winward_lang::Position],
+        options: &Options,
+    ) -> Result<(), Error> {
         let ask = self.table.ask;
         Ok(Packed::run(last, starts.iter().copied(), options.packing, &options.budget, |game| {
-            let solution = search::solution(game, starts.iter().copied(), &ask, u64::MAX, &options.budget)?.expect("no run looks at 2^64 moves");
-            let (budget, assumes) = (search::after_limit(&options.budget), game.symmetry_evidence().map(|_| search::symmetries(last)));
+            let solution = search::solution(game, starts.iter().copied(), &ask, u64::MAX, &options.budget)?
+                .expect("no run looks at 2^64 moves");
+            let (budget, assumes) =
+                (search::after_limit(&options.budget), game.symmetry_evidence().map(|_| search::symmetries(last)));
             self.rows.clear();
             for start in starts {
-                self.take(Answer { assumes: assumes.clone().unwrap_or_default(), ..search::read(game, &solution, start, &ask, false, &budget)? });
+                self.take(Answer {
+                    assumes: assumes.clone().unwrap_or_default(),
+                    ..search::read(game, &solution, start, &ask, false, &budget)?
+                });
             }
             Ok::<_, Halt>(())
         })?)

@@ -6,8 +6,6 @@ pub(crate) mod groups;
 pub(crate) mod starts;
 mod text;
 
-
-
 pub(crate) use self::export::value_json;
 use self::starts::Starts;
 
@@ -57,8 +55,8 @@ pub struct Row {
     pub best: Option<Vec<String>>,
     /// The number of moves to the end.
     pub remoteness: Option<u64>,
-/// The Grundy value.
-pub grundy: Option<u64>,
+    /// The Grundy value.
+    pub grundy: Option<u64>,
 }
 
 /// The answers for a range of starts.
@@ -104,7 +102,10 @@ impl Setup {
         let ask = Ask { all: false, ..*ask };
         let mut table = Table {
             rows: Vec::new(),
-            counts: Counts::default(), exact_counts: None, max_grundy: None, engine: None,
+            counts: Counts::default(),
+            exact_counts: None,
+            max_grundy: None,
+            engine: None,
             assumes: Vec::new(),
             limit: None,
             starts,
@@ -113,7 +114,7 @@ impl Setup {
         };
         table.fill(self, options)?;
         table.max_grundy = table.max_grundy.filter(|_| table.counts.unknown == 0);
-table.rows.sort_by_key(|row| row.ordinal);
+        table.rows.sort_by_key(|row| row.ordinal);
         Ok(table)
     }
 }
@@ -132,7 +133,7 @@ impl Table {
     /// Counts a row, and keeps it if it is selected.
     pub(crate) fn add(&mut self, row: Row) {
         self.counts.add(row.outcome, 1);
-self.max_grundy = self.max_grundy.max(row.grundy);
+        self.max_grundy = self.max_grundy.max(row.grundy);
         if !self.selection.summary && self.selection.only.is_none_or(|only| row.outcome == Some(only)) {
             self.rows.push(row);
         }

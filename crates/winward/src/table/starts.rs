@@ -22,12 +22,21 @@ impl Starts {
 
     /// The same, but a range that is given for a list is that list, and one for a start value is an error.
     pub(crate) fn of_params(part: &Part, budget: &Budget) -> Result<Self, Error> {
-        Self::varying(part, budget, |global| matches!(global, Global::Constant(_)) && part.rules.0.global(global).1.depth == 0)
+        Self::varying(part, budget, |global| {
+            matches!(global, Global::Constant(_)) && part.rules.0.global(global).1.depth == 0
+        })
     }
 
     fn varying(part: &Part, budget: &Budget, may_vary: impl Fn(Global) -> bool) -> Result<Self, Error> {
         let template = |(name, value): (&str, Written)| {
-            Ok((name.to_owned(), if may_vary(part.rules.0.settable(name)?) { value.template(budget)? } else { Template::Fixed(value.value(budget)?) }))
+            Ok((
+                name.to_owned(),
+                if may_vary(part.rules.0.settable(name)?) {
+                    value.template(budget)?
+                } else {
+                    Template::Fixed(value.value(budget)?)
+                },
+            ))
         };
         let templates = part.written().map(|written| written.and_then(template));
         let templates: Vec<(String, Template)> = templates.collect::<Result<_, Error>>()?;

@@ -46,7 +46,8 @@ impl Table {
         };
         let labels = shown([name, "outcome", "grundy", "remoteness", only_move.unwrap_or("move")].map(str::to_owned));
         let cells = |row: &Row| {
-            let [grundy, remoteness] = [row.grundy, row.remoteness].map(|number| number.map_or("-".to_owned(), |number| number.to_string()));
+            let [grundy, remoteness] =
+                [row.grundy, row.remoteness].map(|number| number.map_or("-".to_owned(), |number| number.to_string()));
             shown([self.at(row)[0].to_string(), letter(row), grundy, remoteness, chosen(row)])
         };
         let cells: Vec<Vec<String>> = self.rows.iter().map(cells).collect();
@@ -72,7 +73,10 @@ impl Table {
         let lines = self.rows.chunk_by(|a, b| a.ordinal / width == b.ordinal / width).map(|rows| {
             let mut line = vec![String::new(); width as usize + 1];
             line[0] = down.0.wrapping_add_unsigned(rows[0].ordinal / width).to_string();
-            rows.iter().for_each(|row| line[1 + (row.ordinal % width) as usize] = row.grundy.map_or_else(|| letter(row), |value| value.to_string()));
+            rows.iter().for_each(|row| {
+                line[1 + (row.ordinal % width) as usize] =
+                    row.grundy.map_or_else(|| letter(row), |value| value.to_string())
+            });
             line
         });
         Some(columns([heading].into_iter().chain(lines), CellAlignment::Right))

@@ -21,12 +21,25 @@ use crate::{Answer, Ask, Basis, Certificate, Error, JudgedMove, Limit, Options, 
 pub(crate) const BRIEFLY: Duration = Duration::from_secs(10);
 
 /// A theorem about every position, if one is found within `time`.
-pub(crate) fn find(instance: &Instance, is_grundy: bool, wants_formulas: bool, time: Duration, options: &Options) -> Result<Option<Theorem>, Error> {
+pub(crate) fn find(
+    instance: &Instance,
+    is_grundy: bool,
+    wants_formulas: bool,
+    time: Duration,
+    options: &Options,
+) -> Result<Option<Theorem>, Error> {
     if instance.rules().has_split() || instance.domains().iter().all(|domain| domain.greatest().is_some()) {
         return Ok(None);
     }
     let time = options.budget.time_left().map_or(time, |left| time.min(left / 2));
-    let question = Question { instance, family: Family::whole(instance), is_grundy, claim: None, wants_formulas, packing: options.packing };
+    let question = Question {
+        instance,
+        family: Family::whole(instance),
+        is_grundy,
+        claim: None,
+        wants_formulas,
+        packing: options.packing,
+    };
     // An error at some position that the user's start never reaches is not the user's concern.
     let finding = winward_prove::prove(&question, &options.budget.clone().with_time(time));
     options.budget.check()?;
@@ -34,7 +47,14 @@ pub(crate) fn find(instance: &Instance, is_grundy: bool, wants_formulas: bool, t
 }
 
 /// The answer at `place` by a theorem, if one is found.
-pub(crate) fn answer(instance: &Instance, place: &Place, subject: Option<&Subject>, time: Duration, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
+pub(crate) fn answer(
+    instance: &Instance,
+    place: &Place,
+    subject: Option<&Subject>,
+    time: Duration,
+    ask: &Ask,
+    options: &Options,
+) -> Result<Option<Answer>, Error> {
     let Some(theorem) = find(instance, ask.grundy, ask.certificate, time, options)? else { return Ok(None) };
     let by_theorem = || {
         let mut applied = Applied::new(instance, &theorem, &options.budget)?;
@@ -44,24 +64,53 @@ pub(crate) fn answer(instance: &Instance, place: &Place, subject: Option<&Subjec
     };
     let Some((label, outcome, (moves, is_whole), applied)) = unless_stopped(by_theorem())? else { return Ok(None) };
     let mut answer = Answer { outcome: Some(outcome), ..Answer::blank(*ask) };
-    answer.chosen = moves.iter().find(|judged| outcome != Outcome::Lose && judged.outcome == outcome).map(|judged| judged.spelling.clone());
-    let fits = place.state.iter().map(Sym::constant).collect::<Option<Vec<_>>>().filter(|state| state.iter().flat_map(Value::leaves).all(|number| number.abs() < 1 << 20));
-    if ask.moves && !is_whole && let Some(state) = fits {
+    answer.chosen = moves
+        .iter()
+        .find(|judged| outcome != Outcome::Lose && judged.outcome == outcome)
+        .map(|judged| judged.spelling.clone());
+    let fits = place
+        .state
+        .iter()
+        .map(Sym::constant)
+        .collect::<Option<Vec<_>>>()
+        .filter(|state| state.iter().flat_map(Value::leaves).all(|number| number.abs() < 1 << 20));
+    if ask.moves
+        && !is_whole
+        && let Some(state) = fits
+    {
         let applied = std::cell::RefCell::new(applied);
         let outcome_of = |position: &winward_lang::Position| {
-            let place = Place { state: position.state.iter().map(Sym::of).collect::<Result<_, _>>().ok()?, mover: position.mover };
+            let place = Place {
+                state: position.state.iter().map(Sym::of).collect::<Result<_, _>>().ok()?,
+                mover: position.mover,
+            };
             let label = applied.borrow_mut().label(&place).ok()?;
             Some(applied.borrow().outcome(&label))
         };
-        answer = search::by_outcomes(instance, &outcome_of, &winward_lang::Position { state, mover: place.mover }, ask, true, &options.budget)?;
+        answer = search::by_outcomes(
+            instance,
+            &outcome_of,
+            &winward_lang::Position { state, mover: place.mover },
+            ask,
+            true,
+            &options.budget,
+        )?;
     } else if ask.moves {
-        let judged = moves.into_iter().map(|judged| JudgedMove { spelling: judged.spelling, outcome: Some(judged.outcome), remoteness: None });
-        (answer.moves, answer.lists_every_move) = ((is_whole || outcome == Outcome::Lose).then(|| judged.collect()), is_whole);
+        let judged = moves.into_iter().map(|judged| JudgedMove {
+            spelling: judged.spelling,
+            outcome: Some(judged.outcome),
+            remoteness: None,
+        });
+        (answer.moves, answer.lists_every_move) =
+            ((is_whole || outcome == Outcome::Lose).then(|| judged.collect()), is_whole);
         answer.limit = answer.moves.is_none().then_some(Limit::Memory);
     }
-    (answer.basis, answer.engine, answer.grundy) = (Some(Basis::Theorem), Some("theorem"), label.to_u64().filter(|_| ask.grundy));
+    (answer.basis, answer.engine, answer.grundy) =
+        (Some(Basis::Theorem), Some("theorem"), label.to_u64().filter(|_| ask.grundy));
     answer.large_grundy = (ask.grundy && answer.grundy.is_none()).then(|| label.to_string());
-    answer.certificate = subject.filter(|_| ask.certificate).map(|subject| Certificate::new(Subject { after: Vec::new(), ..subject.clone() }, &theorem));
+    answer.certificate = subject
+        .filter(|_| ask.certificate)
+        .map(|subject| Certificate::new(Subject { after: Vec::new(), ..subject.clone() }, &theorem));
     Ok(Some(answer))
 }
 
@@ -85,8 +134,16 @@ impl Setup {
                 (Ok(value), _) => value,
                 (Err(error), Global::State(index)) => {
                     let value = unbounded(written.formula(), budget).ok_or(error)?;
-                    let small = stand_in(&value).ok_or_else(|| Error::input(format!("the value of {name} cannot be worked out")))?;
-                    large.push((index, if small.as_list().is_none() && rules.states[index].ty.depth == 1 { Sym::List([value].into()) } else { value }));
+                    let small = stand_in(&value)
+                        .ok_or_else(|| Error::input(format!("the value of {name} cannot be worked out")))?;
+                    large.push((
+                        index,
+                        if small.as_list().is_none() && rules.states[index].ty.depth == 1 {
+                            Sym::List([value].into())
+                        } else {
+                            value
+                        },
+                    ));
                     small
                 }
                 (Err(error), _) => return Err(error.into()),
@@ -96,16 +153,29 @@ impl Setup {
         if large.is_empty() {
             return Ok(None);
         } else if !self.after.is_empty() || ask.remoteness {
-            return Err(Error::input("numbers beyond 64 bits overflow in play; a theorem gives their outcome and a move, but no remoteness and no `--after`"));
+            return Err(Error::input(
+                "numbers beyond 64 bits overflow in play; a theorem gives their outcome and a move, but no remoteness and no `--after`",
+            ));
         }
-        let (instance, subject, mut logic) = (Instance::new(Arc::clone(rules), &settings, self.misere, budget)?, self.subject(&settings), Logic::default());
-        let mut family = Family { free: vec![false; rules.states.len()], set: subject.sets(rules), movers: vec![self.turn] };
-        let mut state: Vec<Sym> = instance.start().state.iter().map(Sym::of).collect::<Result<_, _>>().map_err(|_| Limit::Memory)?;
+        let (instance, subject, mut logic) = (
+            Instance::new(Arc::clone(rules), &settings, self.misere, budget)?,
+            self.subject(&settings),
+            Logic::default(),
+        );
+        let mut family =
+            Family { free: vec![false; rules.states.len()], set: subject.sets(rules), movers: vec![self.turn] };
+        let mut state: Vec<Sym> =
+            instance.start().state.iter().map(Sym::of).collect::<Result<_, _>>().map_err(|_| Limit::Memory)?;
         large.into_iter().for_each(|(index, value)| (family.free[index], state[index]) = (true, value));
-        let place = unless_stopped(family.state(&instance, &mut logic, &state, budget))?.filter(|(_, fault)| *fault == Formula::FALSE);
-        let place = place.map(|(state, _)| Place { state, mover: self.turn }).ok_or_else(|| Error::input("the start overflows 64 bits, and cannot be worked out beyond them"))?;
+        let place = unless_stopped(family.state(&instance, &mut logic, &state, budget))?
+            .filter(|(_, fault)| *fault == Formula::FALSE);
+        let place = place
+            .map(|(state, _)| Place { state, mover: self.turn })
+            .ok_or_else(|| Error::input("the start overflows 64 bits, and cannot be worked out beyond them"))?;
         if unless_stopped(Lowering::new(&instance, &mut logic, place.clone(), budget).valid())? != Some(Formula::TRUE) {
-            return Err(Error::input("the start is not a valid position: it lies outside a domain, or does not meet a `require`"));
+            return Err(Error::input(
+                "the start is not a valid position: it lies outside a domain, or does not meet a `require`",
+            ));
         }
         let answer = answer(&instance, &place, Some(&subject), super::PATIENCE, ask, options)?;
         Ok(Some(answer.unwrap_or_else(|| Answer::unknown(*ask, Limit::Size))))
@@ -116,6 +186,7 @@ impl Setup {
 fn unbounded(formula: &winward_lang::Formula, budget: &Budget) -> Option<Sym> {
     let rules = winward_lang::Rules::parse("", "state n = 0\nmove stay: n = 0").ok()?;
     let (instance, mut logic) = (Instance::new(Arc::new(rules), &[], false, budget).ok()?, Logic::default());
-    let mut lowering = Lowering::new(&instance, &mut logic, Place { state: Vec::new(), mover: crate::Player::First }, budget);
+    let mut lowering =
+        Lowering::new(&instance, &mut logic, Place { state: Vec::new(), mover: crate::Player::First }, budget);
     lowering.evaluate(&formula.expr).ok().filter(|_| lowering.fault() == Formula::FALSE)
 }

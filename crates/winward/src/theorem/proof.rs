@@ -111,7 +111,8 @@ pub struct Proofs {
 /// What each coordinate is called.
 fn coordinate_names(instance: &Instance) -> Vec<String> {
     let mut names = Vec::new();
-    for ((state, value), domain) in instance.rules().states.iter().zip(&instance.start().state).zip(instance.domains()) {
+    for ((state, value), domain) in instance.rules().states.iter().zip(&instance.start().state).zip(instance.domains())
+    {
         for leaf in value.leaf_names(&state.name) {
             match domain.least() {
                 Some(0) => names.push(leaf),
@@ -128,14 +129,30 @@ fn drawn(instance: &Instance, theorem: &Theorem) -> Option<String> {
     let (names, tracks) = (coordinate_names(instance), Coordinates::new(instance).bounds.len());
     let automaton = Automaton::load(theorem.automaton.as_ref()?, theorem.numeration, tracks).ok()?;
     let states = automaton.outputs().len();
-    let mut text = format!("It has {states} states, starts in state 0, and reads [{}] in {}, highest place first.", names[..tracks].join(", "), theorem.numeration);
+    let mut text = format!(
+        "It has {states} states, starts in state 0, and reads [{}] in {}, highest place first.",
+        names[..tracks].join(", "),
+        theorem.numeration
+    );
     for (state, &label) in automaton.outputs().iter().enumerate().filter(|_| states <= MOST_DRAWN) {
         let step = |(tests, next): &(Vec<(u32, u8)>, usize)| {
-            let digit = |track: usize| tests.iter().find(|test| test.0 as usize == track).and_then(|test| char::from_digit(test.1.into(), 36)).unwrap_or('*');
+            let digit = |track: usize| {
+                tests
+                    .iter()
+                    .find(|test| test.0 as usize == track)
+                    .and_then(|test| char::from_digit(test.1.into(), 36))
+                    .unwrap_or('*')
+            };
             format!("{} → {next}", (0..tracks).map(digit).collect::<String>())
         };
-        let steps = automaton.transitions(state, MOST_DRAWN / 4).map_or("…".to_owned(), |steps| steps.iter().map(step).collect::<Vec<_>>().join("  "));
-        let label = if theorem.states.is_grundy { label.to_string() } else { ["lose", "draw", "win"][label as usize].to_owned() };
+        let steps = automaton
+            .transitions(state, MOST_DRAWN / 4)
+            .map_or("…".to_owned(), |steps| steps.iter().map(step).collect::<Vec<_>>().join("  "));
+        let label = if theorem.states.is_grundy {
+            label.to_string()
+        } else {
+            ["lose", "draw", "win"][label as usize].to_owned()
+        };
         text += &format!("\n  {state:>2} ({label:>4})  {steps}");
     }
     Some(text)
@@ -143,22 +160,69 @@ fn drawn(instance: &Instance, theorem: &Theorem) -> Option<String> {
 
 impl Proof {
     pub(super) fn unknown(is_grundy: bool, reason: String) -> Self {
-        let (lose, draw, grundy, period, periods, any_length, automaton, counterexample, conjecture, limit, certificate) = Default::default();
+        let (
+            lose,
+            draw,
+            grundy,
+            period,
+            periods,
+            any_length,
+            automaton,
+            counterexample,
+            conjecture,
+            limit,
+            certificate,
+        ) = Default::default();
         let (status, reason) = (Status::Unknown, Some(reason));
-        Self { status, lose, draw, grundy, period, periods, any_length, automaton, counterexample, conjecture, reason, limit, certificate, is_grundy }
+        Self {
+            status,
+            lose,
+            draw,
+            grundy,
+            period,
+            periods,
+            any_length,
+            automaton,
+            counterexample,
+            conjecture,
+            reason,
+            limit,
+            certificate,
+            is_grundy,
+        }
     }
 
     pub(super) fn proved(states: &Statement, certificate: Certificate) -> Self {
         let Statement { is_grundy, lose, draw, grundy, .. } = states.clone();
-        Self { status: Status::Proved, lose, draw, grundy, reason: None, certificate: Some(certificate), ..Self::unknown(is_grundy, String::new()) }
+        Self {
+            status: Status::Proved,
+            lose,
+            draw,
+            grundy,
+            reason: None,
+            certificate: Some(certificate),
+            ..Self::unknown(is_grundy, String::new())
+        }
     }
 
-    pub(super) fn of_theorem(instance: &Instance, theorem: &Theorem, periods: &[(usize, Period)], certificate: Certificate) -> Self {
+    pub(super) fn of_theorem(
+        instance: &Instance,
+        theorem: &Theorem,
+        periods: &[(usize, Period)],
+        certificate: Certificate,
+    ) -> Self {
         let (mut proof, names) = (Self::proved(&theorem.states, certificate), coordinate_names(instance));
         match periods {
             _ if !proof.is_grundy => {}
-            [(_, only)] if names[0] == instance.rules().states[0].name => proof.period = Some((only.period as u64, only.preperiod as u64)),
-            _ => proof.periods = periods.iter().map(|(at, each)| (names[*at].clone(), each.period as u64, each.preperiod as u64)).collect(),
+            [(_, only)] if names[0] == instance.rules().states[0].name => {
+                proof.period = Some((only.period as u64, only.preperiod as u64))
+            }
+            _ => {
+                proof.periods = periods
+                    .iter()
+                    .map(|(at, each)| (names[*at].clone(), each.period as u64, each.preperiod as u64))
+                    .collect()
+            }
         }
         proof.automaton = (proof.lose.is_none() && proof.grundy.is_none()).then(|| drawn(instance, theorem)).flatten();
         proof
@@ -166,16 +230,22 @@ impl Proof {
 
     /// The fields that `winward prove --json` prints.
     pub fn to_json(&self) -> serde_json::Value {
-        let mut json = json!({"status": self.status.word(), "statement": self.certificate.as_ref().map(Certificate::statement)});
+        let mut json =
+            json!({"status": self.status.word(), "statement": self.certificate.as_ref().map(Certificate::statement)});
         if self.is_grundy {
             let (period, preperiod) = self.period.unzip();
-            let periods = self.periods.iter().map(|(name, period, preperiod)| json!({"name": name, "period": period, "preperiod": preperiod}));
-            (json["grundy"], json["period"], json["preperiod"], json["periods"]) = (json!(self.grundy), json!(period), json!(preperiod), periods.collect());
+            let periods = self
+                .periods
+                .iter()
+                .map(|(name, period, preperiod)| json!({"name": name, "period": period, "preperiod": preperiod}));
+            (json["grundy"], json["period"], json["preperiod"], json["periods"]) =
+                (json!(self.grundy), json!(period), json!(preperiod), periods.collect());
         } else {
             (json["lose"], json["draw"]) = (json!(self.lose), json!(self.draw));
         }
         if let Some(found) = &self.counterexample {
-            json["counterexample"] = found.values.iter().map(|(name, value)| (name.clone(), value_json(value))).collect();
+            json["counterexample"] =
+                found.values.iter().map(|(name, value)| (name.clone(), value_json(value))).collect();
             json["truth"] = json!({"outcome": found.outcome.word(), "grundy": found.grundy, "move": found.chosen});
         }
         json["conjecture"] = json!(self.conjecture.as_ref().map(|found| {
@@ -193,24 +263,38 @@ impl fmt::Display for Proof {
             write!(f, "Proved. {}", certificate.statement())?;
         }
         if let Some(Counterexample { values, outcome, grundy, claimed, chosen }) = &self.counterexample {
-            write!(f, "Refuted. At {}, ", values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", "))?;
+            write!(
+                f,
+                "Refuted. At {}, ",
+                values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+            )?;
             match grundy.zip(claimed.as_ref()) {
                 Some((value, claimed)) => write!(f, "the Grundy value is {value}, not {claimed}."),
-                None if *outcome == Outcome::Lose => write!(f, "the player to move loses, though the claim does not hold there."),
-                None => write!(f, "the player to move {outcome}s{}.", chosen.as_ref().map_or(String::new(), |chosen| format!(", by {chosen}"))),
+                None if *outcome == Outcome::Lose => {
+                    write!(f, "the player to move loses, though the claim does not hold there.")
+                }
+                None => write!(
+                    f,
+                    "the player to move {outcome}s{}.",
+                    chosen.as_ref().map_or(String::new(), |chosen| format!(", by {chosen}"))
+                ),
             }?;
         }
         self.reason.iter().try_for_each(|reason| write!(f, "Unknown: {reason}."))?;
         if let Some(Conjecture { formula, period, checked_to }) = &self.conjecture {
             let subject = if self.is_grundy { "the Grundy value is" } else { "the player to move loses exactly when" };
-            let periodic = period.map(|(period, from)| format!("the Grundy values have period {period} from {from} on"));
-            let guess = formula.as_ref().map(|formula| format!("{subject} `{formula}`")).or(periodic).unwrap_or_default();
+            let periodic =
+                period.map(|(period, from)| format!("the Grundy values have period {period} from {from} on"));
+            let guess =
+                formula.as_ref().map(|formula| format!("{subject} `{formula}`")).or(periodic).unwrap_or_default();
             write!(f, "\nConjecture, not proved: {guess}. It was checked up to {checked_to}.")?;
         }
         for (name, period, preperiod) in &self.periods {
             write!(f, "\nAlong {name} the values have period {period}, from {preperiod} on.")?;
         }
-        self.automaton.iter().try_for_each(|automaton| write!(f, "\nNo formula was found, only that automaton. {automaton}"))?;
+        self.automaton
+            .iter()
+            .try_for_each(|automaton| write!(f, "\nNo formula was found, only that automaton. {automaton}"))?;
         self.any_length.iter().try_for_each(|value| write!(f, "\nThe entries are independent games, so for any number of them the Grundy value is `{value}`, and the player to move loses exactly when it is 0."))
     }
 }
@@ -224,15 +308,27 @@ impl Proofs {
             json
         };
         let field = if self.rows[0].1.is_grundy { "grundy" } else { "lose" };
-        let conjecture = self.conjecture.as_ref().map(|formula| json!({field: formula, "checked_to": self.rows.last().map(|(at, _)| value_json(&at[0]))}));
-        if self.names.is_empty() { self.rows[0].1.to_json() } else { json!({"rows": self.rows.iter().map(row).collect::<Vec<_>>(), "conjecture": conjecture}) }
+        let conjecture = self
+            .conjecture
+            .as_ref()
+            .map(|formula| json!({field: formula, "checked_to": self.rows.last().map(|(at, _)| value_json(&at[0]))}));
+        if self.names.is_empty() {
+            self.rows[0].1.to_json()
+        } else {
+            json!({"rows": self.rows.iter().map(row).collect::<Vec<_>>(), "conjecture": conjecture})
+        }
     }
 }
 
 impl fmt::Display for Proofs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |(at, proof): &(Vec<Value>, Proof)| self.names.iter().zip(at).map(|(name, value)| format!("{name}={value}: ")).collect::<String>() + &proof.to_string();
+        let row = |(at, proof): &(Vec<Value>, Proof)| {
+            self.names.iter().zip(at).map(|(name, value)| format!("{name}={value}: ")).collect::<String>()
+                + &proof.to_string()
+        };
         f.write_str(&self.rows.iter().map(row).collect::<Vec<_>>().join("\n"))?;
-        self.conjecture.iter().try_for_each(|formula| write!(f, "\nConjecture, proved only for the values above: `{formula}`."))
+        self.conjecture
+            .iter()
+            .try_for_each(|formula| write!(f, "\nConjecture, proved only for the values above: `{formula}`."))
     }
 }

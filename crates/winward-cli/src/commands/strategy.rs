@@ -1,0 +1,41 @@
+//! `winward strategy`.
+
+use std::path::PathBuf;
+
+use winward::{Error, Options};
+
+use crate::arguments::{Common, GameWords};
+use crate::files::save_certificate;
+use crate::output::Reply;
+
+/// Checks a declared strategy against every reply, or finds one
+#[derive(clap::Args)]
+#[command(
+    override_usage = "winward strategy <GAME> [STRATEGY] [NAME=VALUE]... [OPTIONS]",
+    after_help = "Examples:
+  winward strategy cram mirror rows=4 cols=4
+  winward strategy bridg-it size=30 --cert bridg-it.cert"
+)]
+pub(crate) struct Strategy {
+    #[command(flatten)]
+    game: GameWords,
+    /// Write the certificate
+    #[arg(long, value_name = "FILE")]
+    cert: Option<PathBuf>,
+}
+
+impl Strategy {
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let mut game = self.game.clone();
+        let strategy = match (game.take_name(), game.setup(common)?) {
+            (Some(name), setup) => setup.check_strategy(&name, self.cert.is_some(), options)?,
+            (None, setup) => setup.find_strategy(options)?,
+        };
+        let saved = save_certificate(self.cert.as_deref(), strategy.certificate.as_ref());
+        let reply = Reply {
+            exit: strategy.status.into(),
+            ..Reply::either(common.json, || strategy.to_json(), || strategy.to_string())
+        };
+        Ok(reply.cut_short(strategy.limit).unless_lost(saved))
+    }
+}

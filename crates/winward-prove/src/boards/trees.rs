@@ -1,0 +1,104 @@
+//! Solves a switching game in polynomial time, by packing its edges into two forests.
+//!
+//! A further edge between the two sides cannot be packed just if both forests span some set of vertices that holds both
+//! sides. By Lehman's theorem, that is just when the player who joins wins moving second.
+
+use std::collections::VecDeque;
+
+use winward_core::{Budget, Limit};
+use winward_structure::boards::Network;
+
+/// Stands for the cell of an edge that is not on the board.
+const IMAGINED: usize = usize::MAX;
+
+/// For each vertex: its root, its depth, and its parent with the edge to it.
+type Rooted = Vec<(usize, usize, Option<(usize, usize)>)>;
+
+struct Packing {
+    edges: Vec<(usize, [usize; 2])>,
+    /// Which forest each edge is in.
+    forests: Vec<Option<usize>>,
+    vertices: usize,
+}
+
+impl Packing {
+    fn rooted(&self, forest: usize, without: Option<usize>) -> Rooted {
+        let mut near = vec![Vec::new(); self.vertices];
+        for edge in (0..self.forests.len()).filter(|&edge| self.forests[edge] == Some(forest) && Some(edge) != without)
+        {
+            let [a, b] = self.edges[edge].1;
+            near[a].push((b, edge));
+            near[b].push((a, edge));
+        }
+        let mut rooted = vec![(usize::MAX, 0, None); self.vertices];
+        for root in 0..self.vertices {
+            let mut open = vec![(root, 0, None)];
+            while let Some((vertex, depth, parent)) = open.pop() {
+                if rooted[vertex].0 == usize::MAX {
+                    rooted[vertex] = (root, depth, parent);
+                    open.extend(near[vertex].iter().map(|&(next, edge)| (next, depth + 1, Some((vertex, edge)))));
+                }
+            }
+        }
+        rooted
+    }
+
+    /// Packs the next edge, moving others from forest to forest along a shortest chain. If it cannot be packed, returns
+    /// the edges that were in the way, which make two trees on the same vertices.
+    fn pack_next(&mut self) -> Result<(), Vec<usize>> {
+        let (new, rooted) = (self.forests.len(), [0, 1].map(|forest| self.rooted(forest, None)));
+        self.forests.push(None);
+        let (mut displaced_by, mut queue) = (vec![None; new + 1], VecDeque::from([new]));
+        while let Some(edge) = queue.pop_front() {
+            for forest in (0..2).filter(|&forest| self.forests[edge] != Some(forest)).collect::<Vec<_>>() {
+                let ([mut a, mut b], tree) = (self.edges[edge].1, &rooted[forest]);
+                if tree[a].0 != tree[b].0 {
+                    let chain = std::iter::successors(Some(edge), |&edge| displaced_by[edge]);
+                    chain.fold(Some(forest), |room, edge| std::mem::replace(&mut self.forests[edge], room));
+                    return Ok(());
+                }
+                while a != b {
+                    let deeper = if tree[a].1 >= tree[b].1 { &mut a } else { &mut b };
+                    let Some((parent, on_cycle)) = tree[*deeper].2 else { break };
+                    *deeper = parent;
+                    if displaced_by[on_cycle].is_none() {
+                        displaced_by[on_cycle] = Some(edge);
+                        queue.push_back(on_cycle);
+                    }
+                }
+            }
+        }
+        Err((0..new).filter(|&edge| displaced_by[edge].is_some()).collect())
+    }
+
+    /// Packs the network and `extra` edges between the sides. Returns the two trees that keep one more out, if they do.
+    fn trees(network: &Network, extra: usize, budget: &Budget) -> Result<(Self, Option<Vec<usize>>), Limit> {
+        let edges = network.edges.iter().copied().chain(std::iter::repeat_n((IMAGINED, [0, 1]), extra + 1)).collect();
+        let (mut packing, mut in_the_way) = (Self { edges, forests: Vec::new(), vertices: network.vertices }, None);
+        while packing.forests.len() < packing.edges.len() {
+            budget.check()?;
+            in_the_way = packing.pack_next().err();
+        }
+        Ok((packing, in_the_way))
+    }
+}
+
+/// The cells of two trees by which the network's player wins moving second, if there are any.
+pub fn two_trees(network: &Network, budget: &Budget) -> Result<Option<[Vec<usize>; 2]>, Limit> {
+    let (packing, edges) = Packing::trees(network, 0, budget)?;
+    let cells = |edges: &[usize], forest| {
+        edges.iter().filter(|&&edge| packing.forests[edge] == Some(forest)).map(|&edge| packing.edges[edge].0).collect()
+    };
+    Ok(edges.map(|edges| [0, 1].map(|forest| cells(&edges, forest))))
+}
+
+/// A cell by which the network's player wins moving first: she plays as if the opponent had just cut an imagined edge.
+pub fn first_move(network: &Network, budget: &Budget) -> Result<Option<usize>, Limit> {
+    let (packing, Some(edges)) = Packing::trees(network, 1, budget)? else { return Ok(None) };
+    let imagined = edges.iter().copied().find(|&edge| packing.edges[edge].0 == IMAGINED);
+    let halves = imagined.and_then(|edge| Some(packing.rooted(packing.forests[edge]?, Some(edge))));
+    let mends = |(cell, [a, b]): &(usize, [usize; 2])| {
+        *cell != IMAGINED && halves.as_ref().is_none_or(|halves| halves[*a].0 != halves[*b].0)
+    };
+    Ok(edges.iter().map(|&edge| packing.edges[edge]).find(mends).map(|(cell, _)| cell))
+}

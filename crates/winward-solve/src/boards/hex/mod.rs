@@ -1,0 +1,186 @@
+//! Hex: two players claim hexagons, and each tries to join two opposite borders.
+//!
+//! The search rests on the Hex theorem, that exactly one player connects on a full board.
+
+mod board;
+mod circuit;
+mod judge;
+mod links;
+mod set;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use winward_core::{Budget, Limit, Outcome};
+
+use board::{Board, Stones};
+use set::Set;
+use tree::Tree;
+
+/// The most empty cells and chains that the engine takes.
+pub const MOST_VERTICES: usize = 6 * 64 - 2;
+
+/// A player, named by the way that the player must cross the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// From the top row to the bottom row.
+    Down,
+    /// From the left column to the right column.
+    Across,
+}
+
+/// A position in which neither side has connected. Cell `(r, c)` also touches `(r - 1, c + 1)` and `(r + 1, c - 1)`.
+#[derive(Clone, Debug)]
+pub struct Hex {
+    cols: usize,
+    cells: Vec<Option<Side>>,
+    mover: Side,
+    empty: Vec<usize>,
+    /// The vertex of each cell, and how many vertices there are.
+    vertex: Vec<usize>,
+    vertices: usize,
+}
+
+/// The outcome of each move for the player who makes it, as far as the budget went.
+#[derive(Debug)]
+pub struct Verdicts {
+    /// Each empty cell, in order, with the outcome of claiming it.
+    pub moves: Vec<(usize, Option<Outcome>)>,
+    /// Why some outcome is missing.
+    pub limit: Option<Limit>,
+}
+
+macro_rules! with_words {
+    ($hex:ident.$method:ident($budget:ident)) => {
+        match ($hex.vertices + 2).div_ceil(64) {
+            1 => $hex.$method::<1>($budget),
+            2 => $hex.$method::<2>($budget),
+            _ => $hex.$method::<6>($budget),
+        }
+    };
+}
+
+impl Hex {
+    /// A board given row by row. `None` if it is no rectangle, is full, or has more empty cells and chains together
+    /// than [`MOST_VERTICES`].
+    pub fn new(cols: usize, cells: Vec<Option<Side>>, mover: Side) -> Option<Self> {
+        let empty: Vec<usize> = (0..cells.len()).filter(|&cell| cells[cell].is_none()).collect();
+        if !cells.len().is_multiple_of(cols) || empty.is_empty() || empty.len() > MOST_VERTICES {
+            return None;
+        }
+        let mut vertex = vec![usize::MAX; cells.len()];
+        let mut hex = Self { cols, cells, mover, empty, vertex: Vec::new(), vertices: 0 };
+        for seed in hex.empty.clone().into_iter().chain(0..vertex.len()) {
+            if vertex[seed] != usize::MAX {
+                continue;
+            }
+            let mut stack = vec![seed];
+            while let Some(cell) = stack.pop() {
+                if std::mem::replace(&mut vertex[cell], hex.vertices) == usize::MAX && hex.cells[seed].is_some() {
+                    stack.extend(hex.neighbours(cell).filter(|&next| hex.cells[next] == hex.cells[seed]));
+                }
+            }
+            hex.vertices += 1;
+        }
+        hex.vertex = vertex;
+        (hex.vertices <= MOST_VERTICES).then_some(hex)
+    }
+
+    /// The outcome for the mover, with a winning cell if there is one.
+    pub fn solve(&self, budget: &Budget) -> Result<(Outcome, Option<usize>), Limit> {
+        with_words!(self.solve_in(budget))
+    }
+
+    /// Judges every move.
+    pub fn moves(&self, budget: &Budget) -> Verdicts {
+        with_words!(self.moves_in(budget))
+    }
+
+    fn solve_in<const N: usize>(&self, budget: &Budget) -> Result<(Outcome, Option<usize>), Limit> {
+        let ((board, stones), mover) = (self.board::<N>(), self.mover as usize);
+        let mut tree = Tree::new(&board, budget)?;
+        let solved = tree.solve(stones, mover)?;
+        if solved.winner != mover {
+            return Ok((Outcome::Lose, None));
+        }
+        // A win by virtual connection leaves no move in the tree. One of its cells wins, and if it has none, any does.
+        let mut candidates = tree.winning_moves(stones, mover);
+        let mut size = 1;
+        while candidates.len() > 1 {
+            for cell in candidates.iter() {
+                match tree.solve_within(stones.with(mover, Set::one(cell)), 1 - mover, size)? {
+                    Some(solved) if solved.winner == mover => return Ok((Outcome::Win, Some(self.empty[cell]))),
+                    Some(_) => candidates -= Set::one(cell),
+                    None => {}
+                }
+            }
+            size *= 4;
+        }
+        Ok((Outcome::Win, Some(self.empty[candidates.first().unwrap_or(0)])))
+    }
+
+    fn moves_in<const N: usize>(&self, budget: &Budget) -> Verdicts {
+        let ((board, stones), mover, count) = (self.board::<N>(), self.mover as usize, self.empty.len());
+        let symmetric = self.cells.iter().eq(self.cells.iter().rev());
+        let mut outcomes = vec![None; count];
+        // Central moves are the quickest to judge, so a budget that runs out has settled the most.
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_key(|&cell| self.distance_from_centre(self.empty[cell]));
+        let judged = Tree::new(&board, budget).and_then(|mut tree| {
+            for cell in order {
+                if outcomes[cell].is_some() {
+                    continue;
+                }
+                let solved = tree.solve(stones.with(mover, Set::one(cell)), 1 - mover)?;
+                let (outcome, cells) = match solved.winner == mover {
+                    true => (Outcome::Win, Set::one(cell)),
+                    false => (Outcome::Lose, (0..count).collect::<Set<N>>() - solved.carrier),
+                };
+                for cell in cells.iter() {
+                    outcomes[cell] = Some(outcome);
+                    if symmetric {
+                        outcomes[count - 1 - cell] = Some(outcome);
+                    }
+                }
+            }
+            Ok(())
+        });
+        Verdicts { moves: self.empty.iter().copied().zip(outcomes).collect(), limit: judged.err() }
+    }
+
+    fn distance_from_centre(&self, cell: usize) -> isize {
+        let twice_off = |at: usize, size: usize| (2 * at + 1) as isize - size as isize;
+        let (r, c) =
+            (twice_off(cell / self.cols, self.cells.len() / self.cols), twice_off(cell % self.cols, self.cols));
+        r * r + r * c + c * c
+    }
+
+    fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let (rows, cols) = (self.cells.len() / self.cols, self.cols);
+        [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)].into_iter().filter_map(move |(down, right)| {
+            let (r, c) = ((cell / cols).checked_add_signed(down)?, (cell % cols).checked_add_signed(right)?);
+            (r < rows && c < cols).then_some(r * cols + c)
+        })
+    }
+
+    /// The board as graphs, and the stones on it. The empty cells come first, and then one vertex for each chain.
+    fn board<const N: usize>(&self) -> (Board<N>, Stones<N>) {
+        let (cols, count) = (self.cols, self.vertices);
+        let mut touching = [0, 1].map(|_| vec![Set::NONE; count + 2]);
+        let mut stones = Stones::NONE;
+        for (cell, &vertex) in self.vertex.iter().enumerate() {
+            if let Some(side) = self.cells[cell] {
+                stones = stones.with(side as usize, Set::one(vertex));
+            }
+            let ends = [[cell < cols, cell + cols >= self.cells.len()], [cell % cols == 0, cell % cols == cols - 1]];
+            for (touching, ends) in touching.iter_mut().zip(ends) {
+                let borders = (0..2).filter(|&end| ends[end]).map(|end| count + end);
+                for next in self.neighbours(cell).map(|next| self.vertex[next]).chain(borders) {
+                    touching[vertex] |= Set::one(next);
+                    touching[next] |= Set::one(vertex);
+                }
+            }
+        }
+        (Board { cells: count, touching }, stones)
+    }
+}

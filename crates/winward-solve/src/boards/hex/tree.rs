@@ -1,0 +1,317 @@
+//! Proof-number search over Hex positions, in which each refutation narrows the moves that are left to try.
+//!
+//! The search goes in rounds: one thread picks a batch of leaves, all threads judge them, and one thread enters the
+//! results. The batches do not depend on the number of threads, so neither does the move that is found.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rustc_hash::FxHashMap;
+use winward_core::{Budget, Lease, Limit};
+
+use super::board::{Board, Stones};
+use super::judge::{Judge, Judgement};
+use super::set::Set;
+
+const UNSEEN: u32 = u32::MAX;
+/// The most leaves in one batch.
+const BATCH: usize = 256;
+
+#[derive(Clone, Copy)]
+struct Edge {
+    cell: u16,
+    /// Whether the move is in the present batch.
+    picked: bool,
+    child: u32,
+}
+
+struct Node<const N: usize> {
+    stones: Stones<N>,
+    /// The cells that the proof needs; while the node is open, those that the refutations so far need.
+    carrier: Set<N>,
+    /// The moves that are not yet refuted.
+    edges: Box<[Edge]>,
+    live: u16,
+    mover: u8,
+    winner: Option<u8>,
+    /// Estimates of the work to show that the mover wins, and that the mover loses.
+    proof: f32,
+    disproof: f32,
+    /// How many leaves of the present batch were reached through this node, and whether no more can be.
+    picked: u16,
+    exhausted: bool,
+}
+
+/// A position whose winner is known.
+#[derive(Clone, Copy)]
+pub struct Solved<const N: usize> {
+    pub winner: usize,
+    /// The winner needs no other empty cell.
+    pub carrier: Set<N>,
+}
+
+/// A position with its dead and captured cells filled in, and its judgement unless the tree has it already.
+type Leaf<const N: usize> = (Stones<N>, Option<Judgement<N>>);
+
+/// The positions searched so far, which later questions about the same board reuse.
+pub struct Tree<'a, const N: usize> {
+    budget: &'a Budget,
+    judges: Vec<Mutex<Judge<'a, N>>>,
+    pool: Option<rayon::ThreadPool>,
+    nodes: Vec<Node<N>>,
+    index: [FxHashMap<Stones<N>, u32>; 2],
+    edges: usize,
+    lease: Lease,
+}
+
+impl<'a, const N: usize> Tree<'a, N> {
+    pub fn new(board: &'a Board<N>, budget: &'a Budget) -> Result<Self, Limit> {
+        let judges = (0..budget.threads().min(BATCH)).map(|_| Mutex::new(Judge::new(board))).collect();
+        Ok(Self {
+            budget,
+            judges,
+            pool: None,
+            nodes: Vec::new(),
+            index: Default::default(),
+            edges: 0,
+            lease: budget.lease(0)?,
+        })
+    }
+
+    /// Finds who wins when `mover` is to move.
+    pub fn solve(&mut self, stones: Stones<N>, mover: usize) -> Result<Solved<N>, Limit> {
+        self.solve_within(stones, mover, usize::MAX)?.ok_or(Limit::Memory)
+    }
+
+    /// The same, but gives up after about `effort` new positions.
+    pub fn solve_within(&mut self, stones: Stones<N>, mover: usize, effort: usize) -> Result<Option<Solved<N>>, Limit> {
+        self.budget.check()?;
+        let leaf = self.judge(&mut self.judges[0].lock().expect("no judge panics"), stones, mover);
+        let root = self.enter(leaf, mover);
+        let before = self.nodes.len();
+        loop {
+            let node = &self.nodes[root];
+            if let Some(winner) = node.winner.map(usize::from) {
+                return Ok(Some(Solved {
+                    winner,
+                    carrier: node.carrier | (node.stones.of(winner) - stones.0[winner]),
+                }));
+            }
+            if self.nodes.len() - before >= effort {
+                return Ok(None);
+            }
+            // A batch that is small beside the tree wastes little on leaves that turn out not to matter.
+            self.round(root, ((self.nodes.len() - before) / 64).clamp(1, BATCH / N))?;
+        }
+    }
+
+    /// The move that [`Tree::solve`] found to win, or else the cells among which one is, for a position that it won.
+    pub fn winning_moves(&mut self, stones: Stones<N>, mover: usize) -> Set<N> {
+        let filled = self.judges[0].get_mut().expect("no judge panics").fill(stones);
+        let node = &self.nodes[self.index[mover][&filled] as usize];
+        node.edges.first().map_or(node.carrier, |edge| Set::one(edge.cell.into()))
+    }
+
+    fn judge(&self, judge: &mut Judge<'a, N>, stones: Stones<N>, mover: usize) -> Leaf<N> {
+        let filled = judge.fill(stones);
+        (filled, (!self.index[mover].contains_key(&filled)).then(|| judge.judge(mover)))
+    }
+
+    fn enter(&mut self, (stones, judgement): Leaf<N>, mover: usize) -> usize {
+        let fresh = self.nodes.len();
+        let id = *self.index[mover].entry(stones).or_insert(fresh as u32) as usize;
+        let Some(judgement) = judgement.filter(|_| id == fresh) else { return id };
+        let (winner, carrier, moves) = match judgement {
+            Judgement::Decided { winner, carrier } => (Some(winner as u8), carrier, Vec::new()),
+            Judgement::Open { moves, carrier } => (None, carrier, moves),
+        };
+        let edges: Box<[Edge]> = moves.iter().map(|&cell| Edge { cell, picked: false, child: UNSEEN }).collect();
+        self.edges += edges.len();
+        let (live, mover) = (edges.len() as u16, mover as u8);
+        self.nodes.push(Node {
+            stones,
+            carrier,
+            edges,
+            live,
+            mover,
+            winner,
+            proof: 1.0,
+            disproof: 1.0,
+            picked: 0,
+            exhausted: false,
+        });
+        self.update(id);
+        id
+    }
+
+    fn round(&mut self, root: usize, size: usize) -> Result<(), Limit> {
+        self.budget.check()?;
+        self.reserve(size)?;
+        let (mut batch, mut visited, mut path) = (Vec::new(), Vec::new(), vec![root]);
+        while batch.len() < size && !self.nodes[root].exhausted {
+            path.truncate(1);
+            batch.extend(self.pick(&mut path, &mut visited));
+        }
+        for (&(parent, edge), leaf) in batch.iter().zip(self.judge_all(&batch)) {
+            let child = self.enter(leaf, 1 - usize::from(self.nodes[parent].mover));
+            let edge = &mut self.nodes[parent].edges[edge];
+            (edge.child, edge.picked) = (child as u32, false);
+        }
+        // A child has more stones than its parent, so this order updates children first.
+        visited.sort_by_cached_key(|&id| {
+            (std::cmp::Reverse((self.nodes[id].stones.0[0] | self.nodes[id].stones.0[1]).len()), id)
+        });
+        visited.dedup();
+        for id in visited {
+            (self.nodes[id].picked, self.nodes[id].exhausted) = (0, false);
+            self.update(id);
+        }
+        self.budget.report("positions searched", self.nodes.len() as u64, None);
+        Ok(())
+    }
+
+    fn reserve(&mut self, more: usize) -> Result<(), Limit> {
+        let nodes = self.nodes.len() + more;
+        if nodes >= UNSEEN as usize {
+            return Err(Limit::Memory);
+        }
+        // A hash table is at least 7/16 full, and while it grows the old one exists beside it.
+        let each = size_of::<Node<N>>() + 3 * size_of::<(Stones<N>, u32)>() + 16;
+        self.lease.resize(nodes * each + self.edges * size_of::<Edge>())?;
+        if more > 1 && self.judges.len() > 1 && self.pool.is_none() {
+            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.judges.len() - 1).build().ok();
+        }
+        Ok(())
+    }
+
+    /// Descends to the most proving move that is not yet in the batch. Marks the nodes where there is none.
+    fn pick(&mut self, path: &mut Vec<usize>, visited: &mut Vec<usize>) -> Option<(usize, usize)> {
+        while let Some(&id) = path.last() {
+            let node = &self.nodes[id];
+            if node.picked == 0 {
+                visited.push(id);
+            }
+            let (mut best, mut least, mut stale) = (None, f32::INFINITY, false);
+            for (rank, edge) in node.focus().iter().enumerate() {
+                let cost = match self.nodes.get(edge.child as usize) {
+                    None if edge.picked => continue,
+                    None => Node::<N>::unseen(rank).1,
+                    // A child that was solved by way of another parent must be entered here first.
+                    Some(child) if child.winner.is_some() => {
+                        stale = true;
+                        continue;
+                    }
+                    Some(child) if child.exhausted => continue,
+                    Some(child) => child.disproof + f32::from(child.picked) / 2.0,
+                };
+                if best.is_none() || cost < least {
+                    (best, least) = (Some(rank), cost);
+                }
+            }
+            let node = &mut self.nodes[id];
+            match best.filter(|_| !stale) {
+                None => {
+                    node.exhausted = true;
+                    path.pop();
+                }
+                Some(rank) if node.edges[rank].child == UNSEEN => {
+                    node.edges[rank].picked = true;
+                    path.iter().for_each(|&id| self.nodes[id].picked += 1);
+                    return Some((id, rank));
+                }
+                Some(rank) => path.push(node.edges[rank].child as usize),
+            }
+        }
+        None
+    }
+
+    fn judge_all(&self, batch: &[(usize, usize)]) -> Vec<Leaf<N>> {
+        let next = AtomicUsize::new(0);
+        let leaves = Mutex::new(Vec::with_capacity(batch.len()));
+        let work = |judge: &Mutex<Judge<'a, N>>| {
+            let mut judge = judge.lock().expect("no judge panics");
+            let mut judged = Vec::new();
+            loop {
+                let at = next.fetch_add(1, Relaxed);
+                let Some(&(parent, edge)) = batch.get(at) else { break };
+                let (node, mover) = (&self.nodes[parent], usize::from(self.nodes[parent].mover));
+                let stones = node.stones.with(mover, Set::one(node.edges[edge].cell.into()));
+                judged.push((at, self.judge(&mut judge, stones, 1 - mover)));
+            }
+            leaves.lock().expect("no judge panics").append(&mut judged);
+        };
+        match self.pool.as_ref().filter(|_| batch.len() > 1) {
+            None => work(&self.judges[0]),
+            Some(pool) => pool.in_place_scope(|scope| {
+                self.judges[1..].iter().take(batch.len() - 1).for_each(|judge| scope.spawn(|_| work(judge)));
+                work(&self.judges[0]);
+            }),
+        }
+        let mut leaves = leaves.into_inner().expect("no judge panics");
+        leaves.sort_unstable_by_key(|&(at, _)| at);
+        leaves.into_iter().map(|(_, leaf)| leaf).collect()
+    }
+
+    /// Takes in what is known of the children.
+    fn update(&mut self, id: usize) {
+        let node = &self.nodes[id];
+        if node.winner.is_some() {
+            return;
+        }
+        let (mover, mut carrier, mut must_play) = (usize::from(node.mover), node.carrier, Set::ALL);
+        for &edge in &node.edges[..node.live.into()] {
+            let Some(child) = self.nodes.get(edge.child as usize) else { continue };
+            let Some(winner) = child.winner.map(usize::from) else { continue };
+            let needed = child.carrier | (child.stones.of(winner) - node.stones.0[winner]);
+            if winner == mover {
+                return self.close(id, mover, needed, Some(edge));
+            }
+            // The same refutation meets every move outside its carrier.
+            if must_play.has(edge.cell.into()) {
+                must_play &= needed;
+                carrier |= needed;
+            }
+        }
+        let node = &mut self.nodes[id];
+        node.carrier = carrier;
+        for at in 0..std::mem::take(&mut node.live).into() {
+            node.edges[usize::from(node.live)] = node.edges[at];
+            node.live += u16::from(must_play.has(node.edges[at].cell.into()));
+        }
+        if node.live == 0 {
+            return self.close(id, 1 - mover, carrier, None);
+        }
+        let node = &self.nodes[id];
+        let (mut proof, mut disproof) = (f32::MAX, 0.0);
+        for (rank, edge) in node.focus().iter().enumerate() {
+            let child = self
+                .nodes
+                .get(edge.child as usize)
+                .map_or(Node::<N>::unseen(rank), |child| (child.proof, child.disproof));
+            proof = proof.min(child.1);
+            disproof += child.0;
+        }
+        (self.nodes[id].proof, self.nodes[id].disproof) = (proof, disproof);
+    }
+
+    fn close(&mut self, id: usize, winner: usize, carrier: Set<N>, by: Option<Edge>) {
+        let node = &mut self.nodes[id];
+        node.carrier = self.judges[0].get_mut().expect("no judge panics").shrink(node.stones, winner, carrier);
+        node.winner = Some(winner as u8);
+        self.edges -= node.edges.len() - usize::from(by.is_some());
+        node.edges = by.into_iter().collect();
+    }
+}
+
+impl<const N: usize> Node<N> {
+    /// The moves under search. Later ones come in as these are refuted.
+    fn focus(&self) -> &[Edge] {
+        let live = usize::from(self.live);
+        &self.edges[..live.min(2 + live / 4)]
+    }
+
+    /// The proof and disproof numbers of a child that has not been judged.
+    fn unseen(rank: usize) -> (f32, f32) {
+        (1.0, 1.0 + rank as f32 / 10.0)
+    }
+}

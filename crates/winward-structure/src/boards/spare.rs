@@ -1,0 +1,75 @@
+//! The premises of stealing by a spare move.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+use winward_core::{Budget, Outcome};
+use winward_lang::tree::Winner;
+use winward_lang::{Error, Instance, Interpreter, Move, Position, Value};
+
+use super::Placements;
+use crate::impartial::CounterGame;
+use crate::play_surely_ends;
+
+/// Whether the game is impartial, the turn always passes, and all play ends with a winner.
+pub fn is_decisive(instance: &Instance, budget: &Budget) -> bool {
+    let rules = instance.rules();
+    let is_regular = rules.is_impartial()
+        && !rules.has_again()
+        && !rules.has_split()
+        && rules.endings.iter().all(|ending| ending.winner != Winner::Nobody);
+    is_regular
+        && (play_surely_ends(instance, budget)
+            || Placements::new(instance, budget).is_some()
+            || CounterGame::new(instance, [instance.start()], budget).is_some())
+}
+
+/// The options of a game's start.
+pub struct SpareMoves<'a> {
+    interpreter: Interpreter<'a>,
+    options: FxHashSet<Vec<i64>>,
+    /// The move that changes the start least, which is the likeliest to be spare.
+    pub smallest: Option<Move>,
+}
+
+fn numbers(position: &Position) -> Vec<i64> {
+    position.state.iter().flat_map(Value::leaves).collect()
+}
+
+impl<'a> SpareMoves<'a> {
+    /// Lists the options, of which a finished game has none.
+    pub fn new(instance: &'a Instance, budget: &Budget) -> Result<Self, Error> {
+        let (interpreter, start) = (Interpreter::new(instance, budget), numbers(instance.start()));
+        let (mut options, mut smallest, mut lease, mut room) =
+            (FxHashSet::default(), None::<(u128, Move)>, budget.lease(0)?, Ok(()));
+        if interpreter.written_ending(instance.start())?.is_none() {
+            interpreter.each_move(instance.start(), |next| {
+                let option = numbers(&next.position);
+                let change = option.iter().zip(&start).map(|(new, old)| u128::from(new.abs_diff(*old))).sum();
+                smallest = smallest.take().into_iter().chain([(change, next.chosen)]).min();
+                room = lease.resize(lease.bytes() + 8 * option.len() + 64);
+                options.insert(option);
+                if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+        }
+        room?;
+        Ok(Self { interpreter, options, smallest: smallest.map(|(_, chosen)| chosen) })
+    }
+
+    /// Whether `chosen` leads to a lost or unfinished position, every option of which is an option now. If it does not
+    /// win, the reply that beats it is a winning first move.
+    pub fn is_spare(&self, chosen: &Move) -> Result<bool, Error> {
+        let next =
+            self.interpreter.play(self.interpreter.instance().start(), chosen)?.filter(|_| !self.options.is_empty());
+        let Some(next) = next.map(|next| next.position) else { return Ok(false) };
+        if let Some(ending) = self.interpreter.ending(&next)? {
+            return Ok(ending == Outcome::Lose);
+        }
+        let mut is_spare = true;
+        self.interpreter.each_move(&next, |reply| {
+            is_spare = self.options.contains(&numbers(&reply.position));
+            if is_spare { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(is_spare)
+    }
+}

@@ -1,0 +1,71 @@
+//! Pairing strategies in claim games.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use winward_core::{Budget, Player};
+use winward_lang::tree::Winner;
+use winward_structure::boards::Claims;
+
+use super::lacking;
+use crate::{Argument, Rejection, Subject, ensure};
+
+/// One player's pairs of cells, which are numbered row by row.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pairs {
+    /// 1 or 2.
+    pub player: u8,
+    /// Whether a full board is a win for this player, and not a draw.
+    pub wins: bool,
+    /// The pairs.
+    pub pairs: Vec<[usize; 2]>,
+}
+
+/// Each set that the opponent could complete holds a pair, so a player who answers each cell with its partner stops
+/// them all.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pairing {
+    /// For one player, or for both.
+    pub players: Vec<Pairs>,
+}
+
+impl Argument for Pairing {
+    const KIND: &'static str = "pairing";
+
+    fn statement(&self) -> String {
+        let one = |own: &Pairs| {
+            format!(
+                "Player {} {} by answering each cell with its partner.",
+                own.player,
+                if own.wins { "wins" } else { "does not lose" }
+            )
+        };
+        self.players.iter().map(one).collect::<Vec<_>>().join(" ")
+    }
+
+    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
+        let claims = Claims::new(&subject.instance(budget)?, budget)
+            .ok_or_else(|| lacking("this is no unfinished claim game in normal play", budget))?;
+        ensure(!self.players.is_empty(), "nothing is claimed")?;
+        for Pairs { player, wins, pairs } in &self.players {
+            let player =
+                Player::from_number((*player).into()).ok_or_else(|| Rejection::invalid("a player is 1 or 2"))?;
+            ensure(
+                claims.when_full == if *wins { Winner::Fixed(player) } else { Winner::Nobody },
+                "a full board does not end so",
+            )?;
+            let partners: BTreeMap<usize, usize> = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).collect();
+            ensure(partners.len() == 2 * pairs.len(), "the pairs overlap")?;
+            let threats = claims
+                .threats(player.other())
+                .ok_or_else(|| Rejection::invalid("the opponent's goal is no list of sets"))?;
+            let holds_a_pair = |set: &Vec<usize>| {
+                set.iter().any(|cell| partners.get(cell).is_some_and(|partner| set.contains(partner)))
+            };
+            ensure(threats.iter().all(holds_a_pair), "one of the opponent's sets holds no pair of open cells")?;
+        }
+        Ok(())
+    }
+}
