@@ -88,7 +88,7 @@ impl<'a> Attempt<'a> {
                 Err(self.checker.values(&parse(oracle.instance, text, Type::NUMBER)?)?)
             }
             Guess::Values(_) => return Err(Failure::Wrong),
-            Guess::Outcomes { lose, draw } => Ok(self.from_formulas(family, [lose, draw])?),
+            Guess::Outcomes { lose, draw } => Ok(self.automaton_of(family, [lose, draw])?),
             Guess::Periodic(periodic) => Ok(periodic.automaton(&space)?),
             Guess::Learned(learned) => Ok(learned.automaton(&space)?),
         };
@@ -144,7 +144,7 @@ impl<'a> Attempt<'a> {
         Ok(checker.compiler.surely(formula)?)
     }
 
-    fn from_formulas(&mut self, family: &Family, texts: [&str; 2]) -> Result<Automaton, Failure> {
+    fn automaton_of(&mut self, family: &Family, texts: [&str; 2]) -> Result<Automaton, Failure> {
         let mut set = |text: &str| {
             let formula = parse(self.checker.instance, text, Type::BOOLEAN)?;
             self.set(|checker, side| {

@@ -42,11 +42,11 @@ pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops) -> Option<Vec<Vec<i32>>> {
         plain.push(weights(&|at| (owners.get(at) == Some(&state)).into()));
         plain.push(weights(&|at| if owners.get(at) == Some(&state) { (at - first + 1) as i32 } else { 0 }));
     }
-    for own in 0..bounds.len() {
+    for (own, bound) in bounds.iter().enumerate() {
         plain.extend(
             [1, -1]
                 .into_iter()
-                .take(1 + usize::from(bounds[own].is_some()))
+                .take(1 + usize::from(bound.is_some()))
                 .map(|sign| weights(&|at| sign * i32::from(at == own))),
         );
     }

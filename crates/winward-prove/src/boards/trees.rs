@@ -54,7 +54,8 @@ impl Packing {
                 let ([mut a, mut b], tree) = (self.edges[edge].1, &rooted[forest]);
                 if tree[a].0 != tree[b].0 {
                     let chain = std::iter::successors(Some(edge), |&edge| displaced_by[edge]);
-                    chain.fold(Some(forest), |room, edge| std::mem::replace(&mut self.forests[edge], room));
+                    let mut room = Some(forest);
+                    chain.for_each(|edge| std::mem::swap(&mut self.forests[edge], &mut room));
                     return Ok(());
                 }
                 while a != b {

@@ -6,7 +6,7 @@
 
 use std::hash::Hash;
 
-use num_traits::PrimInt;
+use num_traits::{PrimInt, WrappingAdd};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use winward_core::{Budget, Limit};
@@ -29,9 +29,8 @@ pub trait Regions {
 pub fn regions(rows: usize, cols: usize, pieces: &[Piece]) -> Option<Box<dyn Regions>> {
     // A spare column keeps shifts from wrapping round, and the longer side runs down so that it costs least.
     match rows.max(cols).checked_mul(rows.min(cols) + 1)? {
-        0 => None,
-        ..=64 => Some(Box::new(Search::<u64>::new(rows, cols, pieces))),
-        ..=128 => Some(Box::new(Search::<u128>::new(rows, cols, pieces))),
+        1..=64 => Some(Box::new(Search::<u64>::new(rows, cols, pieces))),
+        65..=128 => Some(Box::new(Search::<u128>::new(rows, cols, pieces))),
         _ => None,
     }
 }
@@ -45,6 +44,8 @@ struct Search<B> {
     cols: usize,
     is_transposed: bool,
     stride: usize,
+    /// The row and column of each bit, which saves divisions.
+    places: Vec<[u32; 2]>,
     /// Each piece's cells as distances from its first, and as a bitboard.
     pieces: Vec<(Vec<usize>, B)>,
     /// Whether the pieces stay the same under a half turn, a flip from top to bottom, and transposition.
@@ -60,7 +61,7 @@ fn normal(cells: impl Iterator<Item = (isize, isize)> + Clone) -> Vec<(isize, is
     cells
 }
 
-impl<B: PrimInt + Hash> Search<B> {
+impl<B: PrimInt + WrappingAdd + Hash> Search<B> {
     const BITS: usize = size_of::<B>() * 8;
 
     fn new(rows: usize, cols: usize, pieces: &[Piece]) -> Self {
@@ -80,6 +81,7 @@ impl<B: PrimInt + Hash> Search<B> {
             cols,
             is_transposed,
             stride,
+            places: (0..Self::BITS).map(|cell| [cell / stride, cell % stride].map(|at| at as u32)).collect(),
             pieces: pieces.collect(),
             symmetries,
             table: FxHashMap::default(),
@@ -115,8 +117,9 @@ impl<B: PrimInt + Hash> Search<B> {
             let (mut region, mut before) = (rest & !(rest - B::one()), B::zero());
             while region != before {
                 before = region;
+                // A carry runs through a whole stretch of a row at once.
+                region = region | (rest ^ rest.wrapping_add(&region)) & rest;
                 region = (region
-                    | region << 1
                     | region >> 1
                     | region << (self.stride % Self::BITS)
                     | region >> (self.stride % Self::BITS))
@@ -131,8 +134,8 @@ impl<B: PrimInt + Hash> Search<B> {
 
     fn normal_form(&self, region: B) -> B {
         let (stride, row) = (self.stride, (B::one() << (self.stride - 1)) - B::one());
-        let region = region >> (region.trailing_zeros() as usize / stride * stride);
-        let height = (Self::BITS - 1 - region.leading_zeros() as usize) / stride + 1;
+        let region = region >> (self.places[region.trailing_zeros() as usize][0] as usize * stride);
+        let height = self.places[Self::BITS - 1 - region.leading_zeros() as usize][0] as usize + 1;
         let columns = (0..height).fold(B::zero(), |columns, r| columns | region >> (r * stride)) & row;
         let (region, width) = (
             region >> columns.trailing_zeros() as usize,
@@ -155,8 +158,9 @@ impl<B: PrimInt + Hash> Search<B> {
         if !self.symmetries[2] || height > width {
             return least(region, height, width);
         }
-        let transposed = Self::cells(region)
-            .fold(B::zero(), |bits, cell| bits | B::one() << (cell % stride * stride + cell / stride));
+        let transposed = Self::cells(region).fold(B::zero(), |bits, cell| {
+            bits | B::one() << (self.places[cell][1] as usize * stride + self.places[cell][0] as usize)
+        });
         let upright = least(transposed, width, height);
         if height == width { upright.min(least(region, height, width)) } else { upright }
     }
@@ -203,13 +207,7 @@ impl<B: PrimInt + Hash> Search<B> {
             budget.report("regions met", self.table.len() as u64, None);
             self.table.capacity() * (size_of::<(B, Possible)>() + 1) * 2
         })?;
-        let placed = self.pieces.iter().flat_map(|(offsets, bits)| {
-            Self::cells(Self::anchors(region, offsets)).map(move |at| region ^ *bits << at)
-        });
-        let mut options: Vec<(u32, Parts<B>)> =
-            placed.map(|free| self.parts(free)).map(|parts| (self.difficulty(&parts), parts)).collect();
-        options.sort_unstable();
-        options.dedup();
+        let options = self.options(region);
         let mut possible = self.possible(region);
         // An option with the value refutes it. Otherwise it is the value unless a smaller one is missing too.
         let mut missing = None;
@@ -230,11 +228,21 @@ impl<B: PrimInt + Hash> Search<B> {
         Ok(missing == Some(value))
     }
 
-    /// Options whose largest part has few moves come first.
-    fn difficulty(&self, parts: &[B]) -> u32 {
-        parts.last().map_or(0, |&largest| {
-            self.pieces.iter().map(|(offsets, _)| Self::anchors(largest, offsets).count_ones()).sum()
-        })
+    /// The options of a region: first those whose largest part is smallest, and of those the most central moves.
+    fn options(&self, region: B) -> Vec<(u32, Parts<B>)> {
+        let place = |cell: usize| self.places[cell];
+        let corner = Self::cells(region).map(place).fold([0; 2], |corner, [r, c]| [r.max(corner[0]), c.max(corner[1])]);
+        let mut options = Vec::with_capacity(2 * region.count_ones() as usize);
+        for (offsets, bits) in &self.pieces {
+            for at in Self::cells(Self::anchors(region, offsets)) {
+                let (parts, [first, last]) =
+                    (self.parts(region ^ *bits << at), [at, at + offsets[offsets.len() - 1]].map(place));
+                let off_centre: u32 = (0..2).map(|axis| (first[axis] + last[axis]).abs_diff(corner[axis]).pow(2)).sum();
+                options.push((parts.last().map_or(0, |largest| largest.count_ones()) << 16 | off_centre, parts));
+            }
+        }
+        options.sort_unstable_by_key(|(difficulty, _)| *difficulty);
+        options
     }
 
     fn some_option_is(&mut self, options: &[(u32, Parts<B>)], value: u32, budget: &Budget) -> Result<bool, Limit> {
@@ -255,7 +263,7 @@ impl<B: PrimInt + Hash> Search<B> {
     }
 }
 
-impl<B: PrimInt + Hash> Regions for Search<B> {
+impl<B: PrimInt + WrappingAdd + Hash> Regions for Search<B> {
     fn value(&mut self, free: &[bool], budget: &Budget) -> Result<u64, Limit> {
         self.parts(self.bitboard(free))
             .into_iter()

@@ -104,7 +104,7 @@ impl Translator<'_> {
             Reversed if let Some(entries) = self.entries(first, 256)? => {
                 Ok(Sym::Fixed(entries.iter().rev().cloned().collect()))
             }
-            _ if let Some(known) = self.from_constants(builtin, &arguments)? => Ok(known),
+            _ if let Some(known) = self.precomputed(builtin, &arguments)? => Ok(known),
             Flatten if matches!(first, Sym::View(_)) => {
                 let mut leaves = Vec::new();
                 self.spelt_out(first)?.each_leaf(&mut |leaf| leaves.push(leaf.into()));
@@ -169,7 +169,7 @@ impl Translator<'_> {
     }
 
     /// The value, if all arguments are constants; or a look-up in a table, if all are but one small number.
-    fn from_constants(&mut self, builtin: Builtin, arguments: &[Sym]) -> Flow<Option<Sym>> {
+    fn precomputed(&mut self, builtin: Builtin, arguments: &[Sym]) -> Flow<Option<Sym>> {
         self.spend(arguments.iter().map(Sym::size).sum::<usize>() / 8)?;
         let values: Vec<Option<Value>> = arguments.iter().map(Sym::constant).collect();
         let apply = |number: i64| {

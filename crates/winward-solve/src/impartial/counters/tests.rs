@@ -79,7 +79,7 @@ fn values_widen_beyond_a_byte() {
     let budget = Budget::unlimited();
     let lattice = Lattice::new(&[3, 300], |_, _, _| Some(Vec::new()), &budget).unwrap().unwrap();
     let take =
-        |amount| [vec![shift(0, 999, -amount), shift(0, 999, 0)], vec![shift(0, 999, 0), shift(0, 999, -amount)]];
+        |amount: i32| [vec![shift(0, 999, -amount), shift(0, 999, 0)], vec![shift(0, 999, 0), shift(0, 999, -amount)]];
     assert_agrees(&lattice, &(1..300).flat_map(take).collect::<Vec<_>>(), None, false, &budget);
 }
 

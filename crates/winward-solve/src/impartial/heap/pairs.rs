@@ -115,9 +115,9 @@ impl Sequence {
             hits[count - 1] &= u64::MAX >> (count * 64 - run.len());
             // Each round takes one hit from every group that has any, so that no branch depends on the data.
             let mut live = 0;
-            for group in 0..count {
+            for (group, &hit) in hits[..count].iter().enumerate() {
                 groups[live % GROUPS] = group as u8;
-                live += usize::from(hits[group] != 0);
+                live += usize::from(hit != 0);
             }
             while live > 0 {
                 for index in 0..std::mem::take(&mut live) {

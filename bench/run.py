@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Times Winward beside its baselines, and prints the tables of docs/speed.md.
+
+Usage: bench/run.py [solve] [grundy] [prove] [boards] [share]
+
+Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
+`cargo build --release`. The baselines are built, and the peers installed, under target/bench.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOLS = ROOT / "target/bench"
+WINWARD = str(ROOT / "target/release/winward")
+PEERS = {"ogsolve": "0.0.7", "igsolve": "0.1.2"}
+CONNECT_FOUR, OFFICERS = "connect_four 5 5", "ogsolve 0.6 -n 1000000 -m rc"
+ONE_PLAIN_THREAD = "--all --no-symmetry --threads 1"
+
+
+class Race(NamedTuple):
+    command: str
+    answer: dict[str, Any]
+    baseline: str = ""
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: int
+    output: str
+
+
+RACES = {
+    "solve": [
+        Race("solve connect-four rows=5 cols=5 --all", {"outcome": "draw"}, CONNECT_FOUR),
+        Race(f"solve connect-four rows=5 cols=5 {ONE_PLAIN_THREAD}", {"positions": 69763700}, CONNECT_FOUR),
+        Race(f"solve noughts-and-crosses rows=4 cols=4 k=4 {ONE_PLAIN_THREAD}", {"positions": 9722011}),
+        Race("solve bench/sliding.game --all", {"outcome": "draw"}),
+        Race("solve nim", {"outcome": "win"}),
+    ],
+    "grundy": [
+        Race("solve 0.6 n=1000000 --grundy", {"grundy": 180}, OFFICERS),
+        Race("solve 0.007 n=100000 --grundy", {"grundy": 565}, "ogsolve 0.007 -n 100000 -m rc"),
+        Race("solve unequal-split n=1000000 --grundy", {"grundy": 71}, OFFICERS),
+        Race("table bench/squares.game n=0..1000000 --grundy --summary", {"max_grundy": 168}, "squares 1000000"),
+        Race("solve cram rows=5 cols=8 --grundy", {"grundy": 1}, "igsolve cram -r 5 -c 8"),
+        Race("solve chomp rows=12 cols=12 --grundy", {"grundy": 41}, "igsolve chomp -r 12 -c 12"),
+        Race("solve chomp rows=14 cols=14 --moves", {"best": ["bite(1, 1)"]}),
+    ],
+    "boards": [
+        Race("solve hex size=6 --moves", {"outcome": "win"}),
+        Race("solve hex size=7 --after claim(3,3)", {"outcome": "lose"}),
+        Race("solve cram rows=2002 cols=2003", {"outcome": "win"}),
+        Race("strategy bridg-it size=30", {"player": 1}),
+        Race("strategy bridg-it pairing size=4", {"status": "proved"}),
+    ],
+}
+THEOREMS = [
+    "bachet",
+    "subtraction",
+    "one-or-half",
+    "nim",
+    "nim --misere",
+    "kim",
+    "kim sticks=0,0,0,0,0,0",
+    "wythoff",
+    "fibonacci-nim",
+    "moore-nim piles=0,0,0,0",
+    "blocking-nim-one-pile --for piles",
+]
+
+
+def timed(command: list[str]) -> Timing:
+    runs: list[Timing] = []
+    while len(runs) < 2 and all(run.seconds < 20 for run in runs):
+        with tempfile.TemporaryFile("w+") as output:
+            start = time.perf_counter()
+            _, status, usage = os.wait4(subprocess.Popen(command, cwd=ROOT, stdout=output).pid, 0)
+            seconds = time.perf_counter() - start
+            if status:
+                sys.exit(f"failed: {' '.join(command)}")
+            output.seek(0)
+            runs.append(Timing(seconds, usage.ru_maxrss // 1024, output.read()))
+    return min(runs)
+
+
+@cache
+def baseline(command: str) -> float:
+    name, *words = command.split()
+    program = TOOLS / "bin" / name
+    program.parent.mkdir(parents=True, exist_ok=True)
+    tuned = "-Ctarget-cpu=native"
+    if name not in PEERS:
+        subprocess.run(["rustc", "--edition=2024", "-O", tuned, ROOT / f"bench/{name}.rs", "-o", program], check=True)
+    elif not program.exists():
+        install = ["cargo", "install", "--quiet", name, "--version", PEERS[name], "--root", str(TOOLS)]
+        flags = {"RUSTFLAGS": tuned, "CARGO_PROFILE_RELEASE_LTO": "true", "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "1"}
+        subprocess.run(install, check=True, env=os.environ | flags)
+    return timed([str(program), *words]).seconds
+
+
+def run_races(races: list[Race]) -> None:
+    print("| `winward …` | seconds | MB | baseline | its seconds | ratio |\n|---|---|---|---|---|---|")
+    for command, answer, against in races:
+        seconds, megabytes, output = timed([WINWARD, *command.split(), "--json"])
+        if not answer.items() <= json.loads(output).items():
+            sys.exit(f"wrong answer: {command}")
+        beside = f"`{against}` | {baseline(against):.2f} | {seconds / baseline(against):.2f}" if against else "| |"
+        print(f"| `{command}` | {seconds:.3g} | {megabytes} | {beside} |", flush=True)
+
+
+def run_theorems() -> None:
+    print("| `winward prove …` | seconds | seconds to verify |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for game in THEOREMS:
+            proving = timed([WINWARD, "prove", *game.split(), "--cert", f"{folder}/cert"]).seconds
+            print(f"| `{game}` | {proving:.3f} | {timed([WINWARD, 'verify', f'{folder}/cert']).seconds:.3f} |")
+
+
+def generated_game(seed: int) -> str:
+    """For an even seed, 2 to 4 amounts up to 20 from one heap; for an odd one, as many vectors up to (4, 4)."""
+    rng = random.Random(seed)
+    count = rng.randint(2, 4)
+    if seed % 2 == 0:
+        return f"state n: nat = 0\nmove take(t in {rng.sample(range(1, 21), count)}): n -= t"
+    vectors = rng.sample([[a, b] for a in range(5) for b in range(5) if a or b], count)
+    return f"state a: nat = 0\nstate b: nat = 0\nmove take(v in {vectors}): a -= v[0]; b -= v[1]"
+
+
+def run_share() -> None:
+    print("| generated games | proved in 1 s | with a formula |\n|---|---|---|")
+    for parity, kind in enumerate(["subtraction", "vector"]):
+        command = [WINWARD, "prove", "-", "--time", "1", "--json"]
+        games = [generated_game(seed) for seed in range(parity, 200, 2)]
+        runs = [subprocess.run(command, input=game, capture_output=True, text=True, check=False) for game in games]
+        proved = [proof for run in runs if (proof := json.loads(run.stdout))["status"] == "proved"]
+        print(f"| 100 {kind} games | {len(proved)} | {sum(proof['lose'] is not None for proof in proved)} |")
+
+
+if __name__ == "__main__":
+    for group in sys.argv[1:] or [*RACES, "prove", "share"]:
+        if group in RACES:
+            run_races(RACES[group])
+        elif group in ("prove", "share"):
+            run_theorems() if group == "prove" else run_share()
+        else:
+            sys.exit(__doc__)
+        print()
