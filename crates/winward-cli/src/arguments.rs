@@ -26,7 +26,7 @@ pub(crate) struct Common {
     threads: Option<std::num::NonZeroUsize>,
     /// Give up after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
+    pub(crate) time: Option<Duration>,
     /// Use at most this much memory, as in 500M or 2G [default: three quarters of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
     memory: Option<usize>,
@@ -53,9 +53,13 @@ pub(crate) struct GameWords {
 
 impl Common {
     pub(crate) fn options(&self) -> Options {
+        self.time.into_iter().fold(self.untimed_options(), Options::time)
+    }
+
+    pub(crate) fn untimed_options(&self) -> Options {
         let options = Options::new().symmetry(!self.no_symmetry).interpret(self.interpret);
         let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
-        let options = self.time.into_iter().fold(options, Options::time);
+
         let options = self.memory.into_iter().fold(options, Options::memory);
         self.horizon.into_iter().fold(options, Options::horizon)
     }

@@ -24,6 +24,11 @@ pub(crate) fn save(path: &Path, text: &str) -> Result<(), Error> {
     write().map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))
 }
 
+/// A file's ending, in lower case.
+pub(crate) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 pub(crate) fn save_certificate(path: Option<&Path>, certificate: Option<&Certificate>) -> Result<(), Error> {
     match (path, certificate) {
         (Some(path), Some(certificate)) => return save(path, &certificate.to_json()),

@@ -43,6 +43,17 @@ impl Reply {
         Self { text: if is_json { json().to_string() } else { text() }, exit: Exit::Answered, limit: None }
     }
 
+    /// Writes `text` to the file `out` if there is one, and otherwise prints it.
+    pub(crate) fn saved_or_printed(
+        out: Option<&std::path::Path>,
+        text: String,
+        is_json: bool,
+        json: impl FnOnce() -> serde_json::Value,
+    ) -> Result<Self, Error> {
+        out.iter().try_for_each(|out| crate::files::save(out, &text))?;
+        Ok(Self::either(is_json, json, || if out.is_some() { String::new() } else { text }))
+    }
+
     /// The answer is still worth printing if a file could not be written, but the run has failed.
     pub(crate) fn unless_lost(self, written: Result<(), Error>) -> Self {
         match written {

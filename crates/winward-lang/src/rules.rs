@@ -6,7 +6,7 @@ use winward_core::Player;
 
 use crate::source::{FORMULA_OFFSET, MAX_BYTES};
 use crate::tree::{
-    Constant, Ending, Expr, ExprKind, Function, Global, MoveRule, Parts, Reads, State, StatementKind, Strategy,
+    Constant, Ending, Expr, ExprKind, Function, Global, MoveRule, Parts, Reads, Show, State, StatementKind, Strategy,
     Symmetry, Type, Winner,
 };
 use crate::{Diagnostic, Report, Source, Span, check, syntax};
@@ -47,8 +47,8 @@ pub struct Rules {
     pub parts: Option<Parts>,
     /// Each `strategy`.
     pub strategies: Vec<Strategy>,
-    /// The state variables after `show`.
-    pub shown: Vec<usize>,
+    /// Each `show`.
+    pub shows: Vec<Show>,
     pub(crate) impartial: bool,
 }
 
@@ -92,7 +92,7 @@ impl Rules {
             symmetries: Vec::new(),
             parts: None,
             strategies: Vec::new(),
-            shown: Vec::new(),
+            shows: Vec::new(),
             impartial: false,
         }
     }

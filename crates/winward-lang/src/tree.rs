@@ -287,6 +287,45 @@ pub struct Parts {
     pub span: Span,
 }
 
+/// A `show` line.
+#[derive(Clone, Debug)]
+pub struct Show {
+    /// How to draw.
+    pub style: Style,
+    /// What to draw.
+    pub arguments: Vec<Expr>,
+}
+
+/// The ways to draw a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the manual describes each")]
+pub enum Style {
+    Heaps,
+    Grid,
+    Hex,
+    Links,
+    Dominoes,
+    Chocolate,
+    Clock,
+    Track,
+    Graph,
+    Date,
+}
+
+/// Each style with its name, its arguments, and how many of them may be left out.
+pub(crate) const STYLES: [(Style, &str, &[&str], usize); 10] = [
+    (Style::Heaps, "heaps", &["sizes"], 0),
+    (Style::Grid, "grid", &["board"], 0),
+    (Style::Hex, "hex", &["board"], 0),
+    (Style::Links, "links", &["board"], 0),
+    (Style::Dominoes, "dominoes", &["board"], 0),
+    (Style::Chocolate, "chocolate", &["row_lengths"], 0),
+    (Style::Clock, "clock", &["hour"], 0),
+    (Style::Track, "track", &["square", "last", "jumps"], 0),
+    (Style::Graph, "graph", &["edges", "pieces"], 1),
+    (Style::Date, "date", &["month", "day", "year"], 1),
+];
+
 /// A declared strategy.
 #[derive(Clone, Debug)]
 pub struct Strategy {

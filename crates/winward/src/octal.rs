@@ -28,6 +28,8 @@ move take(count in {any:?}, left in 0..n - count) if (
         or n > count and (left == 0 or left == n - count) and count in {shortens:?}
         or 0 < left < n - count and count in {splits:?}):
     split n into left, n - count - left
+
+show heaps(n)
 "
     )))
 }

@@ -1,10 +1,10 @@
 //! A position, to look at and to step through.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use winward_core::Budget;
-use winward_lang::{Diagnostic, Expansion, Instance, Interpreter, Successor};
+use winward_lang::tree::Style;
+use winward_lang::{Diagnostic, Instance, Interpreter, Successor};
 
 use crate::{Error, Options, Outcome, Player, Rules, Value, spelling};
 
@@ -66,19 +66,56 @@ impl Position {
 
     /// The spelling of each legal move, in order, with the position that it leads to. A finished game has none.
     pub fn moves(&self, options: &Options) -> Result<Vec<(String, Self)>, Error> {
-        let (mut all, mut lease) = (Vec::new(), options.budget.lease(0)?);
+        self.first_moves(usize::MAX, &options.budget)
+    }
+
+    pub(crate) fn first_moves(&self, most: usize, budget: &Budget) -> Result<Vec<(String, Self)>, Error> {
+        let (mut all, mut lease) = (Vec::new(), budget.lease(0)?);
         for (index, part) in self.parts.iter().enumerate() {
-            if let Expansion::Moves(moves) = Interpreter::new(part, &options.budget).expand(part.start())? {
-                lease.resize((all.len() + moves.len()) * (self.parts.len() + 1) * 2 * size_of::<Instance>())?;
-                all.extend(moves.into_iter().map(|next| (self.spell(index, &next.chosen), self.after(index, next))));
-            }
+            let bytes = (self.parts.len() + 1) * 2 * size_of::<Instance>()
+                + part.start().state.iter().map(|value| 32 * value.size().isqrt() as usize).sum::<usize>();
+            crate::impartial::each_move(part, part.start(), budget, |next| {
+                lease.resize(lease.bytes() + bytes)?;
+                all.push((self.spell(index, &next.chosen), self.after(index, next)));
+                Ok(all.len() < most)
+            })?;
         }
+        all.truncate(most);
         Ok(all)
+    }
+
+    /// The first `most` legal moves on one line, with `…` if there are more.
+    pub fn some_moves(&self, most: usize, options: &Options) -> Result<String, Error> {
+        let moves = self.first_moves(most.saturating_add(1), &options.budget)?;
+        Ok(moves
+            .iter()
+            .enumerate()
+            .map(|(at, (spelling, _))| if at < most { spelling } else { "…" })
+            .collect::<Vec<_>>()
+            .join(", "))
+    }
+
+    /// The position on one line.
+    pub fn one_line(&self) -> String {
+        self.parts.iter().map(|part| part.rules().describe(part.start())).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// The values without their names, where one variable that is no board says it all.
+    pub(crate) fn numbers_alone(&self) -> Option<String> {
+        let alone = |part: &Instance| {
+            let is_plain =
+                part.rules().shows.iter().all(|show| matches!(show.style, Style::Heaps | Style::Clock | Style::Track));
+            let is_short = part.rules().states.iter().all(|state| state.ty.depth == 0)
+                || matches!(&part.rules().states[..], [only] if only.ty.depth == 1);
+            (is_plain && is_short)
+                .then(|| part.start().state.iter().map(|value| value.abridged(40)).collect::<Vec<_>>().join(", "))
+        };
+        Some(self.parts.iter().map(alone).collect::<Option<Vec<_>>>()?.join(" + "))
     }
 
     /// The position after the move that is spelt so, such as `take(3)`.
     pub fn play(&self, spelt: &str, options: &Options) -> Result<Self, Error> {
-        self.try_play(spelt, &options.budget)?.ok_or_else(|| self.illegal(spelt, &options.budget))
+        self.try_play(spelt, &options.budget)?.ok_or_else(|| self.illegal(spelt, options))
     }
 
     /// The same, or nothing if the move is well spelt but not legal.
@@ -96,32 +133,17 @@ impl Position {
         Ok(interpreter.play(part.start(), &chosen)?.map(|next| self.after(index, next)))
     }
 
-    fn illegal(&self, spelt: &str, budget: &Budget) -> Error {
-        const SHOWN: usize = 8;
-        let (mut legal, budget) = (Vec::new(), budget.clone().with_time(std::time::Duration::from_secs(1)));
-        for (index, part) in self.parts.iter().enumerate() {
-            let interpreter = Interpreter::new(part, &budget);
-            let listed = interpreter.written_ending(part.start()).and_then(|ending| match ending {
-                Some(_) => Ok(()),
-                None => interpreter.each_move(part.start(), |next| {
-                    legal.push(self.spell(index, &next.chosen));
-                    if legal.len() > SHOWN { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                }),
-            });
-            if listed.is_err() {
-                legal.push("…".to_owned());
-            }
-        }
-        if legal.len() > SHOWN {
-            legal.splice(SHOWN.., ["…".to_owned()]);
-        }
-        let at: Vec<_> = self.parts.iter().map(|part| part.rules().describe(part.start())).collect();
-        let help = if legal.is_empty() {
-            "the game is over".to_owned()
-        } else {
-            format!("the legal moves are {}", legal.join(", "))
-        };
-        Diagnostic::new(format!("`{spelt}` is not a legal move at {}", at.join(" + "))).with_help(help).into()
+    fn illegal(&self, spelt: &str, options: &Options) -> Error {
+        let legal = self.some_moves(8, &options.clone().time(std::time::Duration::from_secs(1))).ok();
+        let help = legal.map(|legal| {
+            if legal.is_empty() { "the game is over".to_owned() } else { format!("the legal moves are {legal}") }
+        });
+        help.into_iter()
+            .fold(
+                Diagnostic::new(format!("`{spelt}` is not a legal move at {}", self.one_line())),
+                Diagnostic::with_help,
+            )
+            .into()
     }
 
     /// How a move in part `index` is written.
@@ -148,7 +170,13 @@ impl fmt::Display for Position {
             let (mut plain, mut boards) = (Vec::new(), Vec::new());
             for ((name, value), domain) in values.iter().zip(part.domains()) {
                 let is_marks = !part.rules().is_impartial() && *domain == winward_lang::Domain::Range(0, 2);
-                match board(value, is_marks) {
+                let style = part.rules().shows.first().map(|show| show.style);
+                let bar = value.as_list().filter(|rows| {
+                    style == Some(Style::Chocolate) && rows.iter().all(|len| len.as_int().is_some_and(|len| len <= 40))
+                });
+                let bar = bar
+                    .map(|rows| rows.iter().map(|len| vec![true; len.as_int().unwrap_or(0).max(0) as usize]).collect());
+                match board(bar.as_ref().unwrap_or(value), is_marks, style == Some(Style::Hex)) {
                     Some(rows) => boards.push(format!("{prefix}{name}:\n{rows}")),
                     None => plain.push(format!("{name} = {}", value.abridged(200))),
                 }
@@ -160,7 +188,7 @@ impl fmt::Display for Position {
 }
 
 /// The rows of a grid that fits a screen. With `is_marks`, 1 and 2 are the players' marks.
-fn board(value: &Value, is_marks: bool) -> Option<String> {
+fn board(value: &Value, is_marks: bool, is_slanted: bool) -> Option<String> {
     let rows = value.as_list().filter(|rows| (1..=40).contains(&rows.len()))?;
     let cell = |cell: Value| match cell {
         Value::Int(0) | Value::Bool(false) => Some(".".to_owned()),
@@ -172,11 +200,12 @@ fn board(value: &Value, is_marks: bool) -> Option<String> {
     let row = |row: Value| row.as_list().filter(|row| row.len() <= 40)?.iter().map(cell).collect::<Option<Vec<_>>>();
     let cells: Vec<Vec<String>> = rows.iter().map(row).collect::<Option<_>>()?;
     let width = cells.iter().flatten().map(String::len).max()? + 1;
-    Some(
-        cells
-            .iter()
-            .map(|row| row.iter().fold(" ".to_owned(), |line, cell| format!("{line}{cell:>width$}")))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )
+    let indent = |r: usize| " ".repeat(if is_slanted { r } else { 0 });
+    let letters = (b'a'..=b'z')
+        .take(cells.iter().map(Vec::len).max()?)
+        .fold("  ".to_owned(), |line, letter| format!("{line}{:>width$}", char::from(letter)));
+    let line = |(r, row): (usize, &Vec<String>)| {
+        row.iter().fold(format!("{}{:>2}", indent(r), r + 1), |line, cell| format!("{line}{cell:>width$}"))
+    };
+    Some([letters].into_iter().chain(cells.iter().enumerate().map(line)).collect::<Vec<_>>().join("\n"))
 }

@@ -1,7 +1,10 @@
 //! The commands, one in each module.
 
 mod check;
+mod explain;
 mod games;
+mod pictures;
+mod play;
 mod prove;
 mod solve;
 mod strategy;
@@ -23,7 +26,19 @@ pub(crate) enum Command {
     Strategy(strategy::Strategy),
     Verify(verify::Verify),
     Check(check::Check),
+    Explain(explain::Explain),
+    Tree(pictures::Tree),
+    Plot(pictures::Plot),
+    Draw(pictures::Draw),
+    Play(play::Play),
     Games(games::Games),
+    /// Prints a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Examples:\n  winward completions bash > ~/.local/share/bash-completion/completions/winward"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Command {
@@ -35,6 +50,22 @@ impl Command {
             Self::Strategy(command) => command.run(common, options),
             Self::Verify(command) => command.run(common, options),
             Self::Check(command) => command.run(common, options),
+            Self::Explain(command) => command.run(common, options),
+            Self::Tree(command) => command.run(common, options),
+            Self::Plot(command) => command.run(common, options),
+            Self::Draw(command) => command.run(common, options),
+            Self::Play(command) => command.run(common, options),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    *shell,
+                    &mut <crate::Cli as clap::CommandFactory>::command(),
+                    "winward",
+                    &mut script,
+                );
+                let script = String::from_utf8_lossy(&script);
+                Ok(Reply::either(common.json, || json!({"script": script}), || script.to_string()))
+            }
             Self::Games(command) => command.run(common),
         }
     }

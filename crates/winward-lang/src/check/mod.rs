@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use self::unify::{Outline, Ty, Unifier};
 use crate::tree::{
-    DeclaredDomain, Expr, Global, MoveRule, Statement, StatementKind, StrategyRule, SymmetryKind, Trigger, Type,
-    Variable,
+    DeclaredDomain, Expr, Global, MoveRule, Show, Statement, StatementKind, StrategyRule, Style, SymmetryKind, Trigger,
+    Type, Variable,
 };
 use crate::{Diagnostic, Formula, Report, Rules, Source, Span};
 
@@ -102,6 +102,7 @@ impl<'a> Checker<'a> {
             self.strategy_rule(rule, &locals);
         }
         self.hints();
+        rules.shows.iter().for_each(|show| self.show(show));
         locals
     }
 
@@ -193,6 +194,23 @@ impl<'a> Checker<'a> {
         if let Some(play) = &rule.play {
             self.clauses(&play.clauses);
             play.arguments.iter().zip(choices(play.rule)).for_each(|(argument, ty)| self.expect(argument, ty));
+        }
+    }
+
+    fn show(&mut self, show: &Show) {
+        for (at, argument) in show.arguments.iter().enumerate() {
+            let depths = match (show.style, at) {
+                (Style::Heaps, _) | (Style::Graph, 1) => 0..=1,
+                (Style::Grid | Style::Dominoes, _) => 1..=2,
+                (Style::Hex | Style::Links | Style::Graph, _) | (Style::Track, 2) => 2..=2,
+                (Style::Chocolate, _) => 1..=1,
+                _ => 0..=0,
+            };
+            self.locals.clear();
+            let ty = self.infer(argument);
+            if !depths.contains(&ty.depth) {
+                self.fit(ty, Ty::NUMBER.at_depth(*depths.end()), argument.span);
+            }
         }
     }
 

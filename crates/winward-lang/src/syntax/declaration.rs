@@ -6,8 +6,8 @@ use super::lexer::{DECLARATION_WORDS, Token};
 use super::parser::{Parsed, Parser, Reported};
 use super::scope::Meaning;
 use crate::tree::{
-    Choice, Constant, DeclaredDomain, Ending, Function, Global, MoveRule, Parts, State, Symmetry, SymmetryKind, Type,
-    Winner,
+    Choice, Constant, DeclaredDomain, Ending, Function, Global, MoveRule, Parts, STYLES, Show, State, Symmetry,
+    SymmetryKind, Type, Winner,
 };
 use crate::{Diagnostic, Report, Span, nearest};
 
@@ -300,13 +300,18 @@ impl<'a> Parser<'a> {
     }
 
     fn show(&mut self) -> Parsed<()> {
-        loop {
-            let state = self.state_name()?;
-            self.rules.to_mut().shown.push(state);
-            if !self.eat(Token::Comma) {
-                return Ok(());
-            }
+        let (name, span) = self.name("a style such as `heaps` or `grid`")?;
+        let Some(&(style, _, parameters, optional)) = STYLES.iter().find(|style| style.1 == name) else {
+            let help = format!("write `show STYLE(…)` with one of: {}", STYLES.map(|style| style.1).join(", "));
+            return Err(self.fail_with(span, format!("unknown style `{name}`"), help));
+        };
+        let arguments = self.arguments()?;
+        if !(parameters.len() - optional..=parameters.len()).contains(&arguments.len()) {
+            let help = format!("write `show {name}({})`", parameters.join(", "));
+            return Err(self.fail_with(self.since(span), format!("`{name}` takes other arguments"), help));
         }
+        self.rules.to_mut().shows.push(Show { style, arguments });
+        Ok(())
     }
 }
 

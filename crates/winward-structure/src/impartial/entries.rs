@@ -15,6 +15,7 @@ pub fn entry_game(instance: &Instance) -> Option<(Instance, Vec<usize>)> {
     let first = instance.start().state[0].as_list()?.get(0)?;
     let places = rules.moves.iter_mut().map(|rule| on_one_entry(instance, rule)).collect::<Option<_>>()?;
     rules.states[0].ty = Type::NUMBER;
+    rules.shows.clear();
     (rules.symmetries, rules.strategies, rules.parts) = (Vec::new(), Vec::new(), None);
     Some((instance.with_rules(rules, Position { state: vec![first], ..instance.start().clone() }), places))
 }

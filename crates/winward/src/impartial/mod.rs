@@ -73,7 +73,7 @@ fn values(instance: &Instance, starts: &[&Position], options: &Options) -> Resul
 }
 
 /// Visits the moves of `position` while `visit` returns true.
-fn each_move(
+pub(crate) fn each_move(
     instance: &Instance,
     position: &Position,
     budget: &Budget,

@@ -61,7 +61,7 @@ pub(super) fn stealing(
     options: &Options,
 ) -> Result<Option<Answer>, Error> {
     let budget = &options.budget;
-    if ask.moves {
+    if ask.moves || ask.needs_a_move {
         return Ok(None);
     } else if let Some(claims) = Claims::new(instance, budget) {
         let premises = claims.never_drawn().zip(Turn::ALL.into_iter().find(|&turn| claims.is_swapped_by(turn)));

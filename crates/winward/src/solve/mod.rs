@@ -16,6 +16,8 @@ pub struct Ask {
     pub(crate) remoteness: bool,
     pub(crate) all: bool,
     pub(crate) grundy: bool,
+    /// Whether an argument that names no move will not do.
+    pub(crate) needs_a_move: bool,
     pub(crate) certificate: bool,
 }
 

@@ -8,6 +8,7 @@ mod text;
 
 pub(crate) use self::export::value_json;
 use self::starts::Starts;
+pub(crate) use self::text::columns;
 
 use crate::{Answer, Ask, Counts, Error, Limit, Options, Outcome, Setup, Value};
 

@@ -80,6 +80,20 @@ impl Starts {
         self.templates.iter().filter(|(_, template)| !template.ranges().is_empty()).map(|(name, _)| &**name)
     }
 
+    /// What each range is called: `n`, or `piles[1]`.
+    pub(crate) fn range_names(&self) -> Vec<String> {
+        fn names(name: String, template: &Template) -> Vec<String> {
+            match template {
+                Template::Fixed(_) => Vec::new(),
+                Template::Range(..) => vec![name],
+                Template::List(entries) => {
+                    entries.iter().enumerate().flat_map(|(at, entry)| names(format!("{name}[{at}]"), entry)).collect()
+                }
+            }
+        }
+        self.templates.iter().flat_map(|(name, template)| names(name.clone(), template)).collect()
+    }
+
     /// The value of each of [`Starts::varied`].
     pub(crate) fn at(&self, ordinal: u64) -> Vec<Value> {
         let varied =

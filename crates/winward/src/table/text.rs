@@ -8,11 +8,13 @@ use crate::{Row, Table};
 
 const PAGE_WIDTH: usize = 100;
 
-fn letter(row: &Row) -> String {
-    row.outcome.map_or("?", |outcome| ["L", "D", "W"][outcome as usize]).to_owned()
+impl Row {
+    pub(crate) fn letter(&self) -> String {
+        self.outcome.map_or("?", |outcome| ["L", "D", "W"][outcome as usize]).to_owned()
+    }
 }
 
-fn columns(rows: impl IntoIterator<Item = Vec<String>>, alignment: CellAlignment) -> String {
+pub(crate) fn columns(rows: impl IntoIterator<Item = Vec<String>>, alignment: CellAlignment) -> String {
     let mut table = comfy_table::Table::new();
     table.load_style(presets::NOTHING).add_rows(rows);
     for column in table.column_iter_mut() {
@@ -48,7 +50,7 @@ impl Table {
         let cells = |row: &Row| {
             let [grundy, remoteness] =
                 [row.grundy, row.remoteness].map(|number| number.map_or("-".to_owned(), |number| number.to_string()));
-            shown([self.at(row)[0].to_string(), letter(row), grundy, remoteness, chosen(row)])
+            shown([self.at(row)[0].to_string(), row.letter(), grundy, remoteness, chosen(row)])
         };
         let cells: Vec<Vec<String>> = self.rows.iter().map(cells).collect();
         let width = cells.iter().flatten().map(|cell| cell.chars().count()).max().unwrap_or(0) + 2;
@@ -75,7 +77,7 @@ impl Table {
             line[0] = down.0.wrapping_add_unsigned(rows[0].ordinal / width).to_string();
             rows.iter().for_each(|row| {
                 line[1 + (row.ordinal % width) as usize] =
-                    row.grundy.map_or_else(|| letter(row), |value| value.to_string())
+                    row.grundy.map_or_else(|| row.letter(), |value| value.to_string())
             });
             line
         });

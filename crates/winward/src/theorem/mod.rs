@@ -16,6 +16,7 @@ use winward_prove::{Finding, Question, Refutation};
 use winward_structure::symbolic::Family;
 use winward_verify::Subject;
 
+pub(crate) use self::proof::coordinate_names;
 pub use self::proof::{Conjecture, Counterexample, Proof, Proofs, Status};
 use crate::table::starts::Starts;
 use crate::{Ask, Certificate, Error, Limit, Options, Outcome, Position, Setup};

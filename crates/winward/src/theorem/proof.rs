@@ -109,7 +109,7 @@ pub struct Proofs {
 }
 
 /// What each coordinate is called.
-fn coordinate_names(instance: &Instance) -> Vec<String> {
+pub(crate) fn coordinate_names(instance: &Instance) -> Vec<String> {
     let mut names = Vec::new();
     for ((state, value), domain) in instance.rules().states.iter().zip(&instance.start().state).zip(instance.domains())
     {

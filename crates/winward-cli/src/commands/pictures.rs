@@ -1,0 +1,127 @@
+//! `winward tree`, `winward plot` and `winward draw`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use winward::{Ask, Error, Options, Picture, Pruning, Selection};
+
+use crate::arguments::{Common, GameWords};
+use crate::files::ending;
+use crate::output::Reply;
+
+/// Draws the game graph
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  winward tree two-or-three --out tree.svg
+  winward tree noughts-and-crosses --depth 1 --out tree.tex
+  winward tree chomp rows=2 cols=3 --strategy")]
+pub(crate) struct Tree {
+    #[command(flatten)]
+    game: GameWords,
+    /// Stop after this many moves
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// Show one best move for the winner, and every reply
+    #[arg(long)]
+    strategy: bool,
+    /// Write it to this .svg, .dot, .tex or .txt file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+/// Draws a table over one range or two
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  winward plot wythoff a=0..60 b=0..60 --out wythoff.svg
+  winward plot kayles n=0..200 --grundy --out kayles.svg")]
+pub(crate) struct Plot {
+    #[command(flatten)]
+    game: GameWords,
+    /// Show Grundy values
+    #[arg(long, conflicts_with = "remoteness")]
+    grundy: bool,
+    /// Show the number of moves to the end
+    #[arg(long)]
+    remoteness: bool,
+    /// Keep only the starts at which this holds
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// Write it to this .svg or .tex file [default: print the SVG]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+/// Draws one position
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  winward draw hex size=5 --after \"claim(2, 2)\" --out hex.svg")]
+pub(crate) struct Draw {
+    #[command(flatten)]
+    game: GameWords,
+    /// Write it to this .svg or .tex file [default: print the SVG]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+/// Refuses a file of another kind before any work is done. Returns its ending.
+fn kind(out: Option<&Path>, kinds: &[&str]) -> Result<String, Error> {
+    let kind = out.map_or(kinds[0].to_owned(), ending);
+    if kinds.contains(&&*kind) {
+        Ok(kind)
+    } else {
+        Err(Error::input(format!("the file's ending says what to write, and must be one of: .{}", kinds.join(" ."))))
+    }
+}
+
+fn rendered(picture: &Picture, kind: &str) -> String {
+    if kind == "tex" { picture.to_latex() } else { picture.to_svg() }
+}
+
+impl Tree {
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let (kind, pruning) = (
+            kind(self.out.as_deref(), &["txt", "svg", "dot", "tex"])?,
+            self.depth.into_iter().fold(Pruning::new(), Pruning::depth),
+        );
+        let tree = self.game.setup(common)?.position(options)?.tree(pruning.strategy(self.strategy), options)?;
+        let text = match &*kind {
+            "txt" => format!("{tree}\n"),
+            "dot" => tree.to_dot(),
+            _ => rendered(&tree.picture(), &kind),
+        };
+        Ok(Reply::saved_or_printed(self.out.as_deref(), text, common.json, || tree.to_json())?.cut_short(tree.limit))
+    }
+}
+
+impl Plot {
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let (kind, selection) = (
+            kind(self.out.as_deref(), &["svg", "tex"])?,
+            self.condition.iter().fold(Selection::new(), Selection::condition),
+        );
+        let table = self.game.setup(common)?.table(
+            &Ask::new().grundy(self.grundy).remoteness(self.remoteness),
+            &selection,
+            options,
+        )?;
+        Ok(Reply::saved_or_printed(self.out.as_deref(), rendered(&table.plot()?, &kind), common.json, || {
+            table.to_json()
+        })?
+        .cut_short(table.limit))
+    }
+}
+
+impl Draw {
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let (kind, picture) = (
+            kind(self.out.as_deref(), &["svg", "tex"])?,
+            self.game.setup(common)?.position(options)?.picture(options)?,
+        );
+        Reply::saved_or_printed(
+            self.out.as_deref(),
+            rendered(&picture, &kind),
+            common.json,
+            || json!({"svg": picture.to_svg()}),
+        )
+    }
+}
