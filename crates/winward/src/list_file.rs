@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::{Error, Value, text};
 
-/// Reads JSON, or rows of numbers with commas, tabs or spaces between them. A single row or column is a plain list.
+/// Reads JSON, or rows of numbers with commas, semicolons, tabs or spaces between them, below any title or heading.
+/// A single row or column is a plain list.
 ///
 /// The result is text for [`crate::Setup::set`].
 pub fn read_list(path: &Path) -> Result<String, Error> {
@@ -27,18 +28,76 @@ fn from_json(json: &serde_json::Value) -> Result<Value, &serde_json::Value> {
     }
 }
 
+/// The cells of a line. Where any mark divides them, spaces do not.
+fn cells(line: &str) -> Vec<String> {
+    let delimiter = [b'\t', b';', b'|', b','].into_iter().find(|&mark| line.contains(char::from(mark)));
+    let line =
+        if delimiter.is_some() { line.to_owned() } else { line.split_whitespace().collect::<Vec<_>>().join(" ") };
+    let mut reader =
+        csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter.unwrap_or(b' ')).from_reader(line.as_bytes());
+    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+    let mut cells: Vec<String> =
+        record.iter().map(|cell| cell.trim().trim_matches(['"', '“', '”']).trim().replace('−', "-")).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
+}
+
 fn from_rows(name: &str, text: &str) -> Result<Value, Error> {
-    let mut rows: Vec<Vec<i64>> = Vec::new();
-    for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
-        let words = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-        let parse = |word: &str| {
-            word.parse().map_err(|_| Error::input(format!("{name}:{number}: `{word}` is not a whole number")))
+    let (text, mut rows) = (text.replace("\r\n", "\n").replace('\r', "\n"), Vec::<Vec<i64>>::new());
+    for (cells, number) in text.lines().map(cells).zip(1..).filter(|(cells, _)| !cells.is_empty()) {
+        // A title or a heading comes first, and has no cell that starts like a number.
+        if rows.is_empty()
+            && !cells
+                .iter()
+                .any(|cell| cell.trim_start_matches(['-', '+', '.']).starts_with(|first: char| first.is_ascii_digit()))
+        {
+            continue;
+        }
+        let refusal = |cell: &String| match cell.is_empty() {
+            true => {
+                Error::input(format!("{name}:{number}: a cell is empty, so it is unclear which number belongs where"))
+            }
+            false => {
+                Error::input(format!("{name}:{number}: `{}` is not a whole number of 64 bits", cell.escape_debug()))
+            }
         };
-        rows.push(words.map(parse).collect::<Result<_, _>>()?);
+        rows.push(cells.iter().map(|cell| cell.parse().map_err(|_| refusal(cell))).collect::<Result<_, _>>()?);
     }
     match rows.len() {
         0 => Err(Error::input(format!("{name} holds no numbers"))),
         len if len == 1 || rows.iter().all(|row| row.len() == 1) => Ok(rows.concat().into()),
         _ => Ok(rows.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn read(bytes: &[u8]) -> Result<String, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        super::read_list(file.path()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn files_as_people_save_them_give_the_same_list() {
+        let wide: Vec<u8> = "\u{feff}0\t1\r\n2\t-3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for text in
+            ["[[0, 1], [2, -3]]", "0 1\n 2   −3", "Edges\rfrom;to\r\r\"0\";\"1\";\r;;\r2; -3", "\u{feff}0,1\n2,-3\n\n"]
+        {
+            assert_eq!(read(text.as_bytes()).as_deref(), Ok("[[0, 1], [2, -3]]"), "{text}");
+        }
+        assert_eq!(read(&wide).as_deref(), Ok("[[0, 1], [2, -3]]"));
+    }
+
+    #[test]
+    fn what_is_ambiguous_is_refused() {
+        for (text, words) in [
+            ("1,,2", ":1: a cell is empty"),
+            ("1;2,5", "`2,5` is not"),
+            ("1\nx\n", ":2: `x` is not"),
+            ("piles\n", "no numbers"),
+        ] {
+            assert!(read(text.as_bytes()).unwrap_err().contains(words), "{text}");
+        }
     }
 }

@@ -163,7 +163,7 @@ impl Position {
     /// The spelling of what a person typed. The move's name may be left out if only one has that many choices, and so
     /// may the brackets; a row and a column may be typed as on a chessboard, `b2` for `(1, 1)`.
     pub fn understand(&self, typed: &str) -> String {
-        let (part, rest) = crate::spelling::part_number(typed);
+        let (part, rest) = crate::spelling::part_number(typed.trim());
         let rules = self.parts[part.unwrap_or(1).clamp(1, self.parts.len()) - 1].rules();
         let mut words: Vec<String> =
             rest.split([' ', ',']).filter(|word| !word.is_empty()).map(str::to_owned).collect();

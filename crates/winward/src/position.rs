@@ -97,7 +97,8 @@ impl Position {
 
     /// The position on one line.
     pub fn one_line(&self) -> String {
-        self.parts.iter().map(|part| part.rules().describe(part.start())).collect::<Vec<_>>().join(" + ")
+        let parts: Vec<_> = self.parts.iter().map(|part| part.rules().describe(part.start())).collect();
+        if let [only] = &parts[..] { only.clone() } else { format!("({})", parts.join(") + (")) }
     }
 
     /// The values without their names, where one variable that is no board says it all.

@@ -23,13 +23,13 @@ fn variant(game: &str, from: &str, to: &str) -> Setup {
 #[test]
 fn each_argument_applies_and_its_near_misses_do_not() {
     let small = |setup: Setup| setup.set("rows", 3).set("cols", 4);
-    let domineering = variant("cram", "c in 0..cols - 2) if", "c in 0..cols - 2) if mover == first and");
+    let lopsided = variant("cram", "c in 0..cols - 2) if", "c in 0..cols - 2) if mover == first and");
     for (setup, basis) in [
         (small(named("cram")), Basis::Mirror),
         (named("cram").set("rows", 2).set("cols", 4), Basis::Mirror),
         (small(named("cram")).misere(true), Basis::Search),
         (named("cram").set("rows", 3).set("cols", 3), Basis::Search),
-        (domineering.set("rows", 2).set("cols", 4), Basis::Search),
+        (lopsided.set("rows", 2).set("cols", 4), Basis::Mirror),
         (named("hex").set("size", 3), Basis::Stealing),
         (named("hex").set("size", 3).misere(true), Basis::Search),
         (named("hex").set("size", 3).after("claim(0, 0)"), Basis::Search),

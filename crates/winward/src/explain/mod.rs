@@ -76,11 +76,11 @@ impl Position {
             return Ok(blocks);
         } else if let Some(argument) = &answer.argument {
             return self.without_search(argument, answer, options);
+        } else if self.single().is_none() && !self.misere {
+            return values::by_options(self, options);
         } else if let Some(tree) = Tree::new(self, Pruning::new(), SMALL, options)?.filter(|tree| tree.limit.is_none())
         {
             return Ok(backwards::explain(&tree));
-        } else if self.single().is_none() && !self.misere {
-            return values::by_options(self, options);
         }
         theorem::explain(self, options)?.map_or_else(|| self.by_search(answer, options), Ok)
     }

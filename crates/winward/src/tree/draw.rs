@@ -13,16 +13,13 @@ impl Node {
     /// The position with its outline: an ellipse if it is won and a box if it is lost.
     fn framed(&self) -> Picture {
         let (plain, mut inner) = (self.position.numbers_alone(), Picture::default());
+        let largest = if plain.is_some() || self.sketch.shapes.iter().all(|shape| matches!(shape, Shape::Text(..))) {
+            1.0
+        } else {
+            0.6
+        };
         let sketch = plain.map_or_else(|| self.sketch.clone(), |numbers| Picture::of_text(&numbers, 16.0));
-        inner.place(
-            &sketch,
-            (0.0, 0.0),
-            (LARGEST_SKETCH / sketch.size.0.max(sketch.size.1)).clamp(0.3, 1.0).min(if sketch.shapes.len() > 4 {
-                0.6
-            } else {
-                1.0
-            }),
-        );
+        inner.place(&sketch, (0.0, 0.0), (LARGEST_SKETCH / sketch.size.0.max(sketch.size.1)).clamp(0.5, largest));
         let note = self.footnote().map(|note| Picture::of_text(&note, 10.0)).unwrap_or_default();
         let content = (inner.size.0.max(note.size.0).max(24.0), inner.size.1 + note.size.1);
         let stretch = if self.outcome == Some(Outcome::Win) && content.1 > 30.0 { 1.36 } else { 1.0 };
@@ -116,11 +113,28 @@ impl Tree {
                 across.abs().max(down.abs()) > 1.0
             }
         };
-        let mut taken: Vec<(Point, f64)> = Vec::new();
+        let is_near_another = |point: &Point, but: [usize; 2], gap: f64| {
+            let is_near = |number: usize| {
+                (point.0 - centres[number].0).abs() < frames[number].size.0 / 2.0 + gap
+                    && (point.1 - centres[number].1).abs() < frames[number].size.1 / 2.0 + 8.0
+            };
+            (0..frames.len()).any(|number| is_near(number) && !but.contains(&number))
+        };
+        let (mut taken, mut reach) = (Vec::<(Point, f64)>::new(), 0.0f64);
         for (from, node) in self.nodes.iter().enumerate() {
             for (index, edge) in node.edges.iter().enumerate() {
                 let twins = node.edges[..index].iter().filter(|earlier| earlier.to == edge.to).count();
-                let bend = if rows[edge.to] == rows[from] + 1 { 0.0 } else { 0.22 } + 0.2 * twins as f64;
+                // A move bends no more than it must to pass the positions in between.
+                let straightest = if rows[edge.to] == rows[from] + 1 { 0.0 } else { 0.15 } + 0.2 * twins as f64;
+                let crossings = |bend: &f64| {
+                    curve(centres[from], centres[edge.to], *bend, 0.0)
+                        .step_by(4)
+                        .filter(|point| is_near_another(point, [from, edge.to], 10.0))
+                        .count()
+                };
+                let bends =
+                    [0.0, 0.2, 0.4, 0.6, 0.8].into_iter().flat_map(|more| [straightest + more, -straightest - more]);
+                let bend = bends.min_by_key(crossings).filter(|_| from != edge.to).unwrap_or(straightest);
                 let points: Vec<Point> = curve(centres[from], centres[edge.to], bend, frames[from].size.0)
                     .filter(|point| is_outside(from, point) && is_outside(edge.to, point))
                     .collect();
@@ -146,8 +160,10 @@ impl Tree {
                         (other.0 - place.0).abs() > (own + width) / 2.0 || (other.1 - place.1).abs() > LABEL + 3.0
                     })
                 };
-                let place = *places.iter().find(is_free).unwrap_or(&places[0]);
+                let mut clear = places.iter().filter(|place| !is_near_another(place, [usize::MAX; 2], width / 2.0));
+                let place = *clear.clone().find(is_free).or(clear.next()).unwrap_or(&places[0]);
                 taken.push((place, width));
+                reach = points.iter().fold(reach, |reach, point| point.0.abs().max(reach));
                 labels.rectangle((place.0 - width / 2.0, place.1 - 7.0), (width, 14.0), Paint::solid(WHITE));
                 labels.text(place, &edge.spelling, LABEL, if edge.is_best { BLUE } else { INK });
             }
@@ -159,7 +175,7 @@ impl Tree {
         let spans = taken.iter().map(|(place, width)| (*place, (width / 2.0 + 12.0, 16.0))).chain(
             centres.iter().zip(&frames).map(|(centre, frame)| (*centre, (frame.size.0 / 2.0, frame.size.1 / 2.0))),
         );
-        let (reach, top) = spans.clone().fold((0.0f64, 0.0f64), |(reach, top), (centre, half)| {
+        let (reach, top) = spans.clone().fold((reach, 0.0f64), |(reach, top), (centre, half)| {
             (reach.max(centre.0.abs() + half.0), top.min(centre.1 - half.1))
         });
         graph.size = (reach + 24.0, spans.map(|(centre, half)| centre.1 + half.1).fold(0.0, f64::max) + 24.0);
