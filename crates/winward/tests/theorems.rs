@@ -183,8 +183,12 @@ fn assert_is_true(json: &Value) {
                 .all(|n| rows[n].grundy == rows[n + period as usize].grundy)
         );
     }
-    let (outcome, statement) =
-        (game.solve(&Ask::new().remoteness(true), &Options::new()).unwrap().outcome.unwrap(), certificate.statement());
+    // The strong solver is the judge. Where damage has made the board too large for it, the other engines are.
+    let strong = game.solve(&Ask::new().remoteness(true), &Options::new().memory(1 << 24)).unwrap().outcome;
+    let (outcome, statement) = (
+        strong.or_else(|| game.solve(&Ask::new().moves(true), &Options::new()).unwrap().outcome).unwrap(),
+        certificate.statement(),
+    );
     let for_first = if json["game"]["turn"] == 1 { outcome } else { outcome.flipped() };
     for (words, holds) in [
         ("The player to move wins", outcome == Outcome::Win),
