@@ -131,6 +131,16 @@ impl Table {
         self.starts.at(row.ordinal)
     }
 
+    /// What each range is called, such as `n` or `piles[1]`.
+    pub fn range_names(&self) -> Vec<String> {
+        self.starts.range_names()
+    }
+
+    /// The number in each range at `row`.
+    pub fn numbers(&self, row: &Row) -> Vec<i64> {
+        self.starts.numbers(row.ordinal)
+    }
+
     /// Counts a row, and keeps it if it is selected.
     pub(crate) fn add(&mut self, row: Row) {
         self.counts.add(row.outcome, 1);

@@ -1,0 +1,259 @@
+//! The native half of the Python package. Results cross as JSON and text, and `python/winward` gives them their types.
+
+mod job;
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use serde_json::json;
+use winward::{Approach, Ask, Certificate, Error, Goal, Outcome, Player, Pruning, Row, Rules, Selection};
+
+use self::job::{Limits, raised, run};
+
+/// A result's fields as JSON, its text, and its certificate.
+type Reply = (String, String, Option<String>);
+
+fn reply(json: serde_json::Value, text: impl ToString, certificate: Option<&Certificate>) -> Reply {
+    (json.to_string(), text.to_string(), certificate.map(Certificate::to_json))
+}
+
+fn ask(flags: &[String]) -> Ask {
+    let has = |flag: &str| flags.iter().any(|own| own == flag);
+    Ask::new()
+        .moves(has("moves"))
+        .grundy(has("grundy"))
+        .remoteness(has("remoteness"))
+        .all(has("all"))
+        .certificate(has("certificate"))
+}
+
+/// Parsed rules.
+#[pyclass(frozen, name = "Rules")]
+struct NativeRules(Rules);
+
+#[pymethods]
+impl NativeRules {
+    /// Without `text`, `name` is a path, a bundled name or an octal code.
+    #[new]
+    fn new(py: Python<'_>, name: &str, text: Option<&str>, limits: Limits) -> PyResult<Self> {
+        run(py, &limits, |_| text.map_or_else(|| Rules::load(name), |text| Rules::parse(name, text))).map(Self)
+    }
+
+    fn about(&self) -> (&str, &str, &str) {
+        (self.0.title(), self.0.description(), self.0.text())
+    }
+}
+
+/// A game or a sum of games, and where it starts.
+#[pyclass(frozen)]
+struct Setup(winward::Setup);
+
+#[pymethods]
+impl Setup {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        parts: Vec<(Py<NativeRules>, Vec<(String, String)>)>,
+        misere: bool,
+        turn: i64,
+        after: &str,
+    ) -> PyResult<Self> {
+        let add = |sum: Option<winward::Setup>, (rules, settings): &(Py<NativeRules>, Vec<(String, String)>)| {
+            let rules = rules.get().0.clone();
+            let sum = if let Some(sum) = sum { sum.plus(rules) } else { winward::Setup::new(rules) };
+            Some(settings.iter().fold(sum, |sum, (name, value)| sum.set(name, value)))
+        };
+        let (setup, turn) = parts
+            .iter()
+            .fold(None, add)
+            .zip(Player::from_number(turn))
+            .ok_or_else(|| raised(py, &Error::input("the turn must be 1 or 2")))?;
+        Ok(Self(setup.misere(misere).turn(turn).after(after)))
+    }
+
+    fn solve(&self, py: Python<'_>, flags: Vec<String>, limits: Limits) -> PyResult<Reply> {
+        run(py, &limits, |options| self.0.solve(&ask(&flags), options))
+            .map(|answer| reply(answer.to_json(), &answer, answer.certificate.as_ref()))
+    }
+
+    fn table(
+        &self,
+        py: Python<'_>,
+        flags: Vec<String>,
+        condition: Option<String>,
+        only: Option<usize>,
+        summary: bool,
+        limits: Limits,
+    ) -> PyResult<Table> {
+        let selection = condition.into_iter().fold(Selection::new().summary(summary), Selection::condition);
+        let selection = only
+            .and_then(|only| [Outcome::Lose, Outcome::Draw, Outcome::Win].get(only).copied())
+            .into_iter()
+            .fold(selection, Selection::only);
+        run(py, &limits, |options| self.0.table(&ask(&flags), &selection, options)).map(Table)
+    }
+
+    /// The reply for all theorems together, and then for each.
+    fn prove(
+        &self,
+        py: Python<'_>,
+        claim: Option<String>,
+        grundy: bool,
+        free: Vec<String>,
+        limits: Limits,
+    ) -> PyResult<Vec<Reply>> {
+        let goal = free.into_iter().fold(claim.into_iter().fold(Goal::new().grundy(grundy), Goal::claim), Goal::free);
+        let proofs = run(py, &limits, |options| self.0.prove_each(&goal, options))?;
+        let each = proofs.rows.iter().map(|(_, proof)| reply(proof.to_json(), proof, proof.certificate.as_ref()));
+        Ok([reply(proofs.to_json(), &proofs, None)].into_iter().chain(each).collect())
+    }
+
+    fn strategy(&self, py: Python<'_>, name: Option<&str>, certificate: bool, limits: Limits) -> PyResult<Reply> {
+        let found = run(py, &limits, |options| {
+            name.map_or_else(|| self.0.find_strategy(options), |name| self.0.check_strategy(name, certificate, options))
+        })?;
+        Ok(reply(found.to_json(), &found, found.certificate.as_ref()))
+    }
+
+    fn check(&self, py: Python<'_>, limits: Limits) -> PyResult<Reply> {
+        run(py, &limits, |options| self.0.check(options)).map(|check| reply(check.to_json(), &check, None))
+    }
+
+    fn position(&self, py: Python<'_>, limits: Limits) -> PyResult<Reply> {
+        run(py, &limits, |options| {
+            let position = self.0.position(options)?;
+            let part = |values: Vec<(String, winward::Value)>| {
+                values
+                    .into_iter()
+                    .map(|(name, value)| (name, value.to_string().parse().unwrap_or_default()))
+                    .collect::<serde_json::Map<_, _>>()
+            };
+            let parts: Vec<_> = position.values().into_iter().map(part).collect();
+            Ok(reply(
+                json!({"parts": parts, "mover": position.mover().number(), "ending": position.ending(options)?.map(Outcome::word)}),
+                &position,
+                None,
+            ))
+        })
+    }
+
+    fn moves(&self, py: Python<'_>, limits: Limits) -> PyResult<Vec<String>> {
+        run(py, &limits, |options| {
+            Ok(self.0.position(options)?.moves(options)?.into_iter().map(|(spelling, _)| spelling).collect())
+        })
+    }
+
+    fn picture(&self, py: Python<'_>, limits: Limits) -> PyResult<(String, String)> {
+        run(py, &limits, |options| self.0.position(options)?.picture(options))
+            .map(|picture| (picture.to_svg(), picture.to_latex()))
+    }
+
+    /// The JSON, the text, Markdown and LaTeX.
+    fn explain(&self, py: Python<'_>, grundy: bool, theorem: bool, limits: Limits) -> PyResult<[String; 4]> {
+        let approach = if grundy {
+            Approach::Grundy
+        } else if theorem {
+            Approach::Theorem
+        } else {
+            Approach::Best
+        };
+        let found = run(py, &limits, |options| self.0.position(options)?.explain(approach, options))?;
+        Ok([found.to_json().to_string(), found.to_string(), found.to_markdown(), found.to_latex()])
+    }
+
+    /// The JSON, the text, SVG, LaTeX and DOT.
+    fn tree(&self, py: Python<'_>, depth: Option<usize>, strategy: bool, limits: Limits) -> PyResult<[String; 5]> {
+        run(py, &limits, |options| {
+            let tree = self
+                .0
+                .position(options)?
+                .tree(depth.into_iter().fold(Pruning::new().strategy(strategy), Pruning::depth), options)?;
+            let picture = tree.picture();
+            Ok([tree.to_json().to_string(), tree.to_string(), picture.to_svg(), picture.to_latex(), tree.to_dot()])
+        })
+    }
+}
+
+/// A table, whose rows stay on this side until they are asked for.
+#[pyclass(frozen)]
+struct Table(winward::Table);
+
+#[pymethods]
+impl Table {
+    fn __len__(&self) -> usize {
+        self.0.rows.len()
+    }
+
+    /// The table with no more than `most` rows, as `json`, `text`, `csv`, `bfile`, `svg` or `tex`.
+    fn written(&self, py: Python<'_>, format: &str, most: Option<usize>) -> PyResult<String> {
+        let write = || {
+            let mut table = self.0.clone();
+            table.rows.truncate(most.unwrap_or(usize::MAX));
+            match format {
+                "json" => Ok(table.to_json().to_string()),
+                "csv" => Ok(table.to_csv()),
+                "bfile" => table.to_bfile(),
+                "svg" => table.plot().map(|plot| plot.to_svg()),
+                "tex" => table.plot().map(|plot| plot.to_latex()),
+                _ => Ok(table.to_string()),
+            }
+        };
+        py.detach(write).map_err(|error| raised(py, &error))
+    }
+
+    /// Each column of numbers as one buffer of native 64-bit integers, with -1 for what is missing.
+    fn columns<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyBytes>)> {
+        let (table, fields): (_, [(&str, fn(&Row) -> Option<u64>); 3]) = (
+            &self.0,
+            [
+                ("outcome", |row| row.outcome.map(|outcome| outcome as u64)),
+                ("grundy", |row| row.grundy),
+                ("remoteness", |row| row.remoteness),
+            ],
+        );
+        let columns = py.detach(|| {
+            let names = table.range_names();
+            let mut columns: Vec<(String, Vec<u8>)> = names
+                .into_iter()
+                .chain(fields.map(|(name, _)| name.to_owned()))
+                .map(|name| (name, Vec::new()))
+                .collect();
+            for row in &table.rows {
+                let numbers = table
+                    .numbers(row)
+                    .into_iter()
+                    .chain(fields.map(|(_, field)| field(row).map_or(-1, |number| number as i64)));
+                columns.iter_mut().zip(numbers).for_each(|((_, bytes), number)| bytes.extend(number.to_ne_bytes()));
+            }
+            columns
+        });
+        columns.into_iter().map(|(name, bytes)| (name, PyBytes::new(py, &bytes))).collect()
+    }
+}
+
+#[pyfunction]
+fn games() -> Vec<&'static str> {
+    Rules::bundled_names().collect()
+}
+
+#[pyfunction]
+fn verify(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<String> {
+    run(py, &limits, |options| {
+        Certificate::parse(certificate)
+            .and_then(|certificate| certificate.verify(options).map(|()| certificate.statement().to_owned()))
+    })
+}
+
+#[pyfunction]
+fn main(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| winward_cli::run(words))
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<NativeRules>()?;
+    module.add_class::<Setup>()?;
+    module.add_class::<Table>()?;
+    module.add_function(wrap_pyfunction!(games, module)?)?;
+    module.add_function(wrap_pyfunction!(verify, module)?)?;
+    module.add_function(wrap_pyfunction!(main, module)?)
+}
