@@ -29,7 +29,7 @@ pub(crate) struct Common {
     pub(crate) time: Option<Duration>,
     /// Use at most this much memory, as in 500M or 2G [default: three quarters of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
-    memory: Option<usize>,
+    pub(crate) memory: Option<usize>,
     /// Leave positions that hold a number over N unexplored
     #[arg(long, global = true, value_name = "N", value_parser = whole)]
     horizon: Option<u64>,

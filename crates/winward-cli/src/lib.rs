@@ -55,11 +55,11 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn execute(Cli { command, common }: &Cli) -> Exit {
     let (cancel, meter) = (Cancel::default(), Meter::new());
-    // A game waits for the keyboard, and has no partial answer to give.
-    let (switch, is_play) = (cancel.clone(), matches!(command, Command::Play(_)));
+    // These wait for people, and have no partial answer to give.
+    let (switch, is_waiting) = (cancel.clone(), matches!(command, Command::Play(_) | Command::Serve(_)));
     // Without the handler Ctrl-C still ends the process, only without the partial answer.
     let _ = ctrlc::set_handler(move || {
-        if is_play || switch.is_cancelled() {
+        if is_waiting || switch.is_cancelled() {
             std::process::exit(Exit::Interrupted as i32);
         }
         switch.cancel();

@@ -69,6 +69,11 @@ impl Rules {
         BUNDLED.iter().map(|(name, _)| *name)
     }
 
+    /// Cuts any text into pieces for an editor to colour: each a `keyword`, `number`, `text`, `comment` or `plain`.
+    pub fn highlight(text: &str) -> Vec<(&'static str, &str)> {
+        winward_lang::highlight(text)
+    }
+
     /// The title, or else the name under which the rules were loaded.
     pub fn title(&self) -> &str {
         self.0.title.as_deref().unwrap_or(self.0.source.name())

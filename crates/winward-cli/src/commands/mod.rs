@@ -6,6 +6,7 @@ mod games;
 mod pictures;
 mod play;
 mod prove;
+mod serve;
 mod solve;
 mod strategy;
 mod table;
@@ -31,6 +32,7 @@ pub(crate) enum Command {
     Plot(pictures::Plot),
     Draw(pictures::Draw),
     Play(play::Play),
+    Serve(serve::Serve),
     Games(games::Games),
     /// Prints a script that completes commands and flags in a shell
     #[command(
@@ -66,6 +68,7 @@ impl Command {
                 let script = String::from_utf8_lossy(&script);
                 Ok(Reply::either(common.json, || json!({"script": script}), || script.to_string()))
             }
+            Self::Serve(command) => command.run(common),
             Self::Games(command) => command.run(common),
         }
     }

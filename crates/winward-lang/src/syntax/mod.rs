@@ -4,6 +4,7 @@ mod call;
 mod declaration;
 mod expression;
 mod habits;
+mod highlight;
 mod lexer;
 mod parser;
 mod scope;
@@ -13,6 +14,7 @@ mod strategy;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use self::highlight::highlight;
 use self::lexer::Token;
 use self::parser::Parser;
 use crate::tree::{Expr, ExprKind};

@@ -133,6 +133,7 @@ fn heaps(sizes: &[i64]) -> Option<Picture> {
         .map(|size| super::width_of(&size.to_string(), 15.0))
         .reduce(f64::max)
         .filter(|_| sizes.len() <= 40)?
+        .max(28.0)
         + 12.0;
     let mut picture = Picture::new(
         label + 20.0 * sizes.iter().max()?.clamp(&0, &(LONGEST + 1)).to_owned() as f64 + 4.0,

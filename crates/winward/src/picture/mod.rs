@@ -3,6 +3,7 @@
 mod board;
 pub(crate) mod plot;
 mod svg;
+mod targets;
 mod tikz;
 
 pub(crate) use self::board::sketch;

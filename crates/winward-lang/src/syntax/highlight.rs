@@ -1,0 +1,27 @@
+//! Colours for an editor.
+
+use logos::Logos;
+
+use super::lexer::{DECLARATION_WORDS, Token};
+
+/// Cuts `text` into pieces that together are the whole of it, each a `keyword`, `number`, `text`, `comment` or `plain`.
+pub fn highlight(text: &str) -> Vec<(&'static str, &str)> {
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    let between = |gap| (if str::contains(gap, '#') { "comment" } else { "plain" }, gap);
+    for (token, span) in Token::lexer(text).spanned() {
+        let Some(word) = text.get(span.clone()).filter(|_| span.start >= done) else { continue };
+        let opens_a_line = text[..span.start].chars().next_back().is_none_or(|before| before == '\n');
+        let kind = match token {
+            Ok(Token::Number) => "number",
+            Ok(Token::Text) => "text",
+            Ok(Token::Name) if word != "wins" && !(opens_a_line && DECLARATION_WORDS.contains(&word)) => "plain",
+            Ok(_) if word.starts_with(|first: char| first.is_ascii_alphabetic()) => "keyword",
+            _ => between(word).0,
+        };
+        pieces.extend([between(&text[done..span.start]), (kind, word)]);
+        done = span.end;
+    }
+    pieces.push(between(&text[done..]));
+    pieces.retain(|(_, piece)| !piece.is_empty());
+    pieces
+}

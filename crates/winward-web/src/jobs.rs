@@ -1,0 +1,95 @@
+//! Runs each request's work on its own thread, within limits.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+use winward::{Cancel, Error, Options, Progress};
+
+const MOST_JOBS: usize = 8;
+
+/// What one request may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    time: Duration,
+    memory: usize,
+}
+
+impl Limits {
+    /// A minute and 512 MB, unless given.
+    pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
+        Self { time: time.unwrap_or(Duration::from_secs(60)), memory: memory.unwrap_or(512 << 20) }
+    }
+}
+
+pub(crate) struct Jobs {
+    limits: Limits,
+    places: Arc<Semaphore>,
+    progress: Mutex<HashMap<String, Progress>>,
+}
+
+/// Dropped when the client goes away, which is how a job is cancelled.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+impl Jobs {
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self { limits, places: Arc::new(Semaphore::new(MOST_JOBS)), progress: Mutex::default() }
+    }
+
+    fn reports(&self) -> MutexGuard<'_, HashMap<String, Progress>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn progress(&self, job: &str) -> Value {
+        json!(
+            self.reports()
+                .get(job)
+                .map(|progress| json!({"stage": progress.stage, "done": progress.done, "total": progress.total}))
+        )
+    }
+
+    pub(crate) async fn run(
+        self: Arc<Self>,
+        name: String,
+        seconds: Option<f64>,
+        work: impl FnOnce(&Options) -> Result<Value, Error> + Send + 'static,
+    ) -> Response {
+        let failure =
+            |status, message: &str| (status, Json(json!({"error": message, "diagnostics": []}))).into_response();
+        let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
+            return failure(StatusCode::SERVICE_UNAVAILABLE, "The server is busy; try again in a moment.");
+        };
+        let time = seconds
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+            .map_or(self.limits.time, |time| time.min(self.limits.time));
+        let (cancel, jobs, key) = (CancelOnDrop(Cancel::default()), Arc::clone(&self), name.clone());
+        let options =
+            Options::new().time(time).memory(self.limits.memory).cancel(cancel.0.clone()).progress(move |progress| {
+                jobs.reports().insert(key.clone(), progress);
+            });
+        let result = tokio::task::spawn_blocking(move || {
+            let (_place, result) = (place, work(&options).map(|answer| answer.to_string()));
+            self.reports().remove(&name);
+            result
+        });
+        match result.await {
+            Ok(Ok(answer)) => ([(axum::http::header::CONTENT_TYPE, "application/json")], answer).into_response(),
+            Ok(Err(error)) => (StatusCode::UNPROCESSABLE_ENTITY, Json(error.to_json())).into_response(),
+            Err(_) => failure(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "Winward has a fault and panicked; please report the rules that cause it.",
+            ),
+        }
+    }
+}

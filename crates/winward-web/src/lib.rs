@@ -1,0 +1,61 @@
+//! The web page, and the JSON interface behind it. It reads no file that a request names.
+
+mod answers;
+mod guard;
+mod jobs;
+mod request;
+
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+
+use self::jobs::Jobs;
+pub use self::jobs::Limits;
+use self::request::Request;
+
+const MOST_REQUEST_BYTES: usize = 256 << 10;
+
+macro_rules! page {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../page/", $name)))),*] };
+}
+
+const PAGE: [(&str, &str); 9] =
+    page!["index.html", "style.css", "api.js", "board.js", "dom.js", "editor.js", "main.js", "session.js", "tabs.js"];
+
+async fn file(name: Option<Path<String>>) -> Response {
+    let name = name.as_ref().map_or("index.html", |name| name.as_str());
+    let Some((_, text)) = PAGE.iter().find(|(own, _)| *own == name) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = name.rsplit('.').next().filter(|&ending| ending != "js").unwrap_or("javascript");
+    ([(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], *text).into_response()
+}
+
+async fn question(State(jobs): State<Arc<Jobs>>, Path(name): Path<String>, Json(request): Json<Request>) -> Response {
+    let Some(answer) = answers::named(&name) else { return StatusCode::NOT_FOUND.into_response() };
+    jobs.run(request.job.clone(), request.time, move |options| answer(&request, options)).await
+}
+
+async fn progress(State(jobs): State<Arc<Jobs>>, Path(job): Path<String>) -> Response {
+    Json(jobs.progress(&job)).into_response()
+}
+
+/// Serves on `listener` until the process ends.
+pub fn serve(listener: TcpListener, limits: Limits) -> std::io::Result<()> {
+    let router = Router::new()
+        .route("/", get(file))
+        .route("/{name}", get(file))
+        .route("/api/{name}", post(question))
+        .route("/api/jobs/{job}", get(progress))
+        .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
+        .layer(axum::middleware::from_fn_with_state(listener.local_addr()?, guard::guard))
+        .with_state(Arc::new(Jobs::new(limits)));
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(32 << 20).build()?;
+    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
+}

@@ -1,0 +1,47 @@
+//! What a request may say.
+
+use serde::Deserialize;
+use winward::{Error, Player, Rules, Setup};
+
+/// The fields of all questions. Each reads those that it needs.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Request {
+    /// The text of the rules, never a name or a path.
+    pub(crate) rules: String,
+    settings: Vec<(String, String)>,
+    misere: bool,
+    turn: Option<i64>,
+    pub(crate) moves: Vec<String>,
+    /// A name under which progress can be asked for.
+    pub(crate) job: String,
+    /// Seconds, up to the server's limit.
+    pub(crate) time: Option<f64>,
+    pub(crate) grundy: bool,
+    pub(crate) claim: Option<String>,
+    pub(crate) free: Vec<String>,
+    pub(crate) level: Option<String>,
+    pub(crate) seed: u64,
+}
+
+impl Request {
+    pub(crate) fn parsed(&self) -> Result<Rules, Error> {
+        Rules::parse("rules", &self.rules)
+    }
+
+    /// The game before any move.
+    pub(crate) fn start(&self) -> Result<Setup, Error> {
+        let turn =
+            Player::from_number(self.turn.unwrap_or(1)).ok_or_else(|| Error::input("the turn must be 1 or 2"))?;
+        Ok(self
+            .settings
+            .iter()
+            .fold(Setup::new(self.parsed()?), |setup, (name, value)| setup.set(name, value))
+            .misere(self.misere)
+            .turn(turn))
+    }
+
+    pub(crate) fn setup(&self) -> Result<Setup, Error> {
+        Ok(self.start()?.after(&self.moves.join(" ")))
+    }
+}
