@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def test_the_manual_and_the_docstrings_print_what_they_say():
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL))
-    test = doctest.DocTestParser().get_doctest(examples + winward.__doc__, {}, "manual", None, 0)
+    test = doctest.DocTestParser().get_doctest(f"{examples}\n{winward.__doc__}", {}, "manual", None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert failed == 0 and attempted > 5
 
@@ -76,9 +76,11 @@ def test_text_stays_text_in_a_notebook():
 def test_other_threads_run_and_ctrl_c_interrupts():
     endless = winward.parse("state n = 1\nmove spin:\n  while n > 0: n = 1")
     assert endless.limited(time=0.1).solve().limit == "time"
+    # A process that was started in the background inherits an ignored Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        endless.solve()
+        endless.limited(time=60).solve()
 
 
 def test_the_command_is_installed(tmp_path):
