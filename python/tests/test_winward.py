@@ -53,6 +53,15 @@ def test_certificates_and_strategies():
     assert [row.lose for row in winward.load("take", k=range(1, 3)).prove().rows] == ["n % 2 == 0", "n % 3 == 0"]
 
 
+def test_saved_work_answers_later_questions(tmp_path):
+    game = winward.load("noughts-and-crosses").limited(save=tmp_path)
+    assert game.solve(all=True).positions == 765
+    answer = game.play("mark(1, 1)", "mark(0, 1)").solve()
+    assert (answer.outcome, answer.engine) == ("win", "saved")
+    with pytest.raises(winward.InputError, match="other rules"):
+        winward.load("nim").limited(save=tmp_path).solve()
+
+
 def test_errors_carry_the_diagnostic():
     with pytest.raises(winward.InputError, match="did you mean `coins`") as caught:
         winward.parse("state coins = 3\nmove one: coin -= 1")

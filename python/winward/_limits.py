@@ -1,5 +1,6 @@
 """Limits and switches."""
 
+import os
 from dataclasses import dataclass
 
 
@@ -16,3 +17,5 @@ class Limits:
     """Positions that hold a number of greater magnitude are left unexplored."""
     symmetry: bool = True
     interpret: bool = False
+    save: str | os.PathLike[str] | None = None
+    """A folder in which `solve` and `table` keep their work, and from which they go on."""

@@ -1,10 +1,13 @@
 //! The words and flags that the commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use winward::{Diagnostic, Error, Options, Player, Rules, Setup};
+
+/// The program, its stacks and its compiler.
+const OWN_BYTES: usize = 16 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command", next_display_order = 100)]
@@ -51,17 +54,35 @@ pub(crate) struct GameWords {
     settings: Vec<String>,
 }
 
+/// Where long work is kept.
+#[derive(Args)]
+pub(crate) struct Keeping {
+    /// Keep the work in this folder as it goes; run again, resume from there or answer from it
+    #[arg(long, value_name = "DIR")]
+    pub(crate) save: Option<PathBuf>,
+}
+
+impl Keeping {
+    pub(crate) fn options(&self, options: &Options) -> Options {
+        self.save.iter().fold(options.clone(), Options::save)
+    }
+}
+
 impl Common {
     pub(crate) fn options(&self) -> Options {
         self.time.into_iter().fold(self.untimed_options(), Options::time)
     }
 
     pub(crate) fn untimed_options(&self) -> Options {
-        let options = Options::new().symmetry(!self.no_symmetry).interpret(self.interpret);
-        let options = self.threads.into_iter().map(usize::from).fold(options, Options::threads);
+        let options = self.threads.into_iter().map(usize::from).fold(Options::new(), Options::threads);
+        // The limit is on the whole process, so the engines get what the program itself leaves.
+        let for_engines = |bytes: usize| bytes - OWN_BYTES.min(bytes / 2);
+        self.switched(self.memory.map(for_engines).into_iter().fold(options, Options::memory))
+    }
 
-        let options = self.memory.into_iter().fold(options, Options::memory);
-        self.horizon.into_iter().fold(options, Options::horizon)
+    /// The same limits, with the switches that were given.
+    pub(crate) fn switched(&self, options: Options) -> Options {
+        self.horizon.into_iter().fold(options.symmetry(!self.no_symmetry).interpret(self.interpret), Options::horizon)
     }
 }
 

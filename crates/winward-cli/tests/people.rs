@@ -24,6 +24,8 @@ fn a_title_stays_text_in_each_format() {
         ("plot odd.game my_n=0..9", "b.svg", in_xml),
         ("plot odd.game my_n=0..9 --grundy", "b.tex", in_tex),
         ("draw odd.game", "c.svg", in_xml),
+        ("prove odd.game", "e.svg", in_xml),
+        ("prove odd.game", "e.tex", in_tex),
         ("explain odd.game", "d.tex", in_tex),
         ("explain odd.game", "d.md", r"=\<b\> \& 5%\_"),
     ] {

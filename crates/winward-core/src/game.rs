@@ -35,6 +35,12 @@ pub trait Game: Sync {
     fn height(&self, _position: &[u64]) -> Option<i64> {
         None
     }
+
+    /// Whether words that were read from a file are fit to be expanded.
+    #[doc(hidden)]
+    fn can_expand(&self, _position: &[u64]) -> bool {
+        true
+    }
 }
 
 /// Who moves next after a move.

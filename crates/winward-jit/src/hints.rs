@@ -34,7 +34,7 @@ enum Future {
 
 /// Positions are equivalent if they have the same ending and their moves lead to equivalent positions.
 pub(crate) fn check(game: &Packed, symmetries: &Symmetries) -> Result<Evidence, Halt> {
-    let Some(start) = game.pack(game.instance.start())? else { return Ok(Evidence::Sampled) };
+    let Ok(Some(start)) = game.pack(game.instance.start()) else { return Ok(Evidence::Sampled) };
     let mut checker = Checker { game, symmetries, moves: Moves::new(game.words()) };
     let (mut queue, mut seen) = (vec![start.clone()], FxHashSet::from_iter([start.clone()]));
     let (mut tried, mut spent, mut is_whole) = (0, 0, true);

@@ -1,4 +1,4 @@
-//! Where each number of a position lies in its words.
+//! Where each number of a position lies in its words. Given the bits of each number, this is part of the format of saved work.
 
 use winward_core::Player;
 use winward_lang::{Domain, Instance, Position};
@@ -90,6 +90,16 @@ pub(crate) enum Unpackable {
 #[derive(Clone, Debug)]
 pub(crate) struct Widths(Vec<u32>);
 
+/// How many numbers each state variable holds.
+fn leaf_counts(instance: &Instance) -> Vec<usize> {
+    let count = |value: &winward_lang::Value| {
+        let mut count = 0;
+        value.each_leaf(&mut |_| count += 1);
+        count
+    };
+    instance.start().state.iter().map(count).collect()
+}
+
 /// The bits of the whole domain.
 fn full_bits(domain: &Domain) -> u32 {
     bits_for(domain, domain.greatest().unwrap_or(i64::MAX))
@@ -128,14 +138,16 @@ impl Widths {
 }
 
 impl Layout {
+    /// The layout whose numbers have just these bits, unless they do not suit the rules.
+    pub(crate) fn exact(instance: &Instance, bits: &[u32]) -> Option<(Widths, Self)> {
+        let suits = |(bits, domain): (&u32, &Domain)| (1..=full_bits(domain)).contains(bits);
+        (bits.len() == instance.domains().len() && bits.iter().zip(instance.domains()).all(suits))
+            .then(|| (Widths(bits.to_vec()), Self::arrange(instance, &leaf_counts(instance), bits, None)))
+    }
+
     /// Bits that the last word leaves spare go to the numbers that may grow.
     pub(crate) fn new(instance: &Instance, widths: &Widths, horizon: Option<u64>) -> Self {
-        let count = |value: &winward_lang::Value| {
-            let mut count = 0;
-            value.each_leaf(&mut |_| count += 1);
-            count
-        };
-        let counts: Vec<usize> = instance.start().state.iter().map(count).collect();
+        let counts = leaf_counts(instance);
         let (mut bits, arrange) = (widths.0.clone(), |bits: &[u32]| Self::arrange(instance, &counts, bits, horizon));
         let mut layout = arrange(&bits);
         let mut growing: Vec<usize> = (0..if bits.len() <= 64 { bits.len() } else { 0 }).collect();

@@ -108,8 +108,36 @@ impl Packed {
     }
 
     fn with_widths(instance: &Instance, widths: Widths, packing: Packing, budget: &Budget) -> Result<Self, Halt> {
+        Self::with_layout(instance, Layout::new(instance, &widths, packing.horizon), widths, packing, budget)
+    }
+
+    /// The game as it was packed when [`Packed::bits`] gave `bits`, unless those do not suit the rules. It has no horizon.
+    pub fn with_bits(
+        instance: &Instance,
+        bits: &[u32],
+        packing: Packing,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Halt> {
+        let packing = Packing { horizon: None, ..packing };
+        Layout::exact(instance, bits)
+            .map(|(widths, layout)| Self::with_layout(instance, layout, widths, packing, budget))
+            .transpose()
+    }
+
+    /// The bits of each number of each state variable.
+    pub fn bits(&self) -> Vec<u32> {
+        self.layout.fields.iter().map(|field| field.bits).collect()
+    }
+
+    fn with_layout(
+        instance: &Instance,
+        layout: Layout,
+        widths: Widths,
+        packing: Packing,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
         let mut game = Self {
-            layout: Layout::new(instance, &widths, packing.horizon),
+            layout,
             widths,
             instance: instance.clone(),
             budget: budget.clone(),
@@ -246,6 +274,14 @@ impl Game for Packed {
             Some(winner) if winner == self.layout.mover(position) => Outcome::Win,
             Some(_) => Outcome::Lose,
         }
+    }
+
+    /// Native code takes the bounds of each number for granted.
+    fn can_expand(&self, position: &[u64]) -> bool {
+        self.layout
+            .fields
+            .iter()
+            .all(|field| field.read(position).all(|number| number <= field.most.abs_diff(field.bias)))
     }
 
     fn height(&self, position: &[u64]) -> Option<i64> {

@@ -20,6 +20,7 @@ pub(crate) struct Limits {
     horizon: Option<u64>,
     symmetry: bool,
     interpret: bool,
+    save: Option<std::path::PathBuf>,
 }
 
 impl Limits {
@@ -33,7 +34,7 @@ impl Limits {
             time.into_iter().fold(Options::new().symmetry(self.symmetry).interpret(self.interpret), Options::time);
         let options =
             self.threads.into_iter().fold(self.memory.into_iter().fold(options, Options::memory), Options::threads);
-        Ok(self.horizon.into_iter().fold(options, Options::horizon))
+        Ok(self.save.iter().fold(self.horizon.into_iter().fold(options, Options::horizon), Options::save))
     }
 }
 

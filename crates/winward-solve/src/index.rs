@@ -37,6 +37,10 @@ impl Index {
         &self.keys[id * self.words..][..self.words]
     }
 
+    pub(crate) fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
     #[inline]
     fn home(&self, hash: u64) -> usize {
         (hash >> (64 - self.slots.len().trailing_zeros())) as usize

@@ -17,7 +17,15 @@ impl<const W: usize> Width<W> {
     }
 }
 
-/// A hash whose high bits are the best mixed.
+pub(crate) const SHARD_BITS: u32 = 8;
+pub(crate) const SHARDS: usize = 1 << SHARD_BITS;
+
+#[inline(always)]
+pub(crate) fn shard_of(hash: u64) -> usize {
+    (hash >> (64 - SHARD_BITS)) as usize
+}
+
+/// A hash whose high bits are the best mixed. It says in which shard a saved position lies, so it is part of that format.
 #[inline(always)]
 pub(crate) fn hash(key: &[u64]) -> u64 {
     key.iter().fold(0x243f_6a88_85a3_08d3, |hash: u64, word| {

@@ -8,4 +8,5 @@ pub mod impartial;
 mod index;
 mod keys;
 mod prefetch;
+pub mod saved;
 mod workers;

@@ -66,6 +66,7 @@ export function showProof(load) {
   const [claim, free] = [field("claim").value.trim() || null, field("free").value.split(/[\s,]+/).filter(Boolean)];
   return fill(byId("proof-out"), "prove", { claim, free, grundy: field("proof-grundy").checked }, (proof) => [
     ...proof.text.split("\n").map((/** @type {string} */ line) => html("p", {}, ...sentences(line))),
+    ...figure("automaton", proof.svg),
     ...(proof.certificate ? [button("Download certificate", () => download("proof.cert", proof.certificate))] : []),
     ...(proof.settings ? [button("Load onto the board", () => load(proof.settings))] : []),
   ]);

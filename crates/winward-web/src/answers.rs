@@ -133,6 +133,7 @@ fn prove(request: &Request, options: &Options) -> Result<Value, Error> {
     let mut json = proof.to_json();
     (json["text"], json["certificate"]) =
         (json!(proof.to_string()), json!(proof.certificate.as_ref().map(winward::Certificate::to_json)));
+    json["svg"] = json!(proof.automaton.as_ref().and_then(|_| proof.picture()).map(|picture| picture.to_svg()));
     // As text too, since JavaScript's numbers cannot hold them all.
     json["settings"] = json!(
         proof.counterexample.map(|found| found

@@ -28,6 +28,7 @@ mod picture;
 mod play;
 mod position;
 mod rules;
+mod saved;
 mod setup;
 mod solve;
 mod spelling;

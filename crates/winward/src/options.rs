@@ -1,15 +1,20 @@
 //! Limits and switches. None of them changes an answer that is given.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use winward_core::{Budget, Cancel, Progress};
 use winward_jit::{Native, Packing};
+
+use crate::saved::Save;
 
 /// Limits and switches for a question. They may leave an answer unknown, but never change one.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) budget: Budget,
     pub(crate) packing: Packing,
+    pub(crate) save: Option<Arc<Save>>,
 }
 
 impl Default for Options {
@@ -21,7 +26,11 @@ impl Default for Options {
 impl Options {
     /// No time limit, every core, and three quarters of the free memory.
     pub fn new() -> Self {
-        Self { budget: Budget::unlimited().with_memory(crate::machine::default_memory()), packing: Packing::default() }
+        Self {
+            budget: Budget::unlimited().with_memory(crate::machine::default_memory()),
+            packing: Packing::default(),
+            save: None,
+        }
     }
 
     /// Stops all work with these options once `time` has passed from now.
@@ -52,6 +61,14 @@ impl Options {
     #[must_use]
     pub fn progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { budget: self.budget.with_progress(listener), ..self }
+    }
+
+    /// Keeps the work of [`crate::Setup::solve`] and [`crate::Setup::table`] in this folder as it goes, and goes on from
+    /// what is there. Questions about a [`crate::Position`] are answered from it where they can be. The folder is locked
+    /// from its first use until these options and their clones are dropped.
+    #[must_use]
+    pub fn save(self, folder: impl Into<PathBuf>) -> Self {
+        Self { save: Some(Arc::new(Save::new(folder.into()))), ..self }
     }
 
     /// Whether to use the interpreter alone, and no native code.

@@ -8,6 +8,10 @@ use common::{after_random_moves, assert_agrees, named, setup};
 use fastrand::Rng;
 use winward::{Basis, Kind, Options, Outcome, Player, Rules, Setup, Status};
 
+/// Waiting keeps the draw in reach at every turn, and yet loses.
+const WAITING_LOSES: &str =
+    "state n: 0..1 = 0\nmove wait: n = 0\nmove stop if mover == first: n = 1\ndraw if n == 1\nsecond wins if endless";
+
 fn variant(game: &str, from: &str, to: &str) -> Setup {
     let text: Vec<_> = Rules::named(game)
         .unwrap()
@@ -69,6 +73,7 @@ fn found_strategies_verify() {
         (named("clock").set("hour", 2), Player::Second, Outcome::Win, Kind::Table),
         (named("cops-and-robber"), Player::Second, Outcome::Win, Kind::Table),
         (named("polyhedron"), Player::First, Outcome::Win, Kind::Table),
+        (setup(WAITING_LOSES), Player::First, Outcome::Draw, Kind::Table),
     ] {
         let strategy = setup.find_strategy(&Options::new()).unwrap();
         assert_eq!(

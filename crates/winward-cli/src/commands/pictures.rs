@@ -64,7 +64,7 @@ pub(crate) struct Draw {
 }
 
 /// Refuses a file of another kind before any work is done. Returns its ending.
-fn kind(out: Option<&Path>, kinds: &[&str]) -> Result<String, Error> {
+pub(super) fn kind(out: Option<&Path>, kinds: &[&str]) -> Result<String, Error> {
     let kind = out.map_or(kinds[0].to_owned(), ending);
     if kinds.contains(&&*kind) {
         Ok(kind)
@@ -73,7 +73,7 @@ fn kind(out: Option<&Path>, kinds: &[&str]) -> Result<String, Error> {
     }
 }
 
-fn rendered(picture: &Picture, kind: &str) -> String {
+pub(super) fn rendered(picture: &Picture, kind: &str) -> String {
     if kind == "tex" { picture.to_latex() } else { picture.to_svg() }
 }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use serde_json::json;
-use winward::{Error, Level, Options, Outcome, Player, Position};
+use winward::{Ask, Error, Level, Options, Outcome, Player, Position};
 
-use crate::arguments::{Common, GameWords};
+use crate::arguments::{Common, GameWords, Keeping};
 use crate::output::{Reply, bold};
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -22,7 +22,7 @@ const HELP: &str = "Type a move, such as take(3), take 3, 3 or b2; or hint, move
   winward play hex size=5 --as second --level medium
   echo \"b2\" | winward play noughts-and-crosses
 
-With --time, the computer thinks for that long about each move.")]
+With --time, the computer thinks for that long about each move. With --save, the game is solved first.")]
 pub(crate) struct Play {
     #[command(flatten)]
     game: GameWords,
@@ -35,6 +35,8 @@ pub(crate) struct Play {
     /// Makes the computer's random choices repeatable
     #[arg(long)]
     seed: Option<u64>,
+    #[command(flatten)]
+    keeping: Keeping,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,10 +68,16 @@ struct Table<'a> {
 
 impl Play {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let (start, patience) = (self.game.setup(common)?.position(options)?, common.time.unwrap_or(PATIENCE));
+        let (setup, untimed) = (self.game.setup(common)?, self.keeping.options(&common.untimed_options()));
+        let (start, patience) = (setup.position(options)?, common.time.unwrap_or(PATIENCE));
+        if self.keeping.save.is_some()
+            && let Some(limit) = setup.solve(&Ask::new(), &untimed)?.limit
+        {
+            return Err(limit.into());
+        }
         let mut table = Table {
             play: self,
-            options: common.untimed_options(),
+            options: untimed,
             patience,
             is_json: common.json,
             positions: vec![start],

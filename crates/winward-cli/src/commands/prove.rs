@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use winward::{Error, Goal, Options, Status};
 
+use super::pictures::{kind, rendered};
 use crate::arguments::{Common, GameWords};
-use crate::files::save_certificate;
-use crate::output::Reply;
+use crate::files::{save, save_certificate};
+use crate::output::{Reply, complain};
 
 /// Finds the pattern for every size, and proves it
 #[derive(clap::Args)]
@@ -29,10 +30,14 @@ pub(crate) struct Prove {
     /// Write the certificate; for a range, one for each value, with its number before the ending
     #[arg(long, value_name = "FILE")]
     cert: Option<PathBuf>,
+    /// Draw the theorem's automaton in this .svg or .tex file, which is numbered in the same way
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
 }
 
 impl Prove {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
         let goal = self.claim.iter().fold(Goal::new().grundy(self.grundy), Goal::claim);
         let proofs = self
             .game
@@ -46,7 +51,16 @@ impl Prove {
                     .chain(path.extension().map(|ending| ending.to_string_lossy().into_owned()));
                 path.with_extension(ending.collect::<Vec<_>>().join("."))
             };
-            save_certificate(self.cert.as_ref().map(numbered).as_deref(), proof.certificate.as_ref())
+            save_certificate(self.cert.as_ref().map(numbered).as_deref(), proof.certificate.as_ref())?;
+            match (self.out.as_ref().map(numbered), self.out.as_ref().and_then(|_| proof.picture())) {
+                (Some(path), Some(picture)) => return save(&path, &rendered(&picture, &kind)),
+                (Some(path), None) => complain(&format!(
+                    "This answer has no automaton that is small enough to draw, so {} was not written.",
+                    path.display()
+                )),
+                (None, _) => {}
+            }
+            Ok(())
         });
         let status = [Status::Refuted, Status::Unknown]
             .into_iter()

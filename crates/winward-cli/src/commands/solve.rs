@@ -2,7 +2,7 @@
 
 use winward::{Answer, Ask, Error, Options};
 
-use crate::arguments::{Common, GameWords};
+use crate::arguments::{Common, GameWords, Keeping};
 use crate::output::{Reply, bold};
 
 /// Says who wins one position, and how
@@ -10,7 +10,8 @@ use crate::output::{Reply, bold};
 #[command(after_help = "Examples:
   winward solve bachet
   winward solve nim piles=3,4,5 --moves
-  winward solve noughts-and-crosses --after \"mark(1, 1)\" --all")]
+  winward solve noughts-and-crosses --after \"mark(1, 1)\" --all
+  winward solve connect-four rows=5 cols=5 --all --save connect-four-5x5")]
 pub(crate) struct Solve {
     #[command(flatten)]
     game: GameWords,
@@ -29,6 +30,8 @@ pub(crate) struct Solve {
     /// Write the argument's certificate, where its basis has one
     #[arg(long, value_name = "FILE")]
     cert: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    keeping: Keeping,
 }
 
 impl Solve {
@@ -39,7 +42,7 @@ impl Solve {
             .remoteness(self.remoteness)
             .all(self.all)
             .certificate(self.cert.is_some());
-        let answer = self.game.setup(common)?.solve(&ask, options)?;
+        let answer = self.game.setup(common)?.solve(&ask, &self.keeping.options(options))?;
         let saved = crate::files::save_certificate(self.cert.as_deref(), answer.certificate.as_ref());
         Ok(Reply::either(common.json, || answer.to_json(), || text(&answer)).cut_short(answer.limit).unless_lost(saved))
     }

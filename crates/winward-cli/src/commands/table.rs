@@ -3,8 +3,8 @@
 use clap::ValueEnum;
 use winward::{Ask, Error, Options, Outcome, Selection};
 
-use crate::arguments::{Common, GameWords};
-use crate::output::Reply;
+use crate::arguments::{Common, GameWords, Keeping};
+use crate::output::{Exit, Reply};
 
 /// A strip of up to this many starts shows the move to make without being asked.
 const SHORT_STRIP: u64 = 1000;
@@ -39,6 +39,8 @@ pub(crate) struct Table {
     /// How to print the table
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    keeping: Keeping,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -65,13 +67,13 @@ impl Table {
         let is_strip =
             format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);
         let ask = Ask::new().moves(self.moves || is_strip).grundy(self.grundy).remoteness(self.remoteness);
-        let table = setup.table(&ask, &selection, options)?;
+        let table = setup.table(&ask, &selection, &self.keeping.options(options))?;
         let text = match format {
             Format::Text => table.to_string(),
             Format::Csv => table.to_csv(),
-            Format::Json => String::new(),
+            Format::Json => table.to_json_text(),
             Format::Bfile => table.to_bfile()?,
         };
-        Ok(Reply::either(format == Format::Json, || table.to_json(), || text).cut_short(table.limit))
+        Ok(Reply { text, exit: Exit::Answered, limit: None }.cut_short(table.limit))
     }
 }

@@ -142,6 +142,10 @@ struct Table {
 }
 
 impl Verdicts for Table {
+    fn keys(&self) -> &[u64] {
+        self.index.keys()
+    }
+
     fn verdict(&self, position: &[u64]) -> Verdict {
         let Some(compact) = self.index.get(position).and_then(|id| self.verdicts.get(id)) else {
             return Verdict::default();

@@ -19,6 +19,7 @@ use winward_core::{Budget, Game, Halt, Limit};
 pub use self::cycle::{Finiteness, finiteness};
 use self::deepening::Deepening;
 use self::graph::Graph;
+pub(crate) use self::layers::solve_on_disk;
 use self::search::{Progress, Search};
 pub use self::solution::{Counts, Engine, Solution, Verdict};
 

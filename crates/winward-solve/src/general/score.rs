@@ -23,6 +23,17 @@ impl<const TOP: i32> Scale<TOP> {
         if again { score } else { -score }
     }
 
+    /// The score of a verdict, if it has one.
+    pub(super) fn score(verdict: Verdict) -> Option<i32> {
+        match (verdict.outcome?, verdict.remoteness) {
+            (Outcome::Draw, _) => Some(0),
+            (outcome, moves) => {
+                let moves = i32::try_from(moves?).ok().filter(|&moves| moves < TOP)?;
+                Some(Self::ending(outcome).signum() * (TOP - moves))
+            }
+        }
+    }
+
     pub(super) fn verdict(score: i32) -> Verdict {
         let outcome = [Outcome::Lose, Outcome::Draw, Outcome::Win][(score.signum() + 1) as usize];
         Verdict { outcome: Some(outcome), remoteness: (score != 0).then(|| (TOP - score.abs()) as u64) }

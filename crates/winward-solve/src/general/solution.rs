@@ -83,6 +83,11 @@ impl Engine {
 pub(crate) trait Verdicts: Send + Sync {
     /// What is known of a canonical position.
     fn verdict(&self, position: &[u64]) -> Verdict;
+
+    /// Its positions end to end, if it keeps them in one list.
+    fn keys(&self) -> &[u64] {
+        &[]
+    }
 }
 
 /// The values of the positions that an engine met.
@@ -126,6 +131,11 @@ impl Solution {
             .map(|table| table.verdict(&key))
             .find(|verdict| verdict.outcome.is_some())
             .unwrap_or_default()
+    }
+
+    /// The positions that the sweep or the graph listed, end to end.
+    pub(crate) fn keys(&self) -> &[u64] {
+        self.tables.first().map_or(&[], |table| table.keys())
     }
 
     /// The engine that ran.

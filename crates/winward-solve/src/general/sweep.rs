@@ -83,6 +83,10 @@ impl Table {
 }
 
 impl Verdicts for Table {
+    fn keys(&self) -> &[u64] {
+        self.index.keys()
+    }
+
     fn verdict(&self, position: &[u64]) -> Verdict {
         self.index.get(position).map(|id| Scores::verdict(self.scores[id].load(Relaxed))).unwrap_or_default()
     }

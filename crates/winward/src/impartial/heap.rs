@@ -10,7 +10,7 @@ use super::{MOST_LISTED, Values, unless_stopped};
 use crate::{Basis, Error, Limit, Options};
 
 pub(crate) struct Heap {
-    instance: Instance,
+    pub(crate) instance: Instance,
     /// The moves and their values; none if a move may leave any smaller heap.
     pub(crate) table: Option<(HeapRules, HeapValues)>,
     /// Whether every size from 0 up is known to be valid.

@@ -77,7 +77,11 @@ impl Sums {
         if !instance.rules().is_impartial() || instance.is_misere() {
             return Ok(None);
         }
-        Ok(super::special(instance, starts, options)?.map(|values| Self(vec![(instance.clone(), values)])))
+        Ok(super::special(instance, starts, options)?.map(|values| Self::of(instance, values)))
+    }
+
+    pub(crate) fn of(game: &Instance, values: Box<dyn Values>) -> Self {
+        Self(vec![(game.clone(), values)])
     }
 
     fn engine(&mut self, part: &Instance) -> &mut dyn Values {

@@ -26,7 +26,11 @@ pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options
     let Some(mut heap) = Heap::new(&instance, Some(last), budget)?.filter(|heap| heap.has_every_size) else {
         return Ok(false);
     };
-    table.limit = heap.at(last).err();
+    table.limit = match options.save.as_ref().map_or(Ok(()), |save| save.fill(&mut heap, last, options)) {
+        Ok(()) => heap.at(last).err(),
+        Err(Error::Limit(limit)) => Some(limit),
+        Err(error) => return Err(error),
+    };
     let Some((_, values)) = &heap.table else { return Ok(false) };
     table.engine = Some("heap");
     let outcome = |value: Option<u64>| value.map(|value| if value == 0 { Outcome::Lose } else { Outcome::Win });

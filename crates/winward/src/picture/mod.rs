@@ -1,6 +1,7 @@
 //! Pictures as data, which become SVG or TikZ.
 
 mod board;
+pub(crate) mod graph;
 pub(crate) mod plot;
 mod svg;
 mod targets;

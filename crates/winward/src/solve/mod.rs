@@ -7,6 +7,7 @@ pub(crate) mod ways;
 
 pub use self::answer::{Answer, Basis, JudgedMove};
 pub(crate) use self::answer::{limit_word, number_json, outcome_word};
+use crate::saved::Access;
 use crate::{Error, Options, Position, Setup};
 
 /// What to find out besides the outcome.
@@ -62,7 +63,7 @@ impl Setup {
     /// Who wins. A limit is no error: it leaves fields of the answer empty.
     pub fn solve(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
         match self.position(options) {
-            Ok(position) => position.solve(ask, options),
+            Ok(position) => position.answer(ask, Access::Keep, options),
             Err(Error::Limit(limit)) => Ok(Answer::unknown(*ask, limit)),
             Err(error) => match self.solve_beyond_64_bits(ask, options) {
                 Err(Error::Limit(limit)) => Ok(Answer::unknown(*ask, limit)),
@@ -75,7 +76,11 @@ impl Setup {
 impl Position {
     /// Who wins. A limit is no error: it leaves fields of the answer empty.
     pub fn solve(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
-        let answer = match ways::cheapest_answer(self, ask, options) {
+        self.answer(ask, Access::LookUp, options)
+    }
+
+    fn answer(&self, ask: &Ask, access: Access, options: &Options) -> Result<Answer, Error> {
+        let answer = match ways::cheapest_answer(self, ask, access, options) {
             Err(Error::Limit(limit)) => Answer::unknown(*ask, limit),
             other => other?,
         };

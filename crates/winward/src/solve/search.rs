@@ -113,7 +113,7 @@ pub(crate) fn by_outcomes(
 }
 
 /// `limit` is what may have left a verdict unknown.
-fn judge(
+pub(crate) fn judge(
     instance: &Instance,
     verdict_of: &dyn Fn(&Position) -> Result<Verdict, Halt>,
     limit: Option<Limit>,

@@ -7,6 +7,7 @@ use super::{boards, search};
 use crate::impartial::dense::Dense;
 use crate::impartial::heap::Heap;
 use crate::impartial::{self, Sums};
+use crate::saved::{self, Access};
 use crate::theorem::{large, period};
 use crate::{Answer, Ask, Basis, Certificate, Error, Options, Position};
 
@@ -17,8 +18,14 @@ const QUICK_TABLE: u64 = 1 << 27;
 
 type Way = fn(&Position, &Instance, &Ask, &Options) -> Result<Option<Answer>, Error>;
 
-pub(super) fn cheapest_answer(position: &Position, ask: &Ask, options: &Options) -> Result<Answer, Error> {
+pub(super) fn cheapest_answer(
+    position: &Position,
+    ask: &Ask,
+    access: Access,
+    options: &Options,
+) -> Result<Answer, Error> {
     let mut answer = match position.single() {
+        _ if let Some(mut answers) = saved::answers(&[position], ask, true, access, options)? => answers.remove(0),
         Some(instance) if ask.remoteness => Answer {
             grundy: ask
                 .grundy

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use winward_core::{Budget, Halt};
+use winward_core::{Budget, Game, Halt, Moves};
 use winward_jit::Packed;
 use winward_lang::{Expansion, Instance, Interpreter, Move, Position, Successor};
+use winward_solve::general::solve_all;
 use winward_verify::boards::{Table, written};
 
 use crate::solve::search;
@@ -44,6 +45,25 @@ pub(super) fn follow(
     Ok(table)
 }
 
+/// A game in which a drawn ending is a win for the player who loses endless play. That player holds a draw only by
+/// reaching one, and remoteness here shows the way.
+struct DrawWins<'a>(&'a Packed);
+
+impl Game for DrawWins<'_> {
+    fn words(&self) -> usize {
+        self.0.words()
+    }
+
+    fn expand(&self, position: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
+        let decided = |ending| if ending == Outcome::Draw { self.0.endless(position).flipped() } else { ending };
+        Ok(self.0.expand(position, moves)?.map(decided))
+    }
+
+    fn canonical(&self, position: &mut [u64]) {
+        self.0.canonical(position);
+    }
+}
+
 /// A table by which `player` gets `guarantee`, which is what the game is worth to that player.
 pub(super) fn solved(
     instance: &Instance,
@@ -57,7 +77,11 @@ pub(super) fn solved(
         Ask::new().remoteness(guarantee == Outcome::Draw || !winward_structure::play_surely_ends(instance, budget));
     let attempt = |ask: Ask| {
         Packed::run(instance, [], options.packing, budget, |game| {
-            let solution = search::solution(game, [instance.start()], &ask, u64::MAX, budget)?.ok_or(Limit::Memory)?;
+            let solution = if guarantee == Outcome::Draw && instance.rules().endless == Some(player.other()) {
+                solve_all(&DrawWins(game), &game.pack(instance.start())?.ok_or(Limit::Horizon)?, budget)?
+            } else {
+                search::solution(game, [instance.start()], &ask, u64::MAX, budget)?.ok_or(Limit::Memory)?
+            };
             let mut outgrown = None;
             let table = follow(instance, player, guarantee, budget, |position, _, moves, seen| {
                 let mut verdict = |position: &Position| match game.pack(position) {

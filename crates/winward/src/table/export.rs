@@ -16,14 +16,32 @@ pub(crate) fn value_json(value: &Value) -> serde_json::Value {
 impl Table {
     /// The fields that `winward table --json` prints.
     pub fn to_json(&self) -> serde_json::Value {
+        let mut json = self.summary_json();
+        if !self.selection.summary {
+            json["rows"] = self.rows.iter().map(|row| self.row_json(row)).collect();
+        }
+        json
+    }
+
+    /// The same as text, which for many rows takes a small part of the memory.
+    pub fn to_json_text(&self) -> String {
+        let mut text = self.summary_json().to_string();
+        if !self.selection.summary {
+            text.replace_range(text.len() - 1.., r#","rows":["#);
+            for (at, row) in self.rows.iter().enumerate() {
+                text.extend([if at == 0 { "" } else { "," }, &self.row_json(row).to_string()]);
+            }
+            text += "]}";
+        }
+        text
+    }
+
+    fn summary_json(&self) -> serde_json::Value {
         let [win, lose, draw, unknown] = self.count_texts().map(|count| number_json(&count));
         let counts = json!({"win": win, "lose": lose, "draw": draw, "unknown": unknown});
         let mut json = json!({"counts": counts, "engine": self.engine, "assumes": self.assumes, "limit": self.limit.map(limit_word)});
         if self.ask.grundy {
             json["max_grundy"] = json!(self.max_grundy);
-        }
-        if !self.selection.summary {
-            json["rows"] = self.rows.iter().map(|row| self.row_json(row)).collect();
         }
         json
     }

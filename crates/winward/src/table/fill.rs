@@ -8,6 +8,7 @@ use super::groups::{self, Group};
 use crate::impartial::dense::Dense;
 use crate::impartial::table::fill_from_heap;
 use crate::impartial::{self, Sums};
+use crate::saved::{self, Access};
 use crate::solve::search;
 use crate::theorem::counting::count_by_theorem;
 use crate::{Answer, Ask, Error, Options, Position, Row, Setup, Table};
@@ -25,7 +26,11 @@ impl Table {
         if fill_from_heap(self, setup, options)? || count_by_theorem(self, setup, options)? {
             return Ok(());
         }
-        for group in groups::groups(setup, &self.starts, &self.selection, &options.budget)? {
+        let groups = groups::groups(setup, &self.starts, &self.selection, &options.budget)?;
+        if options.save.is_some() && groups.len() > 1 {
+            return Err(saved::refusal("a table over a param, or over lists of several lengths"));
+        }
+        for group in groups {
             let mut rows = Rows { table: self, group: &group, rows: Vec::new() };
             match rows.fill(options) {
                 Err(Error::Limit(limit)) => {
@@ -51,6 +56,10 @@ impl Rows<'_> {
     fn fill(&mut self, options: &Options) -> Result<(), Error> {
         let (positions, ask): (Vec<&Position>, _) =
             (self.group.members.iter().map(|(_, position)| position).collect(), self.table.ask);
+        if let Some(answers) = saved::answers(&positions, &ask, false, Access::Keep, options)? {
+            answers.into_iter().for_each(|answer| self.take(answer));
+            return Ok(());
+        }
         let instances: Option<Vec<&Instance>> = positions.iter().map(|position| position.single()).collect();
         let Some(instances) = instances.filter(|_| !ask.grundy || ask.remoteness) else {
             return impartial::answers(&positions, &ask, false, options, |answer| self.take(answer));

@@ -1,5 +1,6 @@
 //! The answer for all positions, with its proof.
 
+mod automaton;
 mod common;
 pub(crate) mod counting;
 pub(crate) mod large;

@@ -3,18 +3,14 @@
 use std::fmt;
 
 use serde_json::json;
-use winward_automata::Automaton;
 use winward_core::heap::Period;
 use winward_lang::Instance;
-use winward_structure::symbolic::Coordinates;
 use winward_verify::Statement;
 use winward_verify::theorem::Theorem;
 
+use super::automaton::Listed;
 use crate::table::value_json;
-use crate::{Certificate, Limit, Outcome, Value};
-
-/// An automaton with more states or transitions than this is left to the certificate.
-const MOST_DRAWN: usize = 64;
+use crate::{Certificate, Limit, Outcome, Picture, Value};
 
 /// Whether a statement was decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +90,7 @@ pub struct Proof {
     /// The proof.
     pub certificate: Option<Certificate>,
     pub(super) is_grundy: bool,
+    pub(super) machine: Option<Listed>,
 }
 
 /// One theorem for each value of some params.
@@ -123,39 +120,6 @@ pub(crate) fn coordinate_names(instance: &Instance) -> Vec<String> {
     }
     names.push("mover - 1".into());
     names
-}
-
-fn drawn(instance: &Instance, theorem: &Theorem) -> Option<String> {
-    let (names, tracks) = (coordinate_names(instance), Coordinates::new(instance).bounds.len());
-    let automaton = Automaton::load(theorem.automaton.as_ref()?, theorem.numeration, tracks).ok()?;
-    let states = automaton.outputs().len();
-    let mut text = format!(
-        "It has {states} states, starts in state 0, and reads [{}] in {}, highest place first.",
-        names[..tracks].join(", "),
-        theorem.numeration
-    );
-    for (state, &label) in automaton.outputs().iter().enumerate().filter(|_| states <= MOST_DRAWN) {
-        let step = |(tests, next): &(Vec<(u32, u8)>, usize)| {
-            let digit = |track: usize| {
-                tests
-                    .iter()
-                    .find(|test| test.0 as usize == track)
-                    .and_then(|test| char::from_digit(test.1.into(), 36))
-                    .unwrap_or('*')
-            };
-            format!("{} → {next}", (0..tracks).map(digit).collect::<String>())
-        };
-        let steps = automaton
-            .transitions(state, MOST_DRAWN / 4)
-            .map_or("…".to_owned(), |steps| steps.iter().map(step).collect::<Vec<_>>().join("  "));
-        let label = if theorem.states.is_grundy {
-            label.to_string()
-        } else {
-            ["lose", "draw", "win"][label as usize].to_owned()
-        };
-        text += &format!("\n  {state:>2} ({label:>4})  {steps}");
-    }
-    Some(text)
 }
 
 impl Proof {
@@ -189,6 +153,7 @@ impl Proof {
             limit,
             certificate,
             is_grundy,
+            machine: None,
         }
     }
 
@@ -224,8 +189,15 @@ impl Proof {
                     .collect()
             }
         }
-        proof.automaton = (proof.lose.is_none() && proof.grundy.is_none()).then(|| drawn(instance, theorem)).flatten();
+        proof.machine = Listed::new(instance, theorem);
+        proof.automaton =
+            proof.machine.as_ref().filter(|_| proof.lose.is_none() && proof.grundy.is_none()).map(Listed::text);
         proof
+    }
+
+    /// The theorem's automaton, if it has one that is small enough to draw.
+    pub fn picture(&self) -> Option<Picture> {
+        self.machine.as_ref()?.picture()
     }
 
     /// The fields that `winward prove --json` prints.

@@ -2,7 +2,7 @@
 
 use winward_core::{Budget, Lease, Limit};
 
-use super::shard::{Packed, place};
+use super::shard::place;
 use crate::keys::{Width, hash, same};
 use crate::prefetch::prefetch;
 
@@ -20,12 +20,22 @@ pub(super) struct Lines<const W: usize> {
 }
 
 impl<const W: usize> Lines<W> {
-    pub(super) fn new(shard: &Packed<W>, width: Width<W>, budget: &Budget) -> Result<Self, Limit> {
-        let (lines, line_words) = (shard.scores.len() * 2 / 9 + 1, KEYS_IN_A_LINE * width.words() + 1);
-        let lease = budget.lease(lines * line_words * 8)?;
+    /// The lines that `len` keys take, and the words in each.
+    fn shape(len: usize, width: Width<W>) -> (usize, usize) {
+        (len * 2 / 9 + 1, KEYS_IN_A_LINE * width.words() + 1)
+    }
+
+    pub(super) fn bytes(len: usize, width: Width<W>) -> usize {
+        let (lines, line_words) = Self::shape(len, width);
+        lines * line_words * 8
+    }
+
+    pub(super) fn new(keys: &[u64], scores: &[i8], width: Width<W>, budget: &Budget) -> Result<Self, Limit> {
+        let (lines, line_words) = Self::shape(scores.len(), width);
+        let lease = budget.lease(Self::bytes(scores.len(), width))?;
         let words = vec![0u64; lines * line_words + 7];
         let mut table = Self { width, start: words.as_ptr().align_offset(64).min(7), words, lines, _lease: lease };
-        for (key, &score) in shard.keys.chunks_exact(width.words()).zip(&shard.scores) {
+        for (key, &score) in keys.chunks_exact(width.words()).zip(scores) {
             let mut line = place(hash(key), lines);
             loop {
                 let at = table.offset(line);

@@ -2,16 +2,8 @@
 
 use winward_core::{Budget, Lease, Limit};
 
-use crate::keys::{Width, hash, same};
+use crate::keys::{SHARD_BITS, Width, hash, same};
 use crate::prefetch::prefetch;
-
-const SHARD_BITS: u32 = 8;
-pub(super) const SHARDS: usize = 1 << SHARD_BITS;
-
-#[inline(always)]
-pub(super) fn shard_of(hash: u64) -> usize {
-    (hash >> (64 - SHARD_BITS)) as usize
-}
 
 /// Scales the bits of `hash` below the shard's to `0..places`, keeping their order.
 #[inline(always)]
@@ -84,19 +76,34 @@ impl<const W: usize> Growing<W> {
         }
     }
 
+    /// Gathers the keys at the front, without a branch, and returns how many slots they fill. The slot after them is
+    /// zeros, which is the key kept apart.
+    fn gather(&mut self) -> usize {
+        let (words, mut filled) = (self.width.words(), 0);
+        for at in 0..self.room {
+            self.slots.copy_within(at * words..(at + 1) * words, filled * words);
+            filled += usize::from(!is_zero(self.width.key(&self.slots, at)));
+        }
+        self.slots[filled * words..].fill(0);
+        filled
+    }
+
+    /// The keys in any order, in the room that the set had.
+    pub(super) fn take_keys(&mut self) -> Vec<u64> {
+        let len = self.gather() + usize::from(self.has_zero);
+        (self.room, self.len, self.has_zero) = (0, 0, false);
+        let mut keys = std::mem::take(&mut self.slots);
+        keys.truncate(len * self.width.words());
+        keys
+    }
+
     /// Moves the keys into a packed shard, and keeps the room for the next layer.
     pub(super) fn pack(&mut self, budget: &Budget) -> Result<Packed<W>, Limit> {
         let (width, words, len) = (self.width, self.width.words(), self.len + usize::from(self.has_zero));
         let buckets = len / Packed::<W>::BUCKET + 1;
         u32::try_from(len).map_err(|_| Limit::Memory)?;
         let lease = budget.lease(len * (words * 8 + 1) + buckets * 4)?;
-        // Without a branch, gather the keys at the front. The slot after them is zeros, which is the key kept apart.
-        let mut filled = 0;
-        for at in 0..self.room {
-            self.slots.copy_within(at * words..(at + 1) * words, filled * words);
-            filled += usize::from(!is_zero(width.key(&self.slots, at)));
-        }
-        self.slots[filled * words..].fill(0);
+        let filled = self.gather();
         let (mut keys, mut starts) = (vec![0; len * words], vec![0u32; buckets + 1]);
         let gathered = self.slots[..len * words].chunks_exact(words);
         gathered.clone().for_each(|key| starts[place(hash(key), buckets)] += 1);

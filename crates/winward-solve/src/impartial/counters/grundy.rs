@@ -1,10 +1,10 @@
 //! Grundy values of every position in a lattice, a block at a time. All threads gather the options that lie before
 //! the block, and one adds those inside it.
 
-use winward_core::{Budget, Lease, Limit, Outcome};
+use winward_core::{Budget, Change, Lease, Limit, Outcome};
 
 use super::Counters;
-use super::lattice::Cursor;
+use super::lattice::{Cursor, Layer};
 use crate::impartial::crew::Crew;
 
 /// The Grundy value of every position in a lattice, in as few whole bytes as the largest needs.
@@ -86,13 +86,14 @@ where
     let task = ((1 << 17) / (game.leads.len() + 1)).clamp(4, 256);
     let tasks = 8 * budget.threads().min(16);
     let _lease = budget.lease(4 * task * tasks * game.leads.len())?;
+    let images = images(game);
     let mut largest = values.iter().max().map_or(0, |&value| value.into() as usize);
     while values.len() < len {
         budget.check()?;
         let (start, words) = (values.len(), largest / 64 + 1);
         let count = (len - start).min(task * tasks);
         let gathered = crew.map(count.div_ceil(task), |index| {
-            gather(game, values, start + index * task, task.min(count - index * task), words)
+            gather(game, &images, values, start + index * task, task.min(count - index * task), words)
         });
         let mut seen = Vec::new();
         for gathered in gathered {
@@ -118,6 +119,17 @@ where
     Ok(Filled::All)
 }
 
+/// For each counter, by its value and then by move, what it becomes, or -1. That is left empty where it would not stay cached.
+fn images(game: &Counters) -> Vec<Vec<i32>> {
+    const MOST: usize = 1 << 17;
+    let table = |(layer, changes): (&Layer, &Vec<Change>)| {
+        let fits = layer.width as usize * changes.len() * game.changes.len() <= MOST;
+        let values = 0..if fits { layer.width as i32 } else { 0 };
+        values.flat_map(|x| changes.iter().map(move |change| change.apply(x).unwrap_or(-1))).collect()
+    };
+    game.lattice.layers.iter().zip(&game.changes).map(table).collect()
+}
+
 /// A move that the first counters allow, with the path of what it makes of them.
 #[derive(Clone, Copy, Default)]
 struct Partial {
@@ -128,6 +140,7 @@ struct Partial {
 
 fn gather<T: Copy + Into<u32>>(
     game: &Counters,
+    images: &[Vec<i32>],
     values: &[T],
     first: usize,
     count: usize,
@@ -144,8 +157,10 @@ fn gather<T: Copy + Into<u32>>(
     for seen in gathered.seen.chunks_exact_mut(words) {
         let step = |counter: usize| {
             let (layer, changes, x) = (&lattice.layers[counter], &game.changes[counter][..], cursor.counters[counter]);
+            let images = images[counter].get(x as usize * changes.len()..).unwrap_or_default();
             move |partial: &Partial| {
-                let edge = layer.edge(partial.node, changes[partial.index as usize].apply(x)?)?;
+                let index = partial.index as usize;
+                let edge = layer.edge(partial.node, images.get(index).copied().or_else(|| changes[index].apply(x))?)?;
                 Some(Partial { rank: partial.rank + edge.offset, node: edge.node, index: partial.index })
             }
         };

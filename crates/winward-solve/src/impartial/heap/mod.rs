@@ -4,6 +4,7 @@ mod kernel;
 mod narrow;
 mod pairs;
 mod period;
+mod saved;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -90,22 +91,30 @@ impl HeapValues {
                 return Err(Limit::Memory);
             }
             self.extend(len, budget)?;
-            if self.rules.complete {
-                self.period = self.least_period(|found| found.values_needed(&self.rules) <= self.computed());
-            }
+            self.look_for_period();
             budget.report("heaps solved", self.computed() as u64, last.checked_add(1));
         }
         Ok(())
     }
 
-    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Limit> {
+    fn look_for_period(&mut self) {
+        if self.rules.complete {
+            self.period = self.least_period(|found| found.values_needed(&self.rules) <= self.computed());
+        }
+    }
+
+    fn lease_for(&mut self, len: usize, budget: &Budget) -> Result<(), Limit> {
         // The values, their copies for the kernels or the counts of the wide table, and the search for a period.
         let bytes_per_heap = if matches!(self.table, Table::Narrow(_)) { 12 } else { 18 };
         let bytes = len * bytes_per_heap + self.rules.takes.len() * 3 * size_of::<Take>();
         match &mut self.lease {
-            Some(lease) => lease.resize(bytes)?,
-            None => self.lease = Some(budget.lease(bytes)?),
+            Some(lease) => lease.resize(bytes),
+            None => budget.lease(bytes).map(|lease| self.lease = Some(lease)),
         }
+    }
+
+    fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Limit> {
+        self.lease_for(len, budget)?;
         match &mut self.table {
             Table::Wide(wide) => wide.extend(&self.rules, len, budget),
             Table::Narrow(narrow) => {

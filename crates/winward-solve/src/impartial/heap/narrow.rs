@@ -66,6 +66,17 @@ impl Narrow {
         Self { sequence: Sequence::new(kernel), width: 64, classes: None, ahead: TASK, spare: Mutex::default() }
     }
 
+    /// Takes the first values as given, unless one is too large for this table. It must have none yet.
+    pub fn start_with(&mut self, values: &[u32]) -> bool {
+        let width = (values.iter().max().map_or(0, |&largest| largest as usize) + 1).next_power_of_two();
+        if width <= WIDEST {
+            self.width = self.width.max(width);
+            self.sequence.reserve(values.len());
+            values.iter().for_each(|&value| self.sequence.push(value as u16));
+        }
+        width <= WIDEST
+    }
+
     pub fn values(&self) -> &[u16] {
         &self.sequence.values
     }

@@ -1,0 +1,240 @@
+//! The layered solve with the layers on disk.
+//!
+//! Memory holds a window of the next layer's shards, and the present layer is read and expanded once for each window.
+//! That trades time for memory, and needs no disk beyond the result.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use winward_core::{Halt, Lease, Limit};
+use winward_store::{Block, Folder};
+
+use super::Scores;
+use super::lines::Lines;
+use super::passes::{Solver, Worker, expected_len, team};
+use super::shard::Growing;
+use crate::general::Counts;
+use crate::keys::{SHARDS, hash, shard_of};
+use crate::saved::layer::{Layer, keys_block, verdicts_block};
+use crate::workers;
+
+/// The shards from `first` on that fit in `room` bytes, at `bytes` each, split evenly among the windows that are needed.
+fn window(first: usize, bytes: usize, room: usize) -> Range<usize> {
+    let windows = (SHARDS - first).div_ceil((room / bytes.max(1)).max(1));
+    first..first + (SHARDS - first).div_ceil(windows)
+}
+
+fn largest_shard(layer: &Layer) -> usize {
+    (0..SHARDS).map(|shard| layer.shard_len(shard)).max().unwrap_or(0)
+}
+
+impl<const W: usize> Solver<'_, W> {
+    pub(super) fn solve_on_disk(&self, starts: &[u64], folder: &Folder) -> Result<Option<(Vec<Layer>, Counts)>, Halt> {
+        let mut workers = self.workers();
+        let Some(mut unsolved) = self.list_on_disk(starts, folder, &mut workers)? else { return Ok(None) };
+        let total = unsolved.iter().map(|layer| layer.len() as u64).sum();
+        // The last layer is empty, and marks the end of the list.
+        let (mut solved, mut counts) = (Vec::from_iter(unsolved.pop()), Counts::default());
+        while let Some(mut layer) = unsolved.pop() {
+            if !layer.is_solved() {
+                let (name, next) = (Layer::name(unsolved.len()), &solved[solved.len() - 1]);
+                layer.vet(self.game, self.budget)?;
+                layer = self.solve_layer(layer, next, folder, &name, &mut workers)?;
+            }
+            for shard in 0..SHARDS {
+                self.budget.check()?;
+                let _lease = self.budget.lease(layer.bytes_to_read(shard))?;
+                layer.verdicts(shard)?.for_each(|verdict| counts.add(verdict.outcome, 1));
+            }
+            self.budget.report("positions solved", counts.total(), Some(total));
+            solved.push(layer);
+        }
+        Ok(Some((solved.into_iter().skip(1).rev().collect(), counts)))
+    }
+
+    fn list_on_disk(
+        &self,
+        starts: &[u64],
+        folder: &Folder,
+        workers: &mut [Worker],
+    ) -> Result<Option<Vec<Layer>>, Halt> {
+        let (words, mut layers, mut height, mut found) = (self.width.words(), Vec::<Layer>::new(), None, 0);
+        loop {
+            let name = Layer::name(layers.len());
+            let layer = match (Layer::open(folder, &name, words)?, &mut layers[..]) {
+                (Some(layer), _) => layer,
+                (None, []) => self.write_starts(starts, folder, &name)?,
+                (None, [earlier @ .., last]) => {
+                    last.vet(self.game, self.budget)?;
+                    let expected = expected_len(earlier.last().map_or(1, Layer::len), last.len());
+                    let Some(layer) = self.write_children(last, height, expected, folder, &name, workers)? else {
+                        return Ok(None);
+                    };
+                    layer
+                }
+            };
+            found += layer.len() as u64;
+            self.budget.report("positions found", found, None);
+            let Some(shard) = (0..SHARDS).find(|&shard| layer.shard_len(shard) > 0) else {
+                layers.push(layer);
+                return Ok(Some(layers).filter(|layers| layers.len() > 1));
+            };
+            height = self.height(&layer.keys(shard)?[..words], layers.len(), height);
+            if height.is_none() {
+                return Ok(None);
+            }
+            layers.push(layer);
+        }
+    }
+
+    fn write_starts(&self, starts: &[u64], folder: &Folder, name: &str) -> Result<Layer, Halt> {
+        let (words, mut file, mut shards) =
+            (self.width.words(), Layer::write_keys(folder, name)?, vec![Vec::new(); SHARDS]);
+        starts.chunks_exact(words).for_each(|start| shards[shard_of(hash(start))].extend_from_slice(start));
+        shards.into_iter().try_for_each(|keys| file.push(&self.sorted_block(keys)))?;
+        Layer::new(file.finish()?, words)
+    }
+
+    fn sorted_block(&self, mut keys: Vec<u64>) -> Block {
+        if W == 1 {
+            keys.sort_unstable();
+            keys.dedup();
+        } else {
+            let mut sorted: Vec<_> = keys.chunks_exact(self.width.words()).collect();
+            sorted.sort_unstable();
+            sorted.dedup();
+            keys = sorted.concat();
+        }
+        keys_block(&keys, self.width.words())
+    }
+
+    /// Sets aside what each of `threads` needs to work on a shard of `len` positions, and their outboxes.
+    fn lease_scratch(&self, threads: usize, len: usize) -> Result<[Lease; 2], Limit> {
+        Ok([
+            self.budget.lease(threads * len * (self.width.words() * 20 + 12))?,
+            self.lease_outboxes(threads, len * SHARDS)?,
+        ])
+    }
+
+    /// Lists the layer after `layer`, unless its positions differ from `height`.
+    fn write_children(
+        &self,
+        layer: &Layer,
+        height: Option<i64>,
+        expected: usize,
+        folder: &Folder,
+        name: &str,
+        workers: &mut [Worker],
+    ) -> Result<Option<Layer>, Halt> {
+        let (team, mut file) = (team(workers, layer.len()), Layer::write_keys(folder, name)?);
+        let (mut first, mut shard_len) = (0, expected / SHARDS);
+        let mut bytes = shard_len * self.width.words() * 20;
+        while first < SHARDS {
+            let _scratch = self.lease_scratch(team.len(), largest_shard(layer).max(shard_len))?;
+            let (room, window) = (self.budget.memory_left(), window(first, bytes, self.budget.memory_left()));
+            match self.children_in(window.clone(), layer, height, shard_len, team) {
+                Ok(None) => return Ok(None),
+                Ok(Some(blocks)) => {
+                    for (block, len) in blocks {
+                        file.push(&block)?;
+                        shard_len = shard_len.max(len);
+                    }
+                    (first, bytes) = (window.end, shard_len * self.width.words() * 15);
+                }
+                Err(Halt::Limit(Limit::Memory)) if window.len() > 1 => {
+                    bytes = room / (window.len() / 2);
+                    team.iter_mut().for_each(Worker::forget_children);
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+        Layer::new(file.finish()?, self.width.words()).map(Some)
+    }
+
+    /// The block of each shard in `window`, and how many positions it holds.
+    fn children_in(
+        &self,
+        window: Range<usize>,
+        layer: &Layer,
+        height: Option<i64>,
+        shard_len: usize,
+        team: &mut [Worker],
+    ) -> Result<Option<Vec<(Block, usize)>>, Halt> {
+        let sets = workers::run(team, window.len(), |_, _| {
+            let mut set = Growing::new(self.width, self.budget)?;
+            set.reserve(shard_len)?;
+            Ok(Mutex::new(set))
+        })?;
+        let set = |at: usize| sets[at].lock().unwrap_or_else(PoisonError::into_inner);
+        let deliver = |shard: usize, outbox: &mut Vec<u64>| {
+            if window.contains(&shard) {
+                set(shard - window.start).extend(outbox)?;
+            }
+            outbox.clear();
+            Ok(())
+        };
+        if workers::run(team, SHARDS, |worker, shard| self.spread(&layer.keys(shard)?, height, worker, &deliver))?
+            .contains(&false)
+        {
+            return Ok(None);
+        }
+        Self::flush(team, &deliver)?;
+        // A set's lease stays, and covers the smaller block that takes its place.
+        let block = |_: &mut Worker, at| {
+            self.budget.check()?;
+            let keys = set(at).take_keys();
+            let len = keys.len() / self.width.words();
+            Ok((self.sorted_block(keys), len))
+        };
+        workers::run(team, window.len(), block).map(Some)
+    }
+
+    fn solve_layer(
+        &self,
+        layer: Layer,
+        next: &Layer,
+        folder: &Folder,
+        name: &str,
+        workers: &mut [Worker],
+    ) -> Result<Layer, Halt> {
+        let (team, mut file, mut first) = (team(workers, layer.len()), Layer::write_verdicts(folder, name)?, 0);
+        let _scratch = self.lease_scratch(team.len(), largest_shard(&layer).max(largest_shard(next)))?;
+        while first < SHARDS {
+            let own = window(first, largest_shard(&layer), self.budget.memory_left() / 3);
+            let _lease = self.budget.lease(own.len() * largest_shard(&layer))?;
+            let best: Vec<_> =
+                own.clone().map(|shard| Mutex::new(vec![Scores::STUCK as i8; layer.shard_len(shard)])).collect();
+            let best_of = |at: usize| best[at].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut next_first = 0;
+            while next_first < SHARDS {
+                let theirs =
+                    window(next_first, Lines::bytes(largest_shard(next), self.width), self.budget.memory_left());
+                let lines = workers::run(team, theirs.len(), |_, at| self.lines(next, theirs.start + at))?;
+                workers::run(team, own.len(), |worker, at| {
+                    let scores = self.scores(&[&layer.keys(own.start + at)?], theirs.start, &lines, worker)?;
+                    best_of(at).iter_mut().zip(scores).for_each(|(best, score)| *best = score.max(*best));
+                    Ok(())
+                })?;
+                next_first = theirs.end;
+            }
+            let blocks = workers::run(team, own.len(), |_, at| {
+                self.budget.check()?;
+                Ok(verdicts_block(
+                    std::mem::take(&mut *best_of(at)).into_iter().map(|score| Scores::verdict(score.into())),
+                ))
+            })?;
+            blocks.iter().try_for_each(|block| file.push(block))?;
+            first = own.end;
+        }
+        layer.with_verdicts(file.finish()?)
+    }
+
+    fn lines(&self, layer: &Layer, shard: usize) -> Result<Lines<W>, Halt> {
+        self.budget.check()?;
+        let scores = match layer.shard_len(shard) {
+            0 => Some(Vec::new()),
+            _ => layer.verdicts(shard)?.map(|verdict| Scores::score(verdict).map(|score| score as i8)).collect(),
+        };
+        Ok(Lines::new(&layer.keys(shard)?, &scores.ok_or_else(|| layer.damaged())?, self.width, self.budget)?)
+    }
+}

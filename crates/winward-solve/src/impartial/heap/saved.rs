@@ -1,0 +1,89 @@
+//! A sequence of values that is kept in a folder as it grows: one file for each stretch, named by its first heap.
+
+use std::time::{Duration, Instant};
+
+use winward_core::{Budget, Halt, Limit};
+use winward_store::Folder;
+
+use super::{HeapValues, Table, Wide};
+
+const HEAPS_IN_A_BLOCK: usize = 1 << 16;
+/// A stretch takes about a twentieth of the time so far, within these bounds.
+const STRETCH: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(600)];
+
+fn name(first: usize) -> String {
+    format!("heaps-{first:010}")
+}
+
+impl HeapValues {
+    /// As [`HeapValues::reach`], from no values, going on from those in `folder` and adding to them.
+    pub fn reach_saved(&mut self, last: u64, folder: &Folder, budget: &Budget) -> Result<(), Halt> {
+        assert_eq!(self.computed(), 0);
+        self.load(last, folder, budget)?;
+        let (began, mut last_saved, mut saved, mut step) = (Instant::now(), Instant::now(), self.computed(), 1024);
+        while self.value(last).is_none() {
+            let stepping = Instant::now();
+            let reached = self.reach(last.min((self.computed() + step) as u64), budget);
+            // Each step ends with a search for a period, so they must not be short.
+            step *= if stepping.elapsed() < STRETCH[0] / 2 { 2 } else { 1 };
+            let is_due = last_saved.elapsed() >= (began.elapsed() / 20).clamp(STRETCH[0], STRETCH[1]);
+            if self.computed() > saved && (is_due || reached.is_err() || self.value(last).is_some()) {
+                let block = |first: usize| {
+                    (first..self.computed().min(first + HEAPS_IN_A_BLOCK))
+                        .filter_map(|n| self.value(n as u64))
+                        .collect()
+                };
+                folder.write_blocks(&name(saved), (saved..self.computed()).step_by(HEAPS_IN_A_BLOCK).map(block))?;
+                (last_saved, saved) = (Instant::now(), self.computed());
+            }
+            reached?;
+        }
+        Ok(())
+    }
+
+    /// Reads the stretches that hold the heaps up to `last`, as far as there are any.
+    fn load(&mut self, last: u64, folder: &Folder, budget: &Budget) -> Result<(), Halt> {
+        let (mut values, mut lease) = (Vec::<u32>::new(), budget.lease(0)?);
+        // No value exceeds the number of moves.
+        let most =
+            |n: usize| (self.rules.takes.len() + self.rules.extras.len() + (n + 1) * self.rules.splits.len()) as u64;
+        while values.len() as u64 <= last
+            && let Some(file) = folder.read(&name(values.len()))?
+        {
+            for block in 0..file.blocks().max(1) {
+                budget.check()?;
+                if !(1..=HEAPS_IN_A_BLOCK).contains(&file.count(block)) {
+                    return Err(file.damaged().into());
+                }
+                lease.resize((values.len() + HEAPS_IN_A_BLOCK) * 6)?;
+                let wanted =
+                    usize::try_from(last.saturating_add(1).saturating_sub(values.len() as u64)).unwrap_or(usize::MAX);
+                for value in file.numbers(block)?.into_iter().take(wanted) {
+                    values.push(
+                        u32::try_from(value)
+                            .ok()
+                            .filter(|_| value <= most(values.len()))
+                            .ok_or_else(|| file.damaged())?,
+                    );
+                }
+            }
+        }
+        Ok(self.start_with(values, budget)?)
+    }
+
+    fn start_with(&mut self, values: Vec<u32>, budget: &Budget) -> Result<(), Limit> {
+        if values.is_empty() {
+            return Ok(());
+        }
+        self.lease_for(values.len(), budget)?;
+        let is_narrow = match &mut self.table {
+            Table::Narrow(narrow) => narrow.start_with(&values),
+            Table::Wide(_) => false,
+        };
+        if !is_narrow {
+            self.table = Table::Wide(Wide::new(&self.rules, values));
+        }
+        self.look_for_period();
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Numbers as bytes: LEB128, then LZ4.
+
+use integer_encoding::VarInt;
+
+/// Compressed numbers. Small ones take least room, so store sorted ones as differences.
+pub struct Block {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) label: Label,
+}
+
+/// What is needed to read a block back.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Label {
+    pub(crate) numbers: u64,
+    pub(crate) plain_bytes: u64,
+    pub(crate) bytes: u64,
+    pub(crate) checksum: u64,
+}
+
+fn checksum(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
+}
+
+impl FromIterator<u64> for Block {
+    fn from_iter<I: IntoIterator<Item = u64>>(numbers: I) -> Self {
+        let (mut plain, mut buffer, mut count) = (Vec::new(), [0; 10], 0);
+        for number in numbers {
+            let len = number.encode_var(&mut buffer);
+            plain.extend_from_slice(&buffer[..len]);
+            count += 1;
+        }
+        if count == 0 {
+            return Self { bytes: plain, label: Label::default() };
+        }
+        let bytes = lz4_flex::block::compress(&plain);
+        let label = Label {
+            numbers: count,
+            plain_bytes: plain.len() as u64,
+            bytes: bytes.len() as u64,
+            checksum: checksum(&bytes),
+        };
+        Self { bytes, label }
+    }
+}
+
+impl Label {
+    pub(crate) fn from_words([numbers, plain_bytes, bytes, checksum]: [u64; 4]) -> Option<Self> {
+        // LZ4 cannot shrink anything more than 255 times, so no label can ask for much more memory than its file takes.
+        (numbers <= plain_bytes && plain_bytes <= bytes.checked_mul(255)?).then_some(Self {
+            numbers,
+            plain_bytes,
+            bytes,
+            checksum,
+        })
+    }
+
+    pub(crate) fn words(self) -> [u64; 4] {
+        [self.numbers, self.plain_bytes, self.bytes, self.checksum]
+    }
+
+    pub(crate) fn fits(self, bytes: &[u8]) -> bool {
+        self.numbers == 0 || checksum(bytes) == self.checksum
+    }
+
+    /// The numbers, unless the bytes are not what this label describes.
+    pub(crate) fn decode(self, bytes: &[u8]) -> Option<Vec<u64>> {
+        if self.numbers == 0 {
+            return Some(Vec::new());
+        }
+        let plain =
+            lz4_flex::block::decompress(Some(bytes).filter(|bytes| self.fits(bytes))?, self.plain_bytes as usize)
+                .ok()?;
+        let (mut numbers, mut rest) = (Vec::with_capacity(self.numbers as usize), &plain[..]);
+        for _ in 0..self.numbers {
+            let (number, len) = u64::decode_var(rest)?;
+            numbers.push(number);
+            rest = &rest[len..];
+        }
+        rest.is_empty().then_some(numbers)
+    }
+}

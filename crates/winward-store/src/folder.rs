@@ -1,0 +1,147 @@
+//! A folder that one run holds, and that is about one thing.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::file::Key;
+use crate::{Block, Error, Reader, Writer};
+
+const ENDING: &str = "winward";
+const ABOUT: &str = "about";
+
+/// A locked folder. The system frees the lock when the last clone is dropped or the process ends, however it ends.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    path: PathBuf,
+    key: Key,
+    _lock: Arc<File>,
+}
+
+impl Folder {
+    /// Locks the folder, which is made if need be. Files with other endings are left alone.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let lock_path = path.join("lock").with_extension(ENDING);
+        std::fs::create_dir_all(path).map_err(Error::writing(path))?;
+        let lock = File::options().append(true).create(true).open(&lock_path).map_err(Error::writing(&lock_path))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self { path: path.to_owned(), key: Key::default(), _lock: Arc::new(lock) }),
+            Err(TryLockError::WouldBlock) => Err(Error::InUse(path.to_owned())),
+            Err(TryLockError::Error(error)) => Err(Error::Write(lock_path, error)),
+        }
+    }
+
+    /// What the folder is about. A new folder is marked as being about `subject`.
+    pub fn about(&self, subject: &str) -> Result<String, Error> {
+        let file = match self.read(ABOUT)? {
+            Some(file) => file,
+            None => self.write_blocks(ABOUT, [subject.bytes().map(u64::from).collect()])?,
+        };
+        let bytes = file.numbers(0)?.into_iter().map(|number| u8::try_from(number).ok()).collect::<Option<_>>();
+        bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| file.damaged())
+    }
+
+    /// The same folder, with each file sealed to `context` too. A file that was sealed otherwise reads as damaged.
+    #[must_use]
+    pub fn tied_to(&self, context: &[u8]) -> Self {
+        Self { key: blake3::keyed_hash(&self.key, context).into(), ..self.clone() }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn path_of(&self, name: &str) -> PathBuf {
+        self.path.join(name).with_extension(ENDING)
+    }
+
+    /// The file of this name, if there is one.
+    pub fn read(&self, name: &str) -> Result<Option<Reader>, Error> {
+        Reader::open(self.path_of(name), &self.tied_to(name.as_bytes()).key)
+    }
+
+    /// Starts a file. Any that has the name stays until the new one is finished.
+    pub fn write(&self, name: &str) -> Result<Writer, Error> {
+        Writer::create(self.path_of(name), self.tied_to(name.as_bytes()).key)
+    }
+
+    /// Writes a whole file.
+    pub fn write_blocks(&self, name: &str, blocks: impl IntoIterator<Item = Block>) -> Result<Reader, Error> {
+        let mut writer = self.write(name)?;
+        blocks.into_iter().try_for_each(|block| writer.push(&block))?;
+        writer.finish()
+    }
+
+    /// Removes the files whose names start with `prefix`.
+    pub fn remove_all(&self, prefix: &str) -> Result<(), Error> {
+        for entry in std::fs::read_dir(&self.path).map_err(Error::reading(&self.path))? {
+            let entry = entry.map_err(Error::reading(&self.path))?;
+            let path = entry.path();
+            if path.extension() == Some(ENDING.as_ref()) && entry.file_name().to_string_lossy().starts_with(prefix) {
+                std::fs::remove_file(&path).map_err(Error::writing(&path))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn blocks() -> [Vec<u64>; 3] {
+        [vec![0, 1, 127, 128, u64::MAX], Vec::new(), vec![7; 1000]]
+    }
+
+    fn read_all(folder: &Folder, name: &str) -> Result<Vec<Vec<u64>>, Error> {
+        let file = folder.read(name)?.unwrap();
+        (0..file.blocks()).map(|block| file.numbers(block)).collect()
+    }
+
+    #[test]
+    fn any_changed_byte_and_any_cut_is_noticed() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder::open(place.path()).unwrap();
+        folder.write_blocks("a", blocks().map(Block::from_iter)).unwrap();
+        assert_eq!(read_all(&folder, "a").unwrap(), blocks());
+        let whole = std::fs::read(folder.path_of("a")).unwrap();
+        for at in 0..whole.len() {
+            let mut changed = whole.clone();
+            changed[at] ^= 1 << (at % 8);
+            for bytes in [&changed[..], &whole[..at]] {
+                std::fs::write(folder.path_of("a"), bytes).unwrap();
+                assert!(matches!(read_all(&folder, "a"), Err(Error::Damaged(_) | Error::Version(..))), "{at}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_file_is_tied_to_its_name_and_context() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder::open(place.path()).unwrap();
+        folder.write_blocks("a", []).unwrap();
+        std::fs::copy(folder.path_of("a"), folder.path_of("b")).unwrap();
+        assert!(folder.read("a").is_ok() && folder.read("b").is_err() && folder.tied_to(b"other").read("a").is_err());
+    }
+
+    #[test]
+    fn an_unfinished_file_leaves_the_old_one_and_no_draft() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder::open(place.path()).unwrap();
+        folder.write_blocks("a", blocks().map(Block::from_iter)).unwrap();
+        folder.write("a").unwrap().push(&Block::from_iter([1])).unwrap();
+        assert_eq!(read_all(&folder, "a").unwrap(), blocks());
+        assert_eq!(std::fs::read_dir(place.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn one_run_holds_a_folder_and_it_keeps_its_subject() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder::open(place.path()).unwrap();
+        assert_eq!(folder.about("münzen").unwrap(), "münzen");
+        assert!(matches!(Folder::open(place.path()), Err(Error::InUse(_))));
+        drop(folder);
+        assert_eq!(Folder::open(place.path()).unwrap().about("other").unwrap(), "münzen");
+    }
+}

@@ -1,0 +1,67 @@
+//! What a folder is about: the rules, the params, the kind of play and the shape of the state.
+
+use serde::{Deserialize, Serialize};
+use winward_lang::Instance;
+use winward_store::Folder;
+
+use crate::{Diagnostic, Error};
+
+/// No larger value can be set, so a param that has one takes it from the rules and the other params.
+const LARGEST_SETTING: u64 = 1 << 26;
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Subject {
+    rules: String,
+    params: Vec<String>,
+    misere: bool,
+    /// Each state variable, with zeros for its numbers.
+    shapes: Vec<String>,
+}
+
+impl Subject {
+    fn new(game: &Instance) -> Self {
+        let rules = game.rules();
+        let params = rules
+            .constants
+            .iter()
+            .zip(game.constants())
+            .filter(|(constant, value)| constant.is_param && value.size() <= LARGEST_SETTING);
+        Self {
+            rules: rules.source.text().trim_end().to_owned(),
+            params: params.map(|(constant, value)| format!("{}={value}", constant.name)).collect(),
+            misere: game.is_misere(),
+            shapes: game.start().state.iter().map(|value| value.refilled(&mut || 0).to_string()).collect(),
+        }
+    }
+
+    /// What sets saved work about this apart from `asked`.
+    fn difference(&self, asked: &Self) -> String {
+        let abridged = |text: &String| text.chars().take(80).collect::<String>();
+        if self.rules != asked.rules {
+            let line =
+                self.rules.lines().zip(asked.rules.lines()).take_while(|(ours, theirs)| ours == theirs).count() + 1;
+            format!("other rules, which differ from these at line {line}")
+        } else if let Some((ours, _)) = self.params.iter().zip(&asked.params).find(|(ours, theirs)| ours != theirs) {
+            format!("other settings: {}", abridged(ours))
+        } else if self.misere != asked.misere {
+            format!("other settings: {} play", if self.misere { "misère" } else { "normal" })
+        } else {
+            "other settings: lists of another length".to_owned()
+        }
+    }
+}
+
+/// The folder with its files tied to `game`, unless it is about another.
+pub(super) fn tied(folder: &Folder, game: &Instance) -> Result<Folder, Error> {
+    let asked = Subject::new(game);
+    let about = folder.about(&serde_json::to_string(&asked).expect("strings can be written"))?;
+    match serde_json::from_str::<Subject>(&about).unwrap_or_default() {
+        saved if saved == asked => Ok(folder.tied_to(about.as_bytes())),
+        saved => Err(other_work(folder, &format!("work for {}", saved.difference(&asked)))),
+    }
+}
+
+pub(super) fn other_work(folder: &Folder, what: &str) -> Error {
+    let diagnostic = Diagnostic::new(format!("{} holds {what}", folder.path().display()));
+    diagnostic.with_help("choose another folder; nothing in this one was changed").into()
+}

@@ -1,0 +1,204 @@
+//! Random games of each family that has an engine or an argument of its own, and their near misses.
+
+use fastrand::Rng;
+
+pub struct Game {
+    pub rules: String,
+    /// A range of starts for a table, and for a theorem.
+    pub range: Option<(&'static str, &'static str)>,
+}
+
+fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
+}
+
+fn rarely<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    if rng.u8(..4) == 0 { pick(rng, choices) } else { "" }
+}
+
+fn amounts(rng: &mut Rng) -> String {
+    format!("{:?}", (0..rng.usize(1..4)).map(|_| rng.u8(1..8)).collect::<Vec<_>>())
+}
+
+pub fn game(rng: &mut Rng) -> Game {
+    let families: [fn(&mut Rng) -> Game; 8] =
+        [heap, splitting_heap, counters, cycles, entries, placements, claims, staircase];
+    families[rng.usize(..families.len())](rng)
+}
+
+fn heap(rng: &mut Rng) -> Game {
+    let largest = *rng.choice(&[12, 60, 400]).unwrap();
+    let mut rules = format!("state n: nat = {}\n", rng.u16(..largest));
+    for index in 0..rng.usize(1..3) {
+        let fixed = amounts(rng);
+        let choices =
+            pick(rng, &[&fixed, &fixed, &fixed, "1..n", "1..n // 2", "[(n + 1) // 2, 1]", "1..min(n, 5)"]).to_owned();
+        let guard = rarely(
+            rng,
+            &[
+                " if n % 3 != 1",
+                " if is_prime(t)",
+                " if is_square(t)",
+                " if n != 9",
+                " if mover == first",
+                " if n > 2 * t",
+            ],
+        );
+        let more = rarely(rng, &["\n    if t == 2: again", "", ""]);
+        rules += &format!("move m{index}(t in {choices}){guard}:\n    n -= max(t, 1){more}\n")
+            .replace("max(t, 1)", if choices.contains("n + 1") { "max(t, 1)" } else { "t" });
+    }
+    rules +=
+        rarely(rng, &["draw if n == 1", "mover wins if n == 2", "other wins if n == 5", "draw if stuck and n > 0"]);
+    Game { rules, range: Some(("n", "0..40")) }
+}
+
+fn splitting_heap(rng: &mut Rng) -> Game {
+    let (take, least) = (rng.u8(..3), rng.u8(1..3));
+    let guard = rarely(rng, &[" if 2 * a != n", " if a < 4", " if n % 2 == 0"]);
+    let mut rules = format!(
+        "state n: nat = {}\nmove cut(a in {least}..n - {}){guard}: split n into a, n - {take} - a\n",
+        rng.u8(..12),
+        take + least
+    );
+    if rng.bool() {
+        rules += &format!("move take(t in {}): n -= t", amounts(rng));
+    }
+    Game { rules, range: Some(("n", "0..9")) }
+}
+
+fn counters(rng: &mut Rng) -> Game {
+    let most = *rng.choice(&[6, 25]).unwrap();
+    let mut rules = format!("state a: nat = {}\nstate b: nat = {}\n", rng.u8(..most), rng.u8(..most));
+    for index in 0..rng.usize(1..4) {
+        let fixed = amounts(rng);
+        let choices = pick(rng, &[&fixed, &fixed, "1..a", "1..b"]).to_owned();
+        let body = pick(
+            rng,
+            &[
+                "a -= t",
+                "b -= t",
+                "a -= t; b -= t",
+                "a -= t; b += 1",
+                "a -= t; b = t",
+                "b -= 2 * t",
+                "a -= t; b = min(a, b)",
+                "b -= t; again",
+            ],
+        );
+        rules += &format!(
+            "move m{index}(t in {choices}){}: {body}\n",
+            rarely(rng, &[" if a > b", " if t <= 2 * b", " if mover == second", " if b % 2 == 0"])
+        );
+    }
+    rules += rarely(rng, &["draw if a == b", "other wins if a == 0", "first wins if b == 3"]);
+    Game { rules, range: Some(("a", "0..12")) }
+}
+
+fn cycles(rng: &mut Rng) -> Game {
+    let size = *rng.choice(&[4, 9, 30]).unwrap();
+    let mut rules = format!("state a: 0..{size} = {}\nstate b: 0..{size} = {}\n", rng.u8(..size), rng.u8(..size));
+    for index in 0..rng.usize(2..5) {
+        let body = pick(
+            rng,
+            &[
+                "a += t",
+                "b -= t",
+                "a = (a * t + 1) % SIZE",
+                "b = (a + b + t) % SIZE",
+                "a = b; b = t % SIZE",
+                "a -= t; again",
+            ],
+        );
+        let guard = pick(rng, &["", "", " if mover == first", " if mover == second", " if a < b"]);
+        rules += &format!("move m{index}(t in {}){guard}: {}\n", amounts(rng), body.replace("SIZE", &size.to_string()));
+    }
+    for _ in 0..rng.usize(..3) {
+        let ending = pick(rng, &["draw if", "draw if", "other wins if", "mover wins if", "first wins if"]);
+        rules += &format!("{ending} {} == {}\n", pick(rng, &["a", "b", "a + b"]), rng.u8(..size));
+    }
+    rules += pick(rng, &["", "first wins if endless", "second wins if endless"]);
+    Game { rules, range: Some(("a", "0..4")) }
+}
+
+fn entries(rng: &mut Rng) -> Game {
+    let start: Vec<_> = (0..rng.usize(2..5)).map(|_| rng.u8(..7)).collect();
+    let fixed = amounts(rng);
+    let mut rules = format!(
+        "state x: nat = {start:?}\nmove take(i in indices(x), t in {}): x[i] -= t\n",
+        pick(rng, &[&fixed, "1..x[i]", "1..x[i] // 2"])
+    );
+    rules += rarely(
+        rng,
+        &[
+            "move two(i in indices(x), j in indices(x)) if i != j: x[i] -= 1; x[j] -= 1\n",
+            "move top(i in indices(x)) if x[i] == max(x): x[i] -= 3\n",
+        ],
+    );
+    rules += rarely(rng, &["draw if sum(x) == 1\n", "other wins if min(x) == 0\n"]);
+    rules += pick(rng, &["", "symmetry order(x)"]);
+    Game { rules, range: None }
+}
+
+fn placements(rng: &mut Rng) -> Game {
+    let pieces: [&[[u8; 2]]; 6] = [
+        &[[0, 0], [0, 1]],
+        &[[0, 0], [1, 0]],
+        &[[0, 0], [0, 1], [1, 0]],
+        &[[0, 1], [1, 0], [1, 1]],
+        &[[0, 0], [1, 1]],
+        &[[0, 0], [0, 1], [0, 2]],
+    ];
+    let (rows, cols) = (rng.u8(2..5), rng.u8(3..5));
+    let mut rules = format!("state board: 0..1 = grid({rows}, {cols})\n");
+    let is_cram = rng.u8(..3) == 0;
+    for index in 0..if is_cram { 2 } else { rng.usize(1..4) } {
+        let piece = pieces[if is_cram { index } else { rng.usize(..pieces.len()) }];
+        let [down, across] = [0, 1].map(|axis| piece.iter().map(|cell| cell[axis]).max().unwrap() + 1);
+        let each =
+            |sign: &str| piece.iter().map(|[r, c]| format!("board[r + {r}][c + {c}] {sign}")).collect::<Vec<_>>();
+        let guard =
+            if is_cram { "" } else { rarely(rng, &["mover == first and ", "mover == second and ", "r + c > 0 and "]) };
+        rules += &format!(
+            "move p{index}(r in 0..{}, c in 0..{}) if {guard}{}: {}\n",
+            rows - down,
+            cols - across,
+            each("== 0").join(" and "),
+            each("= 1").join("; ")
+        );
+    }
+    rules += if is_cram { "symmetry flips(board)" } else { rarely(rng, &["other wins if board[0][0] == 1"]) };
+    Game { rules, range: None }
+}
+
+fn claims(rng: &mut Rng) -> Game {
+    let (rows, cols) = *rng.choice(&[(2, 2), (2, 3), (3, 3), (3, 3), (2, 4), (3, 2)]).unwrap();
+    let mut rules = format!("state board: 0..2 = grid({rows}, {cols})\n");
+    let guard = rarely(rng, &[" and get(board, r + 1, c, 1) != 0"]);
+    rules += &format!(
+        "move claim(r in 0..{rows} - 1, c in 0..{cols} - 1) if board[r][c] == 0{guard}: board[r][c] = mover\n"
+    );
+    let (cells, length) = (pick(rng, &["hex", "hex", "square"]), rng.u8(2..4));
+    rules += &match rng.u8(..4) {
+        0 => format!("other wins if line(board, other, {length})\ndraw if stuck\nsymmetry mirror(board)\n"),
+        1 => format!("first wins if line(board, first, {length})\nsecond wins if stuck\n"),
+        _ => format!(
+            "first wins if joins(board, first, \"down\", \"{cells}\")\nsecond wins if joins(board, second, \"{}\", \"{cells}\")\n{}",
+            pick(rng, &["across", "across", "across", "down"]),
+            pick(rng, &["", "draw if stuck\n"])
+        ),
+    };
+    Game { rules, range: None }
+}
+
+fn staircase(rng: &mut Rng) -> Game {
+    let guard = pick(
+        rng,
+        &[" if r + c > 0", " if r + c > 0", "", " if r + c > 1", " if r + c > 0 and r != c", " if c % 2 == 1 or r > 0"],
+    );
+    let rules = format!(
+        "state row: nat = {:?}\nmove bite(r in indices(row), c in 0..row[r] - 1){guard}:\n    for i in r..len(row) - 1: row[i] = min(row[i], c)\n",
+        vec![rng.u8(1..7); rng.usize(1..5)]
+    );
+    Game { rules, range: None }
+}
