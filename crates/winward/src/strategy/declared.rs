@@ -174,9 +174,15 @@ impl Play<'_> {
         self.nodes.push((start, 0, Vec::new()));
         let (mut depths, mut levels, mut worst, mut lease) =
             (vec![0], BTreeMap::from([(0, vec![0])]), Outcome::Win, self.budget.lease(0)?);
+        let (bytes_each, mut most_steps) = (600 + 16 * self.game.words(), 1);
         while let Some((depth, mut level)) = levels.pop_first() {
             level.retain(|&number| depths[number] == depth);
-            for numbers in level.chunks(32 * BATCH) {
+            let mut waiting = &level[..];
+            while !waiting.is_empty() {
+                // The steps of a round are all held at once, so they get a part of the memory that is left.
+                let round = (self.budget.memory_left() / 2 / (most_steps * bytes_each)).clamp(1, 32 * BATCH);
+                let numbers;
+                (numbers, waiting) = waiting.split_at(round.min(waiting.len()));
                 for (&number, visit) in numbers.iter().zip(self.visit_all(numbers)?) {
                     let steps = match visit {
                         Visit::Ended(Outcome::Lose) => {
@@ -189,6 +195,7 @@ impl Play<'_> {
                         }
                         Visit::Steps(steps) => steps,
                     };
+                    most_steps = most_steps.max(steps.len());
                     for (moves, situation) in steps {
                         let next = *self.numbers.entry(situation).or_insert_with_key(|situation| {
                             self.nodes.push((situation.clone(), number, Vec::new()));
@@ -206,7 +213,7 @@ impl Play<'_> {
                         }
                     }
                 }
-                lease.resize(self.nodes.len() * (600 + 16 * self.game.words()))?;
+                lease.resize(self.nodes.len() * bytes_each)?;
                 self.budget.report("positions played", self.nodes.len() as u64, None);
             }
         }
