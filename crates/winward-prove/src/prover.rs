@@ -187,6 +187,7 @@ impl Prover<'_> {
             for (index, family) in self.families().iter().enumerate() {
                 oracle.budget.report("positions in the table", size as u64, None);
                 let samples = oracle.solved(oracle.smallest(family, size)?, moves)?;
+                let _lease = oracle.lease(samples.len())?;
                 if let Some(refutation) = first_refutation(question, oracle, if index == 0 { &samples } else { &[] })? {
                     return Ok(Some(Finding::Refuted(refutation)));
                 }

@@ -1,6 +1,6 @@
 //! Small positions and their true labels, to guess from.
 
-use winward_core::{Budget, Halt, Limit};
+use winward_core::{Budget, Halt, Lease, Limit};
 use winward_jit::{Packed, Packing};
 use winward_lang::{Instance, Interpreter, Position};
 use winward_solve::general::solve_starts_within;
@@ -40,6 +40,15 @@ impl<'a> Oracle<'a> {
         }
     }
 
+    fn bytes_for_a_sample(&self) -> usize {
+        256 + 64 * self.coordinates.bounds.len()
+    }
+
+    /// Sets memory aside for `count` samples.
+    pub(crate) fn lease(&self, count: usize) -> Result<Lease, Limit> {
+        self.budget.lease(count * self.bytes_for_a_sample())
+    }
+
     /// The coordinates that vary in `family`.
     pub(crate) fn free(&self, family: &Family) -> Vec<usize> {
         let varies =
@@ -66,7 +75,7 @@ impl<'a> Oracle<'a> {
         let free = self.free(family);
         let (numbers, turns) = free.split_at(free.len() - usize::from(family.movers.len() > 1));
         let bounds: Vec<u64> = numbers.iter().map(|&at| self.coordinates.bounds[at].unwrap_or(u64::MAX)).collect();
-        let (mut all, mut tried) = (Vec::new(), 0);
+        let (mut all, mut tried, mut lease) = (Vec::new(), 0, self.lease(0)?);
         for sum in 0..=bounds.iter().fold(0, |sum: u64, &bound| sum.saturating_add(bound)) {
             let before = all.len();
             let is_whole = with_sum(&bounds, sum, &mut Vec::new(), &mut |values| {
@@ -74,6 +83,7 @@ impl<'a> Oracle<'a> {
                 for turn in 0..=turns.len() as u64 {
                     all.extend(self.member(family, &free, &[values, &[turn]].concat())?);
                 }
+                lease.resize(all.len() * self.bytes_for_a_sample())?;
                 tried += 1;
                 Ok(all.len() < 8 * size && tried < 100 * size)
             })?;
@@ -89,7 +99,7 @@ impl<'a> Oracle<'a> {
 
     /// The label of each position, as far as it is found in about `moves` moves.
     pub(crate) fn labels(&self, positions: &[Position], moves: u64) -> Result<Vec<Option<i64>>, Halt> {
-        let _lease = self.budget.lease(positions.len() * (256 + 64 * self.coordinates.bounds.len()))?;
+        let _lease = self.lease(positions.len())?;
         let labels = Packed::run(self.instance, positions, self.packing, self.budget, |game| {
             let keys: Vec<Option<Vec<u64>>> =
                 positions.iter().map(|position| game.pack(position)).collect::<Result<_, _>>()?;

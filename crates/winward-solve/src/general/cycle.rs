@@ -23,9 +23,18 @@ pub enum Finiteness {
 /// Looks for a cycle among at most about `most_moves` moves. Equivalent positions are kept apart, so that a cycle
 /// repeats the very same position.
 pub fn finiteness(game: &dyn Game, start: &[u64], most_moves: u64, budget: &Budget) -> Result<Finiteness, Halt> {
+    // The walks share one index: the allocator does not hand all of a freed one back.
+    let mut index = Index::new(game.words(), 4, budget)?;
     // Limits on depth that grow by steps keep one endless line from hiding a cycle near the start.
     for depth in [8, 64, 1 << 12, usize::MAX] {
-        match walk(game, start, depth, if depth == usize::MAX { most_moves } else { most_moves / 8 }, budget)? {
+        match walk(
+            game,
+            start,
+            &mut index,
+            depth,
+            if depth == usize::MAX { most_moves } else { most_moves / 8 },
+            budget,
+        )? {
             Finiteness::Unknown => {}
             known => return Ok(known),
         }
@@ -33,11 +42,17 @@ pub fn finiteness(game: &dyn Game, start: &[u64], most_moves: u64, budget: &Budg
     Ok(Finiteness::Unknown)
 }
 
-fn walk(game: &dyn Game, start: &[u64], depth: usize, most_moves: u64, budget: &Budget) -> Result<Finiteness, Halt> {
+fn walk(
+    game: &dyn Game,
+    start: &[u64],
+    index: &mut Index,
+    depth: usize,
+    most_moves: u64,
+    budget: &Budget,
+) -> Result<Finiteness, Halt> {
     const NEW: u32 = u32::MAX;
     const DONE: u32 = u32::MAX - 1;
-    let (mut index, mut moves, mut lease) =
-        (Index::new(game.words(), 4, budget)?, Moves::new(game.words()), budget.lease(0)?);
+    let (mut moves, mut lease) = (Moves::new(game.words()), budget.lease(0)?);
     // For each position, its place in `line` while it is there. `line` holds a position, where its children start in
     // `children`, and how many of them have been tried.
     let (mut places, mut line, mut children) = (Vec::new(), Vec::<(usize, usize, usize)>::new(), Vec::new());

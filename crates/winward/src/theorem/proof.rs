@@ -124,34 +124,20 @@ pub(crate) fn coordinate_names(instance: &Instance) -> Vec<String> {
 
 impl Proof {
     pub(super) fn unknown(is_grundy: bool, reason: String) -> Self {
-        let (
-            lose,
-            draw,
-            grundy,
-            period,
-            periods,
-            any_length,
-            automaton,
-            counterexample,
-            conjecture,
-            limit,
-            certificate,
-        ) = Default::default();
-        let (status, reason) = (Status::Unknown, Some(reason));
         Self {
-            status,
-            lose,
-            draw,
-            grundy,
-            period,
-            periods,
-            any_length,
-            automaton,
-            counterexample,
-            conjecture,
-            reason,
-            limit,
-            certificate,
+            status: Status::Unknown,
+            lose: None,
+            draw: None,
+            grundy: None,
+            period: None,
+            periods: Vec::new(),
+            any_length: None,
+            automaton: None,
+            counterexample: None,
+            conjecture: None,
+            reason: Some(reason),
+            limit: None,
+            certificate: None,
             is_grundy,
             machine: None,
         }
@@ -259,7 +245,8 @@ impl fmt::Display for Proof {
                 period.map(|(period, from)| format!("the Grundy values have period {period} from {from} on"));
             let guess =
                 formula.as_ref().map(|formula| format!("{subject} `{formula}`")).or(periodic).unwrap_or_default();
-            write!(f, "\nConjecture, not proved: {guess}. It was checked up to {checked_to}.")?;
+            let extent = if formula.is_some() { "where the numbers add up to at most" } else { "up to" };
+            write!(f, "\nConjecture, not proved: {guess}. It was checked {extent} {checked_to}.")?;
         }
         for (name, period, preperiod) in &self.periods {
             write!(f, "\nAlong {name} the values have period {period}, from {preperiod} on.")?;
