@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [grundy] [prove] [boards] [share]
+Usage: bench/run.py [solve] [grundy] [prove] [boards] [share] [growth] [saved]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
 `cargo build --release`. The baselines are built, and the peers installed, under target/bench.
@@ -55,6 +55,7 @@ RACES = {
         Race("solve chomp rows=12 cols=12 --grundy", {"grundy": 41}, "igsolve chomp -r 12 -c 12"),
         Race("solve chomp rows=14 cols=14 --moves", {"best": ["bite(1, 1)"]}),
     ],
+    "saved": [Race("solve connect-four rows=5 cols=6 --all --memory 2G --save FOLDER", {"outcome": "draw"})],
     "boards": [
         Race("solve hex size=6 --moves", {"outcome": "win"}),
         Race("solve hex size=7 --after claim(3,3)", {"outcome": "lose"}),
@@ -76,14 +77,30 @@ THEOREMS = [
     "moore-nim piles=0,0,0,0",
     "blocking-nim-one-pile --for piles",
 ]
+# Each engine, the measure of its job, and two jobs of which the second is about ten times the first.
+GROWTH = [
+    ("layers", "positions", "solve connect-four rows={} cols=4 --all", 5, 6),
+    ("layers, saved", "positions", "solve connect-four rows={} cols=4 --all --save FOLDER", 5, 6),
+    ("sweep", "positions", "solve bachet n=10**{} --all", 6, 7),
+    ("graph", "positions", "solve bench/ring.game size=10**{} --all", 6, 7),
+    ("search", "positions", "solve bench/ring.game size=10**{}", 6, 7),
+    ("heap", "heaps", "solve 0.6 n={} --grundy", 300000, 3000000),
+    ("dense table", "positions", "solve chomp rows=12 cols={} --grundy", 10, 14),
+    ("independent entries", "piles", "solve nim piles=1..{}", 20000, 200000),
+    ("regions", "regions", "solve cram rows=5 cols={} --grundy", 7, 8),
+    ("mirror", "cells", "solve cram rows={} cols=2003", 200, 2002),
+    ("stealing", "cells", "solve hex size={}", 316, 1000),
+    ("spanning trees", "cells", "strategy bridg-it size={}", 30, 95),
+    ("prover", "period", "prove take k={}", 100, 1000),
+]
 
 
 def timed(command: list[str]) -> Timing:
     runs: list[Timing] = []
     while len(runs) < 2 and all(run.seconds < 20 for run in runs):
-        with tempfile.TemporaryFile("w+") as output:
-            start = time.perf_counter()
-            _, status, usage = os.wait4(subprocess.Popen(command, cwd=ROOT, stdout=output).pid, 0)
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
+            words, start = [folder if word == "FOLDER" else word for word in command], time.perf_counter()
+            _, status, usage = os.wait4(subprocess.Popen(words, cwd=ROOT, stdout=output).pid, 0)
             seconds = time.perf_counter() - start
             if status:
                 sys.exit(f"failed: {' '.join(command)}")
@@ -125,6 +142,15 @@ def run_theorems() -> None:
             print(f"| `{game}` | {proving:.3f} | {timed([WINWARD, 'verify', f'{folder}/cert']).seconds:.3f} |")
 
 
+def run_growth() -> None:
+    print("| engine | `winward …` | more | seconds | MB |\n|---|---|---|---|---|")
+    for engine, measure, command, *sizes in GROWTH:
+        small, large = (timed([WINWARD, *command.format(size).split(), "--json"]) for size in sizes)
+        both = command.format(f"({sizes[0]} → {sizes[1]})")
+        figures = f"{small.seconds:.3g} → {large.seconds:.3g} | {small.megabytes} → {large.megabytes}"
+        print(f"| {engine} | `{both}` | {measure} | {figures} |", flush=True)
+
+
 def generated_game(seed: int) -> str:
     """For an even seed, 2 to 4 amounts up to 20 from one heap; for an odd one, as many vectors up to (4, 4)."""
     rng = random.Random(seed)
@@ -146,11 +172,12 @@ def run_share() -> None:
 
 
 if __name__ == "__main__":
-    for group in sys.argv[1:] or [*RACES, "prove", "share"]:
+    others = {"prove": run_theorems, "share": run_share, "growth": run_growth}
+    for group in sys.argv[1:] or [*RACES, *others]:
         if group in RACES:
             run_races(RACES[group])
-        elif group in ("prove", "share"):
-            run_theorems() if group == "prove" else run_share()
+        elif group in others:
+            others[group]()
         else:
             sys.exit(__doc__)
         print()

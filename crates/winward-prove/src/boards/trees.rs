@@ -19,9 +19,25 @@ struct Packing {
     /// Which forest each edge is in.
     forests: Vec<Option<usize>>,
     vertices: usize,
+    /// For each forest, a union-find table of the vertices that it joins. Trading edges leaves those as they are.
+    leaders: [Vec<usize>; 2],
 }
 
 impl Packing {
+    /// Records that `forest` takes `edge`, unless it joins that edge's ends already.
+    fn join(&mut self, forest: usize, edge: usize) -> bool {
+        let leaders = &mut self.leaders[forest];
+        let [a, b] = self.edges[edge].1.map(|mut vertex| {
+            while leaders[vertex] != vertex {
+                leaders[vertex] = leaders[leaders[vertex]];
+                vertex = leaders[vertex];
+            }
+            vertex
+        });
+        leaders[a] = b;
+        a != b
+    }
+
     fn rooted(&self, forest: usize, without: Option<usize>) -> Rooted {
         let mut near = vec![Vec::new(); self.vertices];
         for edge in (0..self.forests.len()).filter(|&edge| self.forests[edge] == Some(forest) && Some(edge) != without)
@@ -46,13 +62,18 @@ impl Packing {
     /// Packs the next edge, moving others from forest to forest along a shortest chain. If it cannot be packed, returns
     /// the edges that were in the way, which make two trees on the same vertices.
     fn pack_next(&mut self) -> Result<(), Vec<usize>> {
-        let (new, rooted) = (self.forests.len(), [0, 1].map(|forest| self.rooted(forest, None)));
-        self.forests.push(None);
+        let new = self.forests.len();
+        let with_room = (0..2).find(|&forest| self.join(forest, new));
+        self.forests.push(with_room);
+        if with_room.is_some() {
+            return Ok(());
+        }
+        let rooted = [0, 1].map(|forest| self.rooted(forest, None));
         let (mut displaced_by, mut queue) = (vec![None; new + 1], VecDeque::from([new]));
         while let Some(edge) = queue.pop_front() {
             for forest in (0..2).filter(|&forest| self.forests[edge] != Some(forest)).collect::<Vec<_>>() {
                 let ([mut a, mut b], tree) = (self.edges[edge].1, &rooted[forest]);
-                if tree[a].0 != tree[b].0 {
+                if self.join(forest, edge) {
                     let chain = std::iter::successors(Some(edge), |&edge| displaced_by[edge]);
                     let mut room = Some(forest);
                     chain.for_each(|edge| std::mem::swap(&mut self.forests[edge], &mut room));
@@ -75,7 +96,8 @@ impl Packing {
     /// Packs the network and `extra` edges between the sides. Returns the two trees that keep one more out, if they do.
     fn trees(network: &Network, extra: usize, budget: &Budget) -> Result<(Self, Option<Vec<usize>>), Limit> {
         let edges = network.edges.iter().copied().chain(std::iter::repeat_n((IMAGINED, [0, 1]), extra + 1)).collect();
-        let (mut packing, mut in_the_way) = (Self { edges, forests: Vec::new(), vertices: network.vertices }, None);
+        let (vertices, leaders) = (network.vertices, [0, 1].map(|_| (0..network.vertices).collect()));
+        let (mut packing, mut in_the_way) = (Self { edges, forests: Vec::new(), vertices, leaders }, None);
         while packing.forests.len() < packing.edges.len() {
             budget.check()?;
             in_the_way = packing.pack_next().err();

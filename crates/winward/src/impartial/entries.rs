@@ -61,10 +61,14 @@ impl Values for Entries {
             return Ok(None);
         }
         let (change, mut moves) = (self.value(position)? ^ value, Vec::new());
-        for (entry, index) in entries(position).iter().zip(0i64..) {
-            let own = self.values.value(entry)?;
+        let entries = entries(position);
+        let values = entries.iter().map(|entry| self.values.value(entry)).collect::<Result<Vec<_>, _>>()?;
+        // An entry can reach every value below its own, so one move is found without trying the others.
+        let enough = values.iter().position(|own| most == 1 && own ^ change < *own);
+        for index in enough.map_or(0..entries.len(), |index| index..index + 1) {
+            let (entry, own) = (&entries[index], values[index]);
             for mut chosen in moves_to(&mut *self.values, &self.game, entry, own ^ change, most, &self.budget)? {
-                chosen.choices.insert(self.places[chosen.rule], index.into());
+                chosen.choices.insert(self.places[chosen.rule], (index as i64).into());
                 moves.push(chosen);
             }
         }
