@@ -41,11 +41,11 @@ pub fn arguments(bytes: &[u8]) -> bool {
 
 /// A certificate is read and checked. One that passes must come through being written and read again.
 pub fn certificate(bytes: &[u8]) -> bool {
-    let Ok(certificate) = Certificate::parse(&String::from_utf8_lossy(bytes)) else { return false };
+    let Ok(certificate) = Certificate::parse(&String::from_utf8_lossy(bytes), &brief()) else { return false };
     let is_valid = certificate.verify(&brief()).is_ok();
     assert!(
         !is_valid
-            || Certificate::parse(&certificate.to_json())
+            || Certificate::parse(&certificate.to_json(), &brief())
                 .is_ok_and(|again| again.statement() == certificate.statement())
     );
     is_valid

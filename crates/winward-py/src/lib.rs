@@ -238,7 +238,7 @@ fn games() -> Vec<&'static str> {
 #[pyfunction]
 fn verify(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<String> {
     run(py, &limits, |options| {
-        Certificate::parse(certificate)
+        Certificate::parse(certificate, options)
             .and_then(|certificate| certificate.verify(options).map(|()| certificate.statement().to_owned()))
     })
 }

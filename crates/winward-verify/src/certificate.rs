@@ -76,6 +76,14 @@ pub struct Certificate {
     argument: serde_json::Value,
 }
 
+/// The fields that every version has.
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object")]
+struct Head {
+    format: serde_json::Value,
+    version: serde_json::Value,
+}
+
 impl Certificate {
     /// Wraps an argument, without checking it.
     pub fn new<A: Argument>(subject: Subject, argument: &A) -> Self {
@@ -90,15 +98,17 @@ impl Certificate {
     }
 
     /// Reads a certificate, without checking it.
-    pub fn from_json(text: &str) -> Result<Self, Rejection> {
+    pub fn from_json(text: &str, budget: &Budget) -> Result<Self, Rejection> {
+        // Parsed JSON is many times the size of its text.
+        let values = text.bytes().filter(|byte| b",:[".contains(byte)).count();
+        let _lease = budget.lease(text.len().saturating_add(values.saturating_mul(160)))?;
         let malformed = |error| Rejection::Malformed(format!("this is not a certificate: {error}"));
         // The version comes first, since another version may have other fields.
-        let head: serde_json::Value = serde_json::from_str(text).map_err(malformed)?;
-        if head["format"] != FORMAT {
+        let Head { format, version } = serde_json::from_str(text).map_err(malformed)?;
+        if format != FORMAT {
             return Err(Rejection::Malformed(format!("this is not a certificate: its format is not \"{FORMAT}\"")));
         }
-        if head["version"] != VERSION {
-            let version = &head["version"];
+        if version != VERSION {
             return Err(Rejection::Malformed(format!(
                 "the certificate has version {version}; only {VERSION} is known"
             )));

@@ -28,14 +28,14 @@ impl Certificate {
     }
 
     /// Reads a certificate from its JSON, without checking it.
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        Ok(Self(winward_verify::Certificate::from_json(text)?))
+    pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
+        Ok(Self(winward_verify::Certificate::from_json(text, &options.budget)?))
     }
 
     /// The same from a file.
-    pub fn load(path: &Path) -> Result<Self, Error> {
+    pub fn load(path: &Path, options: &Options) -> Result<Self, Error> {
         let name = path.display().to_string();
-        Self::parse(&text::read(&name, text::open(path)?, 256 << 20)?).map_err(|error| match error.report() {
+        Self::parse(&text::read(&name, text::open(path)?, 256 << 20)?, options).map_err(|error| match error.report() {
             Some(report) => Error::input(format!("{name}: {}", report.diagnostics()[0].message())),
             None => error,
         })

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use crate::{Error, Value, text};
 
+const MOST_ENTRIES: usize = 2_000_000;
+
 /// Reads JSON, or rows of numbers with commas, semicolons, tabs or spaces between them, below any title or heading.
 /// A single row or column is a plain list.
 ///
@@ -14,6 +16,9 @@ pub fn read_list(path: &Path) -> Result<String, Error> {
     // Remarks are blanked, not dropped, so that lines keep their numbers.
     let is_remark = |line: &str| ["# ", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
     let text = text.lines().map(|line| if is_remark(line) { "" } else { line }).collect::<Vec<_>>().join("\n");
+    if text.split([',', ';', '|', '\t', ' ', '\n']).filter(|cell| !cell.is_empty()).count() > MOST_ENTRIES {
+        return Err(Error::input(format!("{name} has more than the limit of {MOST_ENTRIES} entries")));
+    }
     let value = if text.trim_start().starts_with('[') {
         let json = serde_json::from_str(&text).map_err(|error| Error::input(format!("{name}: {error}")))?;
         from_json(&json)
@@ -54,14 +59,14 @@ fn is_datum(cell: &str) -> bool {
 
 /// The cells of a line. Where any mark divides them, spaces do not.
 fn cells(line: &str) -> Vec<String> {
-    let delimiter = [b'\t', b';', b'|', b','].into_iter().find(|&mark| line.contains(char::from(mark)));
-    let line =
-        if delimiter.is_some() { line.to_owned() } else { line.split_whitespace().collect::<Vec<_>>().join(" ") };
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter.unwrap_or(b' ')).from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+    let (mark, mut is_quoted) = (['\t', ';', '|', ','].into_iter().find(|&mark| line.contains(mark)), false);
+    let divides = |letter: char| {
+        is_quoted ^= letter == '"';
+        !is_quoted && mark.map_or(letter.is_whitespace(), |mark| letter == mark)
+    };
+    let bare = |cell: &str| cell.trim().trim_matches(['"', '“', '”']).trim().replace('−', "-");
     let mut cells: Vec<String> =
-        record.iter().map(|cell| cell.trim().trim_matches(['"', '“', '”']).trim().replace('−', "-")).collect();
+        line.split(divides).filter(|cell| mark.is_some() || !cell.is_empty()).map(bare).collect();
     while cells.pop_if(|cell| cell.is_empty()).is_some() {}
     cells
 }
@@ -126,6 +131,8 @@ mod tests {
             ("piles\n#DIV/0!\n4", ":2: `#DIV/0!` is not"),
             ("piles\n３\n4", ":2: `３` is not"),
             ("1.000", "`1.000` is not"),
+            ("\"1,500\"", "`1,500` is not"),
+            (&"7\n".repeat(super::MOST_ENTRIES + 1), "more than the limit"),
             ("1.5", "`1.5` is not"),
             ("1.23457E+12", "`1.23457E+12` is not"),
             ("1e19", "`1e19` is not"),

@@ -128,6 +128,13 @@ fn huge_heaps_come_with_their_moves() {
 }
 
 #[test]
+fn a_long_list_of_piles_comes_with_its_move() {
+    // The piles' exclusive or is 200,000, and 2**17 is the first pile with its highest bit.
+    let answer = named("nim").set("piles", "1..200000").solve(&Ask::new(), &Options::new()).unwrap();
+    assert_eq!(answer.chosen, Some(format!("take(131071, {})", 131_072 - (131_072 ^ 200_000))));
+}
+
+#[test]
 fn a_refusal_shows_the_draw_the_cycle_or_the_move() {
     for (game, words) in [
         ("two-or-three", "draw, at n = 1"),

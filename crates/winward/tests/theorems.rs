@@ -88,6 +88,21 @@ fn a_claim_that_first_fails_far_out_is_refuted_there() {
 }
 
 #[test]
+fn a_conjecture_says_that_its_reach_is_a_sum() {
+    let many_piles = named("moore-nim").set("piles", "0, 0, 0, 0, 0, 0, 0, 0");
+    let proof = many_piles.prove(&Goal::new(), &Options::new().memory(40 << 20)).unwrap();
+    assert_eq!(proof.status, Status::Unknown);
+    assert!(proof.to_string().contains("It was checked where the numbers add up to at most"), "{proof}");
+}
+
+#[test]
+fn a_certificate_that_would_outgrow_the_memory_is_not_read() {
+    let text = format!("{{\"argument\": {:?}}}", vec![1; 100_000]);
+    let error = Certificate::parse(&text, &Options::new().memory(1 << 20)).unwrap_err();
+    assert!(matches!(error, winward::Error::Limit(winward::Limit::Memory)), "{error}");
+}
+
+#[test]
 fn a_range_of_theorems_suggests_their_common_form() {
     let proofs = named("take").set("k", "1..4").prove_each(&Goal::new(), &Options::new()).unwrap();
     assert_eq!(proofs.conjecture.as_deref(), Some("n % (k + 1) == 0"));
@@ -147,7 +162,8 @@ fn samples() -> impl Iterator<Item = (String, Value)> {
 }
 
 fn check(json: &Value) -> Result<(), winward::Error> {
-    Certificate::parse(&json.to_string())?.verify(&Options::new().time(Duration::from_secs(5)).memory(1 << 28))
+    Certificate::parse(&json.to_string(), &Options::new())?
+        .verify(&Options::new().time(Duration::from_secs(5)).memory(1 << 28))
 }
 
 /// Rewrites the statement to what the argument would show, as a forger would.
@@ -161,7 +177,7 @@ fn is_accepted_once_repaired(json: &mut Value) -> bool {
 
 /// What a certificate says of its own start, where that is plain from its words.
 fn assert_is_true(json: &Value) {
-    let certificate = Certificate::parse(&json.to_string()).unwrap();
+    let certificate = Certificate::parse(&json.to_string(), &Options::new()).unwrap();
     let settings = json["game"]["settings"]
         .as_array()
         .unwrap()

@@ -20,7 +20,7 @@ pub(crate) struct Verify {
 
 impl Verify {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let certificate = Certificate::load(&self.file)?;
+        let certificate = Certificate::load(&self.file, options)?;
         if let Err(error) = certificate.verify(options) {
             let Error::False(report) = &error else { return Err(error) };
             complain(&report.render(true));

@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
 
     fn move_rule(&mut self) -> Parsed<()> {
         let (name, span) = self.name("the move's name")?;
-        if self.rules.moves.iter().any(|rule| rule.name == name) {
+        if !self.move_names.insert(name) {
             return Err(self.fail_with(
                 span,
                 format!("there is already a move called `{name}`"),

@@ -1,6 +1,7 @@
 //! The parser's cursor over the tokens, its error reports and its limits.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::habits;
@@ -27,6 +28,7 @@ pub(super) struct Parser<'a> {
     nesting: usize,
     pub(super) rules: Cow<'a, Rules>,
     pub(super) scope: Scope,
+    pub(super) move_names: HashSet<&'a str>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Whether `stuck` may be read.
     pub(super) in_ending: bool,
@@ -39,7 +41,18 @@ impl<'a> Parser<'a> {
         let mut diagnostics = Vec::new();
         let tokens = lexer::tokens(source, is_formula, &mut diagnostics);
         let scope = Scope::of(&rules);
-        Self { source, tokens, at: 0, nesting: 0, rules, scope, diagnostics, in_ending: false, in_setting: false }
+        Self {
+            source,
+            tokens,
+            at: 0,
+            nesting: 0,
+            rules,
+            scope,
+            move_names: HashSet::new(),
+            diagnostics,
+            in_ending: false,
+            in_setting: false,
+        }
     }
 
     pub(super) fn peek(&self) -> Token {
