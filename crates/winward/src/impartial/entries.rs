@@ -53,7 +53,7 @@ impl Values for Entries {
         entries(position).iter().max().map_or(Basis::Search, |largest| self.values.basis(largest))
     }
 
-    fn moves_among_many(&mut self, position: &Position, value: u64, most: usize) -> Result<Option<Vec<Move>>, Error> {
+    fn moves_by_shortcut(&mut self, position: &Position, value: u64, most: usize) -> Result<Option<Vec<Move>>, Error> {
         if most > 1
             && position.state[0].leaves().iter().fold(0, |sum: u64, entry| sum.saturating_add(entry.unsigned_abs()))
                 <= MOST_LISTED / 4

@@ -77,7 +77,7 @@ impl Values for Heap {
         }
     }
 
-    fn moves_among_many(&mut self, position: &Position, value: u64, most: usize) -> Result<Option<Vec<Move>>, Error> {
+    fn moves_by_shortcut(&mut self, position: &Position, value: u64, most: usize) -> Result<Option<Vec<Move>>, Error> {
         let n = size(position);
         // Listing is slow enough that for a single move it pays to skip it sooner.
         if n <= if most == 1 { MOST_LISTED >> 6 } else { MOST_LISTED } {

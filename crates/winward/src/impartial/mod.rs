@@ -41,8 +41,8 @@ pub(crate) trait Values {
             == value)
     }
 
-    /// Up to `most` moves that leave `value`, in order, if `position` has too many moves to go through.
-    fn moves_among_many(
+    /// Up to `most` moves that leave `value`, in order, where going through the moves of `position` would be too slow.
+    fn moves_by_shortcut(
         &mut self,
         _position: &Position,
         _value: u64,
@@ -98,7 +98,7 @@ fn moves_to(
     most: usize,
     budget: &Budget,
 ) -> Result<Vec<Move>, Error> {
-    if let Some(moves) = values.moves_among_many(position, value, most)? {
+    if let Some(moves) = values.moves_by_shortcut(position, value, most)? {
         return Ok(moves);
     }
     let mut moves = Vec::new();

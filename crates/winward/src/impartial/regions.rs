@@ -1,14 +1,15 @@
 //! Values of boards that fall apart.
 
 use winward_core::Budget;
-use winward_lang::{Instance, Position, Successor};
+use winward_lang::{Instance, Move, Position, Successor};
 use winward_solve::impartial::regions::{Regions, regions};
 use winward_structure::boards::Placements;
 
-use super::Values;
+use super::{Values, each_move};
 use crate::{Error, Options};
 
 struct Board {
+    instance: Instance,
     placements: Placements,
     regions: Box<dyn Regions>,
     budget: Budget,
@@ -23,7 +24,8 @@ pub(super) fn values(
         let placements =
             (instance.start().state[0].size() < 256).then(|| Placements::new(instance, &options.budget))??;
         let regions = regions(placements.rows, placements.cols, &placements.pieces()?)?;
-        Some(Box::new(Board { placements, regions, budget: options.budget.clone() }) as Box<dyn Values>)
+        Some(Box::new(Board { instance: instance.clone(), placements, regions, budget: options.budget.clone() })
+            as Box<dyn Values>)
     };
     Ok(board())
 }
@@ -39,5 +41,18 @@ impl Values for Board {
 
     fn leaves(&mut self, next: &Successor, value: u64) -> Result<bool, Error> {
         Ok(self.regions.has_value(&self.placements.free_cells(&next.position), value, &self.budget)?)
+    }
+
+    /// The search for the value has met one such move already, and refuting those before it can cost as much again.
+    fn moves_by_shortcut(&mut self, position: &Position, value: u64, most: usize) -> Result<Option<Vec<Move>>, Error> {
+        let mut found = None;
+        if most == 1 {
+            each_move(&self.instance, position, &self.budget, |next| {
+                let free = self.placements.free_cells(&next.position);
+                found = self.regions.is_known_to_have(&free, value, &self.budget)?.then(|| vec![next.chosen]);
+                Ok(found.is_none())
+            })?;
+        }
+        Ok(found)
     }
 }

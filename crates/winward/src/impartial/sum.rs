@@ -138,7 +138,7 @@ impl Sums {
                 remoteness: None,
             };
             let engine = self.engine(part);
-            if let Some(winning) = engine.moves_among_many(part.start(), value ^ total, usize::MAX)? {
+            if let Some(winning) = engine.moves_by_shortcut(part.start(), value ^ total, usize::MAX)? {
                 is_whole = false;
                 moves.extend(winning.iter().map(|chosen| judged(chosen, true)));
                 continue;

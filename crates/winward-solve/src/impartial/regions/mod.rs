@@ -25,6 +25,9 @@ pub trait Regions {
 
     /// Whether they have this value, which is often much cheaper to tell.
     fn has_value(&mut self, free: &[bool], value: u64, budget: &Budget) -> Result<bool, Limit>;
+
+    /// Whether earlier questions have shown that they do, with no more search of their largest region.
+    fn is_known_to_have(&mut self, free: &[bool], value: u64, budget: &Budget) -> Result<bool, Limit>;
 }
 
 /// An engine for this board and these edge-connected pieces, unless the board is too large.
@@ -49,7 +52,16 @@ struct Sum<B> {
     /// The smaller regions whose values are not in `shift` yet.
     rest: B,
     shift: u32,
+    /// The first and last cell of the piece that left them.
+    ends: [u8; 2],
     difficulty: u32,
+}
+
+impl<B: Bits> Sum<B> {
+    /// Whether the cells have `value`, if that is known.
+    fn verdict(&self, value: u32) -> Option<bool> {
+        known(self.possible, value ^ self.shift).filter(|_| self.rest.is_zero())
+    }
 }
 
 struct Search<B, const N: usize> {
@@ -93,14 +105,7 @@ impl<B: Bits, const N: usize> Search<B, N> {
         let largest = self.board.largest_region(live);
         let key = key(self.board.toggled(images, whole ^ largest));
         self.table.prefetch(key);
-        Sum {
-            largest,
-            key,
-            possible: Possible::MAX,
-            rest: live ^ largest,
-            shift: 0,
-            difficulty: largest.count_ones() << 16,
-        }
+        Sum { largest, key, possible: Possible::MAX, rest: live ^ largest, shift: 0, ends: [0; 2], difficulty: 0 }
     }
 
     fn possible(&self, key: B) -> Possible {
@@ -156,7 +161,10 @@ impl<B: Bits, const N: usize> Search<B, N> {
             budget.check()?;
             budget.report("regions met", self.table.len() as u64, None);
         }
-        let options = self.push_options(region, budget)?;
+        let Some(options) = self.push_options(region, value, budget)? else {
+            self.table.set(key, possible & !(1 << value), budget)?;
+            return Ok(false);
+        };
         // An option with the value refutes it. Otherwise it is the value unless a smaller one is missing too.
         let mut missing = None;
         for wanted in [value].into_iter().chain(0..value) {
@@ -177,46 +185,51 @@ impl<B: Bits, const N: usize> Search<B, N> {
         Ok(missing == Some(value))
     }
 
-    fn push_options(&mut self, region: B, budget: &Budget) -> Result<Range<usize>, Limit> {
-        let (first, places, images) = (self.options.len(), &self.board.places, self.images(region));
+    /// Lists the options of a region, a few at a time, unless one of them is known to have `value`.
+    fn push_options(&mut self, region: B, value: u32, budget: &Budget) -> Result<Option<Range<usize>>, Limit> {
+        let (first, images) = (self.options.len(), self.images(region));
+        for shape in 0..self.board.shapes.len() {
+            let (from, shape) = (self.options.len(), &self.board.shapes[shape]);
+            for at in shape.anchors(region).cells() {
+                let mut sum = self.sum(region ^ shape.bits << at, region, images);
+                sum.ends = [at as u8, (at + shape.offsets[shape.offsets.len() - 1]) as u8];
+                self.options.push(sum);
+            }
+            for at in from..self.options.len() {
+                let Sum { rest, key, .. } = self.options[at];
+                if !rest.is_zero() && rest.count_ones() <= Self::TINY {
+                    (self.options[at].shift, self.options[at].rest) = (self.tiny_value(rest, budget)?, B::zero());
+                }
+                self.options[at].possible = self.possible(key);
+                if self.options[at].verdict(value) == Some(true) {
+                    self.options.truncate(first);
+                    return Ok(None);
+                }
+            }
+        }
+        let places = &self.board.places;
         let widen = |[low, high]: [[u32; 2]; 2], [r, c]: [u32; 2]| {
             [[low[0].min(r), low[1].min(c)], [high[0].max(r), high[1].max(c)]]
         };
         let [low, high] = region.cells().map(|cell| places[cell]).fold([[u32::MAX; 2], [0; 2]], widen);
-        for shape in &self.board.shapes {
-            for at in shape.anchors(region).cells() {
-                let (mut sum, ends) = (
-                    self.sum(region ^ shape.bits << at, region, images),
-                    [places[at], places[at + shape.offsets[shape.offsets.len() - 1]]],
-                );
-                sum.difficulty |= (0..2)
-                    .map(|axis| (ends[0][axis] + ends[1][axis]).abs_diff(low[axis] + high[axis]).pow(2))
-                    .sum::<u32>();
-                self.options.push(sum);
-            }
-        }
-        let options = first..self.options.len();
-        for at in options.clone() {
-            let Sum { rest, key, .. } = self.options[at];
-            if !rest.is_zero() && rest.count_ones() <= Self::TINY {
-                (self.options[at].shift, self.options[at].rest) = (self.tiny_value(rest, budget)?, B::zero());
-            }
-            let (possible, sum) = (self.possible(key), &mut self.options[at]);
+        for sum in &mut self.options[first..] {
+            let [a, b] = sum.ends.map(|cell| places[usize::from(cell)]);
+            let off_centre: u32 = (0..2).map(|axis| (a[axis] + b[axis]).abs_diff(low[axis] + high[axis]).pow(2)).sum();
             // A region that was met before counts as two cells smaller, since much of its search is in the table.
-            (sum.possible, sum.difficulty) = (possible, sum.difficulty + (u32::from(possible == Possible::MAX) << 17));
+            let size = sum.largest.count_ones() + 2 * u32::from(sum.possible == Possible::MAX);
+            sum.difficulty = size << 16 | off_centre;
         }
-        Ok(options)
+        Ok(Some(first..self.options.len()))
     }
 
     /// Tries first the options whose largest region is smallest, and of those the most central moves.
     fn some_option_is(&mut self, options: Range<usize>, value: u32, budget: &Budget) -> Result<bool, Limit> {
-        let verdict = |sum: &Sum<B>| known(sum.possible, value ^ sum.shift).filter(|_| sum.rest.is_zero());
-        if self.options[options.clone()].iter().any(|sum| verdict(sum) == Some(true)) {
+        if self.options[options.clone()].iter().any(|sum| sum.verdict(value) == Some(true)) {
             return Ok(true);
         }
         self.options[options.clone()].sort_unstable_by_key(|sum| sum.difficulty);
         for at in options {
-            if verdict(&self.options[at]).is_none() && self.sum_is(self.options[at], value, budget)? {
+            if self.options[at].verdict(value).is_none() && self.sum_is(self.options[at], value, budget)? {
                 return Ok(true);
             }
         }
@@ -237,5 +250,13 @@ impl<B: Bits, const N: usize> Regions for Search<B, N> {
         self.options.clear();
         let free = self.board.bits(free);
         self.sum_is(self.sum(free, free, self.images(free)), value as u32, budget)
+    }
+
+    fn is_known_to_have(&mut self, free: &[bool], value: u64, budget: &Budget) -> Result<bool, Limit> {
+        self.options.clear();
+        let free = self.board.bits(free);
+        let Sum { key, rest, .. } = self.sum(free, free, self.images(free));
+        let value = value.min(LARGE.into()) as u32;
+        Ok(value < LARGE && known(self.possible(key), value ^ self.exact(rest, budget)?) == Some(true))
     }
 }
