@@ -5,6 +5,7 @@ use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Step};
 use super::lines::Lines;
 use super::{MOST_LAYERS, Scores};
 use crate::keys::{SHARDS, Width, hash, shard_of};
+use crate::prefetch::prefetch;
 
 /// A layer smaller than this is not worth a second thread.
 const SMALL: usize = 1 << 11;
@@ -116,6 +117,7 @@ impl<const W: usize> Solver<'_, W> {
                 let shard = shard_of(hash(child));
                 let outbox = &mut worker.outboxes[shard];
                 outbox.extend_from_slice(child);
+                prefetch_end(outbox);
                 if outbox.len() >= Self::OUTBOX {
                     deliver(shard, outbox)?;
                 }
@@ -161,6 +163,8 @@ impl<const W: usize> Solver<'_, W> {
                         let Some(lines) = next.get(shard.wrapping_sub(first)) else { continue };
                         outboxes[shard].extend_from_slice(child);
                         senders[shard].push((scores.len() as u32 - 1) << 1 | u32::from(again));
+                        prefetch_end(&outboxes[shard]);
+                        prefetch_end(&senders[shard]);
                         if outboxes[shard].len() >= Self::OUTBOX {
                             self.look_up(lines, &mut outboxes[shard], &mut senders[shard], &mut scores)?;
                         }
@@ -182,7 +186,7 @@ impl<const W: usize> Solver<'_, W> {
         senders: &mut Vec<u32>,
         scores: &mut [i8],
     ) -> Result<(), Halt> {
-        const AHEAD: usize = 16;
+        const AHEAD: usize = 64;
         let mut homes = [0; AHEAD];
         for at in 0..senders.len() + AHEAD {
             if let Some(due) = at.checked_sub(AHEAD) {
@@ -200,6 +204,12 @@ impl<const W: usize> Solver<'_, W> {
         senders.clear();
         Ok(())
     }
+}
+
+/// Fetches the cache line that `list` will grow into next. There are too many outboxes for the processor to foresee it.
+#[inline(always)]
+fn prefetch_end<T>(list: &[T]) {
+    prefetch(list, list.len() + 64 / size_of::<T>());
 }
 
 pub(super) fn team(workers: &mut [Worker], positions: usize) -> &mut [Worker] {

@@ -28,7 +28,7 @@ impl<const W: usize> Growing<W> {
 
     /// Adds keys that lie end to end.
     pub(super) fn extend(&mut self, keys: &[u64]) -> Result<(), Limit> {
-        const AHEAD: usize = 24;
+        const AHEAD: usize = 48;
         let (width, count) = (self.width, keys.len() / self.width.words());
         if (self.len + count) * 4 > self.room * 3 {
             self.reserve(self.len * 3 / 2 + count)?;
