@@ -59,6 +59,7 @@ RACES = {
     "boards": [
         Race("solve hex size=6 --moves", {"outcome": "win"}),
         Race("solve hex size=7 --after claim(3,3)", {"outcome": "lose"}),
+        Race("solve hex size=7 --moves", {"outcome": "win"}),
         Race("solve cram rows=2002 cols=2003", {"outcome": "win"}),
         Race("strategy bridg-it size=30", {"player": 1}),
         Race("strategy bridg-it pairing size=4", {"status": "proved"}),
@@ -77,21 +78,21 @@ THEOREMS = [
     "moore-nim piles=0,0,0,0",
     "blocking-nim-one-pile --for piles",
 ]
-# Each engine, the measure of its job, and two jobs of which the second is about ten times the first.
+# Each engine, how its two jobs compare, and their command and sizes.
 GROWTH = [
-    ("layers", "positions", "solve connect-four rows={} cols=4 --all", 5, 6),
-    ("layers, saved", "positions", "solve connect-four rows={} cols=4 --all --save FOLDER", 5, 6),
-    ("sweep", "positions", "solve bachet n=10**{} --all", 6, 7),
-    ("graph", "positions", "solve bench/ring.game size=10**{} --all", 6, 7),
-    ("search", "positions", "solve bench/ring.game size=10**{}", 6, 7),
-    ("heap", "heaps", "solve 0.6 n={} --grundy", 300000, 3000000),
-    ("dense table", "positions", "solve chomp rows=12 cols={} --grundy", 10, 14),
-    ("independent entries", "piles", "solve nim piles=1..{}", 20000, 200000),
-    ("regions", "regions", "solve cram rows=5 cols={} --grundy", 7, 8),
-    ("mirror", "cells", "solve cram rows={} cols=2003", 200, 2002),
-    ("stealing", "cells", "solve hex size={}", 316, 1000),
-    ("spanning trees", "cells", "strategy bridg-it size={}", 30, 95),
-    ("prover", "period", "prove take k={}", 100, 1000),
+    ("layers", "9 × the positions", "solve connect-four rows={} cols=4 --all", 5, 6),
+    ("layers, saved", "9 × the positions", "solve connect-four rows={} cols=4 --all --save FOLDER", 5, 6),
+    ("sweep", "10 × the positions", "solve bachet n=10**{} --all", 6, 7),
+    ("graph", "10 × the positions", "solve bench/ring.game size=10**{} --all", 6, 7),
+    ("search", "10 × the positions", "solve bench/ring.game size=10**{}", 6, 7),
+    ("heap", "10 × the heaps", "solve 0.6 n={} --grundy", 300000, 3000000),
+    ("dense table", "15 × the positions", "solve chomp rows=12 cols={} --grundy", 10, 14),
+    ("independent entries", "10 × the piles", "solve nim piles=1..{}", 20000, 200000),
+    ("regions", "one more column", "solve cram rows=5 cols={} --grundy", 7, 8),
+    ("mirror", "10 × the cells", "solve cram rows={} cols=2003", 200, 2002),
+    ("stealing", "10 × the cells", "solve hex size={}", 316, 1000),
+    ("spanning trees", "10 × the cells", "strategy bridg-it size={}", 30, 95),
+    ("prover", "10 × the period", "prove take k={}", 100, 1000),
 ]
 
 
@@ -143,7 +144,7 @@ def run_theorems() -> None:
 
 
 def run_growth() -> None:
-    print("| engine | `winward …` | more | seconds | MB |\n|---|---|---|---|---|")
+    print("| engine | `winward …` | larger job | seconds | MB |\n|---|---|---|---|---|")
     for engine, measure, command, *sizes in GROWTH:
         small, large = (timed([WINWARD, *command.format(size).split(), "--json"]) for size in sizes)
         both = command.format(f"({sizes[0]} → {sizes[1]})")
