@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [grundy] [prove] [boards] [share] [growth] [saved]
+Usage: bench/run.py [solve] [grundy] [prove] [boards] [respelt] [share] [growth] [saved]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
 `cargo build --release`. The baselines are built, and the peers installed, under target/bench.
@@ -61,10 +61,22 @@ RACES = {
         Race("solve hex size=7 --after claim(3,3)", {"outcome": "lose"}),
         Race("solve hex size=7 --moves", {"outcome": "win"}),
         Race("solve cram rows=2002 cols=2003", {"outcome": "win"}),
+        Race("solve bench/painting.game n=1001", {"outcome": "win"}),
         Race("strategy bridg-it size=30", {"player": 1}),
         Race("strategy bridg-it pairing size=4", {"status": "proved"}),
     ],
 }
+# A game, a file in bench/respelt with the same meaning, and the question for both. The target for each ratio is 1.2.
+RESPELT = [
+    ("cram", "cram-booleans", "rows=2002 cols=2003"),
+    ("cram", "cram-flat", "rows=2002 cols=2003"),
+    ("cram", "cram-booleans", "rows=5 cols=8 --grundy"),
+    ("cram", "cram-flat", "rows=5 cols=8 --grundy"),
+    ("hex", "hex", "size=1000"),
+    ("hex", "hex", "size=6 --moves"),
+    ("chomp", "chomp", "rows=12 cols=12 --grundy"),
+    ("bench/squares.game", "squares", "n=1000000 --grundy"),
+]
 THEOREMS = [
     "bachet",
     "subtraction",
@@ -135,6 +147,18 @@ def run_races(races: list[Race]) -> None:
         print(f"| `{command}` | {seconds:.3g} | {megabytes} | {beside} |", flush=True)
 
 
+def run_respelt() -> None:
+    print("| `winward solve …` | seconds | respelt as | its seconds | ratio |\n|---|---|---|---|---|")
+    for game, file, question in RESPELT:
+        both = [game, f"bench/respelt/{file}.game"]
+        plain, respelt = (timed([WINWARD, "solve", rules, *question.split(), "--json"]) for rules in both)
+        answers = [[json.loads(run.output).get(field) for field in ("outcome", "grundy", "engine")] for run in (plain, respelt)]
+        if answers[0] != answers[1]:
+            sys.exit(f"another answer or engine: {file} {question}")
+        figures = f"{respelt.seconds:.3g} | {respelt.seconds / plain.seconds:.2f}"
+        print(f"| `{game} {question}` | {plain.seconds:.3g} | `{file}.game` | {figures} |", flush=True)
+
+
 def run_theorems() -> None:
     print("| `winward prove …` | seconds | seconds to verify |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -173,7 +197,7 @@ def run_share() -> None:
 
 
 if __name__ == "__main__":
-    others = {"prove": run_theorems, "share": run_share, "growth": run_growth}
+    others = {"respelt": run_respelt, "prove": run_theorems, "share": run_share, "growth": run_growth}
     for group in sys.argv[1:] or [*RACES, *others]:
         if group in RACES:
             run_races(RACES[group])

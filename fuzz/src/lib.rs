@@ -2,14 +2,12 @@
 
 mod saved;
 
-use std::time::Duration;
-
 use winward::{Ask, Certificate, Options, Rules, Setup};
 
 pub use self::saved::saved;
 
 fn brief() -> Options {
-    Options::new().threads(1).memory(64 << 20).time(Duration::from_millis(30))
+    Options::new().threads(1).memory(64 << 20).work(100)
 }
 
 /// Rules are parsed, checked, drawn and solved. The cheapest way must agree with a strong solve on the interpreter.
@@ -45,7 +43,7 @@ pub fn certificate(bytes: &[u8]) -> bool {
     let is_valid = certificate.verify(&brief()).is_ok();
     assert!(
         !is_valid
-            || Certificate::parse(&certificate.to_json(), &brief())
+            || Certificate::parse(&certificate.to_json(), &Options::new())
                 .is_ok_and(|again| again.statement() == certificate.statement())
     );
     is_valid

@@ -83,6 +83,7 @@ class Strategy(Result):
     kind: str | None
     steps: list[str]
     line: list[str] | None
+    assumes: list[str]
 
 
 class Check(Result):

@@ -20,6 +20,9 @@ pub enum Stop {
     /// The formula holds something that automata in this numeration cannot express.
     #[error("{0}")]
     Inexpressible(String),
+    /// The formulas were found not to say what they were meant to, which is a fault of whatever made them.
+    #[error("{0}")]
+    Misread(String),
 }
 
 /// Describes an automaton by what it remembers. [`Space::build`] finds its states.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use winward::{Diagnostic, Error, Options, Player, Rules, Setup};
+use winward::{Diagnostic, Error, Method, Options, Player, Rules, Setup};
 
 /// The program, its stacks and its compiler.
 const OWN_BYTES: usize = 16 << 20;
@@ -39,6 +39,9 @@ pub(crate) struct Common {
     /// Ignore declared symmetries
     #[arg(long, global = true)]
     no_symmetry: bool,
+    /// Solve by this method alone, such as search, mirror or theorem
+    #[arg(long, global = true, value_name = "NAME", value_parser = method)]
+    method: Option<Method>,
     /// Use no native code
     #[arg(long, global = true)]
     interpret: bool,
@@ -82,6 +85,7 @@ impl Common {
 
     /// The same limits, with the switches that were given.
     pub(crate) fn switched(&self, options: Options) -> Options {
+        let options = self.method.into_iter().fold(options, Options::method);
         self.horizon.into_iter().fold(options.symmetry(!self.no_symmetry).interpret(self.interpret), Options::horizon)
     }
 }
@@ -121,6 +125,11 @@ impl GameWords {
 
 fn load(game: &str) -> Result<Rules, Error> {
     if game == "-" { Rules::read("standard input", std::io::stdin().lock()) } else { Rules::load(game) }
+}
+
+fn method(name: &str) -> Result<Method, String> {
+    let names: Vec<&str> = Method::all().map(Method::word).collect();
+    Method::all().find(|method| method.word() == name).ok_or_else(|| format!("the methods are {}", names.join(", ")))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -108,6 +108,7 @@ fn advice(limit: Limit) -> &'static str {
         Limit::Memory => {
             "\nAllow more with --memory, or try a smaller start. If the game's numbers grow without end, set --horizon."
         }
+        Limit::Method => "\nWithout --method, the cheapest one that applies is used.",
         Limit::Horizon => "\nA larger --horizon may settle it.",
         _ => "",
     }

@@ -1,8 +1,8 @@
 //! The known answers in `cases/`, under each setting.
 //!
 //! A case is a line of JSON: `args`; `rules`, the text of the file that `{rules}` names; `expect`, fields of the output,
-//! where `rows.x` is field `x` of each row and `"*"` is anything but null; `exit`; words that `stderr` must hold;
-//! `verify`, to write and check a certificate; and the answer's `source`.
+//! where `rows.x` is field `x` of each row and `"*"` is anything but null; `never`, values that fields must not have;
+//! `exit`; `or_unknown`, if no answer will do too; words that `stderr` must hold; `verify`, to write and check a certificate; and the answer's `source`.
 
 mod common;
 
@@ -29,17 +29,27 @@ fn fault(case: &Value, flags: &[&str]) -> Option<String> {
     let cert: &[&str] = if case["verify"] == true { &["--cert", "proof.cert"] } else { &[] };
     let args = words(&case["args"]).chain(["--json"]).chain(flags.iter().chain(cert).copied());
     let run = winward(folder.path(), args.map(|word| word.replace("{rules}", "rules.game")));
+    if run.exit == 3 && case["or_unknown"] == true {
+        return None;
+    }
     let allowed = case["exit"].as_array().cloned().unwrap_or_else(|| vec![json!(case["exit"].as_i64().unwrap_or(0))]);
     if !allowed.contains(&json!(run.exit))
         || words(&case["stderr"]).any(|word| !run.stderr.to_lowercase().contains(&word.to_lowercase()))
     {
         return Some(format!("exit {}: {}", run.exit, run.stderr));
     }
-    let output: Value = serde_json::from_str(&run.stdout).unwrap();
+    // A command line that cannot be read gets no JSON.
+    let output: Value =
+        if run.exit == 2 && run.stdout.is_empty() { Value::Null } else { serde_json::from_str(&run.stdout).unwrap() };
     for (path, wanted) in case["expect"].as_object().into_iter().flatten() {
         let found = field(&output, path);
         if if wanted == "*" { found.is_null() } else { found != *wanted } {
             return Some(format!("{path} is {found}, not {wanted}"));
+        }
+    }
+    for (path, wrong) in case["never"].as_object().into_iter().flatten() {
+        if field(&output, path) == *wrong {
+            return Some(format!("{path} is {wrong}"));
         }
     }
     (!cert.is_empty() && winward(folder.path(), ["verify", "proof.cert"]).exit != 0)
@@ -95,4 +105,9 @@ fn prove() {
 #[test]
 fn strategy() {
     run_cases(include_str!("cases/strategy.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn trust() {
+    run_cases(include_str!("cases/trust.jsonl"), &[], |_| true);
 }

@@ -40,12 +40,23 @@ fn every_bundled_game_is_shown_explained_and_drawn() {
     let folder = tempfile::tempdir().unwrap();
     for name in winward::Rules::bundled_names() {
         assert!(winward(folder.path(), ["games", name]).stdout.contains("\nshow "), "{name}");
-        for (command, words) in
-            [(&["draw"][..], "</svg>"), (&["explain"], "The player to move"), (&["tree", "--depth", "0"], "is won")]
-        {
-            let run = winward(folder.path(), command.iter().chain([&name]));
-            assert!(run.exit == 0 && run.stdout.contains(words), "{name}: {}", run.stderr);
-        }
+        let output = |words: &str| {
+            let run = winward(folder.path(), words.split(' ').chain([name]));
+            assert_eq!(run.exit, 0, "{name}: {}", run.stderr);
+            run.stdout
+        };
+        let solved: Value = serde_json::from_str(&output("solve --json")).unwrap();
+        let (verb, bracket) = match solved["outcome"].as_str().unwrap() {
+            "win" => (" wins", Some('(')),
+            "lose" => (" loses", Some('[')),
+            _ => (" can hold a draw", None),
+        };
+        let explained = output("explain");
+        let verdict = explained.lines().find(|line| line.starts_with("The player to move")).unwrap();
+        assert!(verdict.contains(verb), "{name}: {verdict}");
+        assert_eq!(output("tree --depth 0").chars().next().filter(|first| "([".contains(*first)), bracket, "{name}");
+        // A picture has more than its background and its title.
+        assert!(output("draw").lines().count() > 5, "{name}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::Limit;
@@ -35,10 +35,25 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
+/// An allowance of work, within any that was set before it.
+struct Work {
+    left: AtomicU64,
+    outer: Option<Arc<Work>>,
+}
+
+impl Work {
+    /// Uses a unit, and returns whether there was one.
+    fn spend(&self) -> bool {
+        self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
+            && self.outer.as_ref().is_none_or(|outer| outer.spend())
+    }
+}
+
 /// What a job may use. Clones share one clock, one memory account and one [`Cancel`].
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
+    work: Option<Arc<Work>>,
     memory: usize,
     leased: Arc<AtomicUsize>,
     threads: usize,
@@ -51,6 +66,7 @@ impl Budget {
     pub fn unlimited() -> Self {
         Self {
             deadline: None,
+            work: None,
             memory: usize::MAX,
             leased: Arc::default(),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
@@ -63,6 +79,14 @@ impl Budget {
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
         self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        self
+    }
+
+    /// Ends after `units` more calls of [`Budget::check`], each of which stands for up to some thousands of steps. Unlike
+    /// time, that comes out the same on every machine. An earlier allowance stays.
+    #[must_use]
+    pub fn with_work(mut self, units: u64) -> Self {
+        self.work = Some(Arc::new(Work { left: AtomicU64::new(units), outer: self.work }));
         self
     }
 
@@ -100,6 +124,8 @@ impl Budget {
             Err(Limit::Interrupted)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Limit::Time)
+        } else if self.work.as_ref().is_some_and(|work| !work.spend()) {
+            Err(Limit::Work)
         } else {
             Ok(())
         }
@@ -197,6 +223,14 @@ mod tests {
     fn the_earlier_deadline_stays() {
         let budget = Budget::unlimited().with_time(Duration::ZERO).with_time(Duration::MAX);
         assert_eq!(budget.check(), Err(Limit::Time));
+    }
+
+    #[test]
+    fn work_counts_against_every_allowance_around_it() {
+        let outer = Budget::unlimited().with_work(3);
+        let inner = outer.clone().with_work(2);
+        assert_eq!([(); 3].map(|()| inner.check()), [Ok(()), Ok(()), Err(Limit::Work)]);
+        assert_eq!([(); 2].map(|()| outer.check()), [Ok(()), Err(Limit::Work)]);
     }
 
     #[test]

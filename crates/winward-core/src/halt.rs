@@ -21,6 +21,12 @@ pub enum Limit {
     /// The numbers are too large to search, and no theorem was found.
     #[error("the numbers are too large to search, and no theorem was found")]
     Size,
+    /// The allowance of work is spent.
+    #[error("the limit on work was reached")]
+    Work,
+    /// Only one method was allowed, and it does not answer this question.
+    #[error("the method that was asked for does not apply")]
+    Method,
 }
 
 /// Why a job stopped early.

@@ -10,7 +10,7 @@ use crate::{Packed, sample};
 /// How a hint was checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evidence {
-    /// It holds at every position that can be reached from the start.
+    /// It holds at every position that can be reached from the starts.
     Proved,
     /// It holds at each position that was tried.
     Sampled,
@@ -24,6 +24,8 @@ pub struct FalseHint(pub Report);
 /// The words of children that are made while all positions are tried, and then while random play is.
 const EXHAUSTIVE_EFFORT: usize = 2500;
 const SAMPLING_EFFORT: usize = 6000;
+/// The most starts from which there is random play.
+const MOST_SAMPLED_STARTS: usize = 16;
 
 /// A position's ending, or else the set of its moves up to symmetry.
 #[derive(PartialEq)]
@@ -34,25 +36,43 @@ enum Future {
 
 /// Positions are equivalent if they have the same ending and their moves lead to equivalent positions.
 pub(crate) fn check(game: &Packed, symmetries: &Symmetries) -> Result<Evidence, Halt> {
-    let Ok(Some(start)) = game.pack(game.instance.start()) else { return Ok(Evidence::Sampled) };
+    let packed = [game.instance.start()].into_iter().chain(&*game.starts).map(|start| game.pack(start).ok().flatten());
+    let mut is_whole = true;
+    let mut seen = FxHashSet::default();
+    let mut queue = Vec::new();
+    for start in packed {
+        is_whole &= start.is_some();
+        queue.extend(start.filter(|start| seen.insert(start.clone())));
+    }
+    let starts = queue.len();
     let mut checker = Checker { game, symmetries, moves: Moves::new(game.words()) };
-    let (mut queue, mut seen) = (vec![start.clone()], FxHashSet::from_iter([start.clone()]));
-    let (mut tried, mut spent, mut is_whole) = (0, 0, true);
-    while let Some(position) = queue.get(tried).cloned().filter(|_| spent < EXHAUSTIVE_EFFORT) {
+    let mut tried = 0;
+    let mut spent = 0;
+    // Every start is tried, at about the cost of solving it once its successors are solved.
+    while let Some(position) = queue.get(tried).cloned().filter(|_| tried < starts || spent < EXHAUSTIVE_EFFORT) {
+        game.budget.check()?;
         is_whole &= checker.try_at(&position)?;
         if sample::try_expand(game, &position, &mut checker.moves)? != Some(None) {
             checker.moves.clear();
         }
+        if spent < EXHAUSTIVE_EFFORT {
+            let children =
+                checker.moves.iter().filter(|(_, step)| *step != Step::Beyond).map(|(child, _)| child.to_vec());
+            let images = symmetries.images(&position).map(|(_, image)| image);
+            queue.extend(images.chain(children).filter(|next| seen.insert(next.clone())));
+        } else {
+            is_whole = false;
+        }
         spent += checker.moves.children().len() + game.words();
-        let children = checker.moves.iter().filter(|(_, step)| *step != Step::Beyond).map(|(child, _)| child.to_vec());
-        let images = symmetries.images(&position).map(|(_, image)| image);
-        queue.extend(images.chain(children).filter(|next| seen.insert(next.clone())));
         tried += 1;
     }
-    if tried == queue.len() {
-        return Ok(if is_whole { Evidence::Proved } else { Evidence::Sampled });
+    if tried == queue.len() && is_whole {
+        return Ok(Evidence::Proved);
     }
-    sample::playouts(game, &start, SAMPLING_EFFORT, |position, _| checker.try_at(position).map(drop))?;
+    // The last starts are usually the richest.
+    for start in queue[..starts].iter().rev().step_by(starts.div_ceil(MOST_SAMPLED_STARTS).max(1)) {
+        sample::playouts(game, start, SAMPLING_EFFORT, |position, _| checker.try_at(position).map(drop))?;
+    }
     Ok(Evidence::Sampled)
 }
 

@@ -1,8 +1,8 @@
 //! Rules as a game over packed positions.
 
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome, Step};
 use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report};
@@ -37,6 +37,12 @@ pub struct Packing {
     pub horizon: Option<u64>,
 }
 
+impl Packing {
+    fn uses_hints(self, instance: &Instance) -> bool {
+        self.symmetry && !instance.rules().symmetries.is_empty() && !instance.rules().has_split()
+    }
+}
+
 impl Default for Packing {
     fn default() -> Self {
         Self { native: Native::Auto, symmetry: true, horizon: None }
@@ -52,6 +58,8 @@ pub struct Packed {
     pub(crate) layout: Layout,
     pub(crate) budget: Budget,
     widths: Widths,
+    /// The positions besides the start that are asked about. They are kept only where a hint must hold from them too.
+    pub(crate) starts: Arc<[Position]>,
     packing: Packing,
     symmetries: Symmetries,
     evidence: Option<Evidence>,
@@ -67,7 +75,7 @@ impl Packed {
     /// Runs `job` on the game, wide enough for `positions` and the start. Each time that the job fails because a
     /// number outgrows its bits, it is run again on a wider game.
     ///
-    /// A false symmetry is a fault of type [`crate::FalseHint`].
+    /// Symmetries are tried from all of those. A false one is a fault of type [`crate::FalseHint`].
     pub fn run<'p, T>(
         instance: &Instance,
         positions: impl IntoIterator<Item = &'p Position>,
@@ -92,8 +100,9 @@ impl Packed {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let mut widths = Widths::new(instance);
-        positions.into_iter().for_each(|position| widths.cover(instance, position));
-        Self::with_widths(instance, widths, packing, budget)
+        let positions = positions.into_iter().inspect(|position| widths.cover(instance, position));
+        let starts = positions.filter(|_| packing.uses_hints(instance)).cloned().collect();
+        Self::with_widths(instance, starts, widths, packing, budget)
     }
 
     /// A wider game, if `halt` says that a number outgrew its bits; otherwise `halt`.
@@ -104,23 +113,31 @@ impl Packed {
         };
         let mut widths = self.widths.clone();
         widths.widen(&self.instance, &self.layout, outgrown);
-        Self::with_widths(&self.instance, widths, self.packing, &self.budget)
+        Self::with_widths(&self.instance, Arc::clone(&self.starts), widths, self.packing, &self.budget)
     }
 
-    fn with_widths(instance: &Instance, widths: Widths, packing: Packing, budget: &Budget) -> Result<Self, Halt> {
-        Self::with_layout(instance, Layout::new(instance, &widths, packing.horizon), widths, packing, budget)
+    fn with_widths(
+        instance: &Instance,
+        starts: Arc<[Position]>,
+        widths: Widths,
+        packing: Packing,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        Self::with_layout(instance, starts, Layout::new(instance, &widths, packing.horizon), widths, packing, budget)
     }
 
     /// The game as it was packed when [`Packed::bits`] gave `bits`, unless those do not suit the rules. It has no horizon.
     pub fn with_bits(
         instance: &Instance,
+        positions: &[&Position],
         bits: &[u32],
         packing: Packing,
         budget: &Budget,
     ) -> Result<Option<Self>, Halt> {
         let packing = Packing { horizon: None, ..packing };
+        let starts = positions.iter().copied().filter(|_| packing.uses_hints(instance)).cloned().collect();
         Layout::exact(instance, bits)
-            .map(|(widths, layout)| Self::with_layout(instance, layout, widths, packing, budget))
+            .map(|(widths, layout)| Self::with_layout(instance, starts, layout, widths, packing, budget))
             .transpose()
     }
 
@@ -131,6 +148,7 @@ impl Packed {
 
     fn with_layout(
         instance: &Instance,
+        starts: Arc<[Position]>,
         layout: Layout,
         widths: Widths,
         packing: Packing,
@@ -139,6 +157,7 @@ impl Packed {
         let mut game = Self {
             layout,
             widths,
+            starts,
             instance: instance.clone(),
             budget: budget.clone(),
             packing,
@@ -148,7 +167,7 @@ impl Packed {
             code: OnceLock::new(),
             interpreted: AtomicU64::new(0),
         };
-        if packing.symmetry && !instance.rules().has_split() && !instance.rules().symmetries.is_empty() {
+        if packing.uses_hints(instance) {
             game.symmetries = Symmetries::new(instance, &game.layout);
             game.evidence = Some(hints::check(&game, &game.symmetries)?);
         }

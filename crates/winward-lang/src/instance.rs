@@ -1,6 +1,7 @@
 //! Rules with their params fixed and a start chosen.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
 use winward_core::{Budget, Player};
 
@@ -16,6 +17,7 @@ pub struct Instance {
     domains: Arc<[Domain]>,
     start: Position,
     misere: bool,
+    derived: Arc<OnceLock<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Instance {
@@ -31,8 +33,40 @@ impl Instance {
 
     /// The same, but the start may lie outside the domains or break a `require`.
     pub fn unvalidated(rules: Arc<Rules>, settings: &[Setting], misere: bool, budget: &Budget) -> Result<Self, Error> {
-        let (given, meter) = (rules.resolve(settings)?, Meter::new(budget));
-        let (mut constants, mut domains, mut state) = (Vec::new(), Vec::new(), Vec::new());
+        Self::evaluated(rules, settings, misere, budget, |machine, _, index, set| {
+            Ok(push_start(machine, &machine.rules.states[index], set)?)
+        })
+    }
+
+    /// The same, with the value that `start_value` gives for each state variable's index. It is shown the game as far as
+    /// the declarations before that one define it.
+    pub fn with_start_values(
+        rules: Arc<Rules>,
+        params: &[Setting],
+        misere: bool,
+        budget: &Budget,
+        mut start_value: impl FnMut(&Self, usize) -> Result<Value, Error>,
+    ) -> Result<Self, Error> {
+        Self::evaluated(Arc::clone(&rules), params, misere, budget, |machine, domains, index, _| {
+            let so_far = Self::of_parts(Arc::clone(&rules), machine.constants, domains, machine.state.clone(), misere);
+            machine.state.push(start_value(&so_far, index)?);
+            Ok(())
+        })
+    }
+
+    /// Evaluates the declarations in order. `push_start` gets the domains so far, and a variable's index and setting.
+    fn evaluated(
+        rules: Arc<Rules>,
+        settings: &[Setting],
+        misere: bool,
+        budget: &Budget,
+        mut push_start: impl FnMut(&mut Machine<'_>, &[Domain], usize, Option<&Value>) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let given = rules.resolve(settings)?;
+        let meter = Meter::new(budget);
+        let mut constants = Vec::new();
+        let mut domains = Vec::new();
+        let mut state = Vec::new();
         for &global in &rules.globals {
             let set = given.iter().find(|(target, _)| *target == global).map(|(_, value)| value);
             let mut machine = Machine::new(&rules, &constants, std::mem::take(&mut state), Player::First, &meter);
@@ -43,14 +77,24 @@ impl Instance {
                 }
                 Global::State(index) => {
                     domains.push(domain(&mut machine, &rules.states[index])?);
-                    push_start(&mut machine, &rules.states[index], set)?;
+                    push_start(&mut machine, &domains, index, set)?;
                 }
             }
             state = machine.state;
             constants.extend(constant);
         }
-        let (start, misere) = (Position { state, mover: Player::First }, misere || rules.misere);
-        Ok(Self { rules, constants: constants.into(), domains: domains.into(), start, misere })
+        Ok(Self::of_parts(rules, &constants, &domains, state, misere))
+    }
+
+    fn of_parts(rules: Arc<Rules>, constants: &[Value], domains: &[Domain], state: Vec<Value>, misere: bool) -> Self {
+        Self {
+            misere: misere || rules.misere,
+            rules,
+            constants: constants.into(),
+            domains: domains.into(),
+            start: Position { state, mover: Player::First },
+            derived: Arc::default(),
+        }
     }
 
     /// The start that `settings` give, which may not be valid, without evaluating the constants again. It is a position
@@ -83,7 +127,7 @@ impl Instance {
     /// Other rules with the same constants and domains, from `start`.
     #[must_use]
     pub fn with_rules(&self, rules: Rules, start: Position) -> Self {
-        Self { rules: Arc::new(rules), start, ..self.clone() }
+        Self { rules: Arc::new(rules), start, derived: Arc::default(), ..self.clone() }
     }
 
     /// Whether the positions of both are positions of one game.
@@ -97,6 +141,15 @@ impl Instance {
     #[must_use]
     pub fn with_misere(&self, misere: bool) -> Self {
         Self { misere, ..self.clone() }
+    }
+
+    /// The place where a later stage keeps what it has worked out about this game. All instances that differ only in their
+    /// start, or in misère play, share it.
+    ///
+    /// # Panics
+    /// If it was asked for with another type before.
+    pub fn derived<T: Any + Default + Send + Sync>(&self) -> &T {
+        self.derived.get_or_init(|| Box::<T>::default()).downcast_ref().expect("only one type is ever kept")
     }
 
     /// The rules.

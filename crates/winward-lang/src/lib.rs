@@ -30,5 +30,5 @@ pub use rules::{Formula, Rules};
 pub use setting::{Setting, Template, Written};
 pub use source::{Source, Span};
 pub use suggest::nearest;
-pub use syntax::highlight;
+pub use syntax::{highlight, without_comments};
 pub use value::{List, Value};

@@ -85,7 +85,8 @@ impl Value {
     }
 
     /// The same value with no lazy list inside. Rows that were shared stay shared.
-    pub(crate) fn spelt_out(self) -> Self {
+    #[must_use]
+    pub fn spelt_out(self) -> Self {
         fn is_lazy(value: &Value) -> bool {
             value.as_list().is_some_and(|list| list.items().is_none_or(|items| items.iter().any(is_lazy)))
         }
@@ -138,7 +139,8 @@ impl Value {
     }
 
     /// Replaces the value at a path of indices, which must exist.
-    pub(crate) fn replace(&mut self, path: &[usize], new: Self) {
+    #[doc(hidden)]
+    pub fn replace(&mut self, path: &[usize], new: Self) {
         let (Some((&index, rest)), Self::List(list)) = (path.split_first(), &mut *self) else {
             *self = new;
             return;

@@ -5,30 +5,70 @@ use std::sync::Arc;
 use winward_core::Budget;
 use winward_lang::{Expansion, Instance, Interpreter, Position, Rules};
 
-fn plays(interpreter: &Interpreter<'_>, position: &Position, depth: usize) -> usize {
-    match interpreter.expand(position).unwrap() {
-        Expansion::Moves(moves) if depth > 0 => {
-            moves.iter().map(|next| plays(interpreter, &next.position, depth - 1)).sum()
+/// The plays from a sum of `parts`, each cut off after `depth` moves.
+fn plays(interpreter: &Interpreter<'_>, parts: &[Position], depth: usize) -> usize {
+    let mut count = 0;
+    for (index, part) in parts.iter().enumerate().filter(|_| depth > 0) {
+        let Expansion::Moves(moves) = interpreter.expand(part).unwrap() else { continue };
+        for next in moves {
+            let after = [&parts[..index], &[next.position], &next.further_parts, &parts[index + 1..]].concat();
+            count += plays(interpreter, &after, depth - 1);
         }
-        _ => 1,
     }
+    count.max(1)
 }
 
 fn count_plays(text: &str, depth: usize) -> usize {
     let (rules, budget) = (Rules::parse("test", text).unwrap_or_else(|report| panic!("{report}")), Budget::unlimited());
     let instance = Instance::new(Arc::new(rules), &[], false, &budget).unwrap();
-    plays(&Interpreter::new(&instance, &budget), instance.start(), depth)
+    plays(&Interpreter::new(&instance, &budget), std::slice::from_ref(instance.start()), depth)
 }
 
+/// Each bundled game with a depth, and the plays that end before it or reach it. They were counted by a separate move
+/// generator for each game.
+const PLAYS: [(&str, usize, usize); 31] = [
+    ("bachet", 5, 16_807),
+    ("blocking-nim", 3, 69_240),
+    ("blocking-nim-one-pile", 4, 18_326),
+    ("bridg-it", 4, 17_160),
+    ("chomp", 11, 13_972),
+    ("clock", 12, 1_610),
+    ("connect-four", 7, 76_300),
+    ("cops-and-robber", 8, 2_324),
+    ("cram", 3, 16_176),
+    ("days-of-the-century", 2, 14_105),
+    ("days-of-the-year", 3, 22_790),
+    ("determinant", 5, 15_120),
+    ("fibonacci-nim", 3, 64_015),
+    ("hex", 4, 43_680),
+    ("kayles", 4, 87_576),
+    ("kim", 7, 20_860),
+    ("moore-nim", 3, 16_173),
+    ("nim", 5, 17_610),
+    ("nim-new-pile", 4, 31_340),
+    ("noughts-and-crosses", 9, 255_168),
+    ("odd-total", 5, 8),
+    ("one-or-half", 25, 236),
+    ("polyhedron", 6, 720),
+    ("powers-of-two", 5, 10_274),
+    ("russell", 6, 20),
+    ("snakes-and-ladders", 12, 840),
+    ("subtraction", 25, 13_930),
+    ("take", 10, 274),
+    ("two-or-three", 10, 12),
+    ("unequal-split", 5, 27_305),
+    ("wythoff", 3, 19_382),
+];
+
 #[test]
-fn every_bundled_game_has_a_choice_of_plays() {
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../winward/games")).unwrap() {
-        let path = entry.unwrap().path();
-        assert!(count_plays(&std::fs::read_to_string(&path).unwrap(), 2) > 1, "{path:?}");
+fn every_bundled_game_has_its_number_of_plays() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../winward/games");
+    assert_eq!(std::fs::read_dir(folder).unwrap().count(), PLAYS.len());
+    for (name, depth, plays) in PLAYS {
+        assert_eq!(
+            count_plays(&std::fs::read_to_string(format!("{folder}/{name}.game")).unwrap(), depth),
+            plays,
+            "{name}"
+        );
     }
-}
-
-#[test]
-fn noughts_and_crosses_has_255168_plays() {
-    assert_eq!(count_plays(include_str!("../../winward/games/noughts-and-crosses.game"), 9), 255_168);
 }

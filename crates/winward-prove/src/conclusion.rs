@@ -6,6 +6,7 @@ use winward_core::Outcome;
 use winward_lang::tree::Type;
 use winward_lang::{Formula, Position};
 use winward_structure::symbolic::Family;
+use winward_verify::Statement;
 use winward_verify::theorem::{Labels, Theorem};
 
 use crate::attempt::{Attempt, Failure, parse, small};
@@ -35,10 +36,22 @@ impl Conclusion<'_> {
             None
         };
         let outcome = (!question.is_grundy).then_some(Outcome::Lose);
+        attempt.checker.has_one_shape(&question.family)?;
+        let theorem = |attempt: &Attempt<'_>, states| Theorem {
+            states,
+            numeration: attempt.numeration,
+            precision: attempt.precision,
+            ranking: attempt.ranking.clone().unwrap_or_default(),
+            automaton: automaton.as_ref().map(Automaton::store),
+        };
         if let Some(claim) = question.claim
             && attempt.checker.misstated(labels, &question.family, outcome, claim)?.is_some()
         {
-            return self.least_refutation(attempt, labels, claim, automaton.as_ref(), guess).map(Finding::Refuted);
+            let refutation = self.least_refutation(attempt, labels, claim, automaton.as_ref(), guess)?;
+            // The refutation rests on the labels as a theorem does.
+            let grundy = if let Guess::Values(text) = guess { Some(text.clone()) } else { None };
+            question.checked(theorem(attempt, Statement { grundy, free: None, ..states }), self.oracle.budget)?;
+            return Ok(Finding::Refuted(refutation));
         }
         let (first, second) = match guess {
             Guess::Values(text) => (Some(text.clone()), None),
@@ -56,13 +69,8 @@ impl Conclusion<'_> {
         if automaton.is_none() && (states.free.is_some() || states.grundy.is_none()) {
             return Err(Failure::Wrong);
         }
-        let (numeration, precision, ranking) =
-            (attempt.numeration, attempt.precision, attempt.ranking.clone().unwrap_or_default());
         let periods = if let Guess::Periodic(periodic) = guess { periodic.periods.clone() } else { Vec::new() };
-        Ok(Finding::Proved(
-            Theorem { states, numeration, precision, ranking, automaton: automaton.as_ref().map(Automaton::store) },
-            periods,
-        ))
+        Ok(Finding::Proved(question.checked(theorem(attempt, states), self.oracle.budget)?, periods))
     }
 
     fn label(&self, automaton: &Automaton, position: &Position) -> i64 {

@@ -64,7 +64,8 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
             ..question.statement()
         }
     };
-    Ok(Finding::Listed(Listing { states, labels: samples.iter().map(|sample| sample.label).collect() }))
+    let listing = Listing { states, labels: samples.iter().map(|sample| sample.label).collect() };
+    Ok(Finding::Listed(question.checked(listing, oracle.budget)?))
 }
 
 /// `[month, day] in [[1, 20], …]`, where that is short and only single numbers vary.

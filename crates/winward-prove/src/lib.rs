@@ -1,6 +1,6 @@
 //! The prover: it guesses the pattern of a game's outcomes from a table, and proves it for all sizes.
 //!
-//! Nothing here has to be trusted. A theorem is reported only once the conditions that `winward-verify` checks hold.
+//! Nothing here has to be trusted. A theorem is reported only once `winward-verify` has accepted it.
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 

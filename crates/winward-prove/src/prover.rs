@@ -7,10 +7,10 @@ use winward_core::{Budget, Halt, Outcome};
 use winward_jit::Packing;
 use winward_lang::tree::Type;
 use winward_lang::{Formula, Instance, Position, Value};
-use winward_structure::symbolic::Family;
-use winward_verify::Statement;
+use winward_structure::symbolic::{Family, Unfollowed};
 use winward_verify::listing::{self, Listing};
 use winward_verify::theorem::Theorem;
+use winward_verify::{Argument, Checked, Game, Rejection, Statement};
 
 use crate::attempt::{Attempt, Failure, parse};
 use crate::conclusion::Conclusion;
@@ -69,9 +69,9 @@ pub struct Refutation {
 #[derive(Debug)]
 pub enum Finding {
     /// A theorem, with the period along each coordinate if its labels repeat.
-    Proved(Theorem, Vec<(usize, Period)>),
+    Proved(Checked<Theorem>, Vec<(usize, Period)>),
     /// A table of all positions.
-    Listed(Listing),
+    Listed(Checked<Listing>),
     /// The claim is false.
     Refuted(Refutation),
     /// Nothing was proved.
@@ -84,6 +84,13 @@ pub enum Finding {
 }
 
 impl Question<'_> {
+    /// Has the checker accept what was found.
+    pub(crate) fn checked<A: Argument>(&self, argument: A, budget: &Budget) -> Result<Checked<A>, winward_lang::Error> {
+        let mut game = Game::new(self.instance.clone());
+        game.set.clone_from(&self.family.set);
+        winward_verify::check(argument, &game, budget).map_err(Rejection::as_own_fault)
+    }
+
     /// A statement about the family, with no formula yet.
     pub(crate) fn statement(&self) -> Statement {
         let names = self
@@ -117,7 +124,8 @@ pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> 
     let finding = match listing::positions(question.instance, &question.family, budget) {
         Ok(Some(positions)) => finite::prove(question, &oracle, positions).map(Some),
         Ok(None) => prover.search(),
-        Err(error) => Err(error.into()),
+        Err(Unfollowed::Rules(error)) => Err(error.into()),
+        Err(other_shape) => return Ok(Finding::Unknown { conjecture: None, reason: other_shape.to_string() }),
     };
     let otherwise = match finding {
         Ok(Some(finding)) => return Ok(finding),

@@ -6,7 +6,7 @@ use winward_lang::{Instance, Interpreter, Position};
 use winward_solve::general::solve_starts_within;
 use winward_solve::impartial::search::{GrundySearch, Stop};
 use winward_solve::impartial::whole::Whole;
-use winward_structure::symbolic::{Coordinates, Family};
+use winward_structure::symbolic::{Coordinates, Family, Unfollowed};
 
 /// A position with its coordinates and its label: a Grundy value, or 0, 1 and 2 for a loss, a draw and a win.
 #[derive(Clone)]
@@ -58,6 +58,15 @@ impl<'a> Oracle<'a> {
 
     /// The position of `family` whose free coordinates are `values`, if there is a valid one.
     pub(crate) fn member(&self, family: &Family, free: &[usize], values: &[u64]) -> Result<Option<Position>, Halt> {
+        match self.start(family, free, values) {
+            Ok(position) => Ok(position),
+            Err(Unfollowed::Rules(error)) => Err(error.into()),
+            Err(Unfollowed::OtherShape(_)) => Ok(None),
+        }
+    }
+
+    /// The same, but a start of another shape is told from one that is not valid.
+    fn start(&self, family: &Family, free: &[usize], values: &[u64]) -> Result<Option<Position>, Unfollowed> {
         let mut numbers = vec![0; self.coordinates.bounds.len()];
         free.iter().zip(values).for_each(|(&at, &value)| numbers[at] = value);
         let mut position = self.coordinates.position(&numbers);
@@ -65,12 +74,12 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         }
         position.mover = if let [only] = family.movers[..] { only } else { position.mover };
-        let Some(position) = family.follow(&self.interpreter, position)? else { return Ok(None) };
+        let position = family.follow(&self.interpreter, position)?;
         Ok(self.interpreter.is_valid(&position)?.then_some(position))
     }
 
     /// All valid positions of `family` up to some sum of their free numbers, about `size` of them, by that sum and then
-    /// in dictionary order.
+    /// in dictionary order. They stop short of any start that has another shape, so that none is left out.
     pub(crate) fn smallest(&self, family: &Family, size: usize) -> Result<Vec<Position>, Halt> {
         let free = self.free(family);
         let (numbers, turns) = free.split_at(free.len() - usize::from(family.movers.len() > 1));
@@ -81,7 +90,11 @@ impl<'a> Oracle<'a> {
             let is_whole = with_sum(&bounds, sum, &mut Vec::new(), &mut |values| {
                 self.budget.check()?;
                 for turn in 0..=turns.len() as u64 {
-                    all.extend(self.member(family, &free, &[values, &[turn]].concat())?);
+                    match self.start(family, &free, &[values, &[turn]].concat()) {
+                        Ok(position) => all.extend(position),
+                        Err(Unfollowed::Rules(error)) => return Err(error.into()),
+                        Err(Unfollowed::OtherShape(_)) => return Ok(false),
+                    }
                 }
                 lease.resize(all.len() * self.bytes_for_a_sample())?;
                 tried += 1;

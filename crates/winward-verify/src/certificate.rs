@@ -1,68 +1,38 @@
 //! The envelope that every kind of argument shares.
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use winward_core::{Budget, Limit};
+use winward_core::Budget;
 
-use crate::Subject;
+use crate::argument::without_comments;
+use crate::{Argument, Checked, Game, Rejection, Subject, boards, check, listing, period, theorem};
 
 const FORMAT: &str = "winward certificate";
 const VERSION: u32 = 1;
 
-/// One kind of reasoning, as a certificate stores it.
-pub trait Argument: Serialize + DeserializeOwned {
-    /// The certificate's `kind`.
-    const KIND: &'static str;
-
-    /// What the argument claims about its subject, in words. The checker compares this with the certificate's own
-    /// statement, so the wording is a part of the format.
-    fn statement(&self) -> String;
-
-    /// Succeeds only if [`Argument::statement`] is true of `subject`.
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection>;
+/// What can be done with a certificate of one kind.
+struct Kind {
+    name: &'static str,
+    check: fn(&Certificate, &Budget) -> Result<(), Rejection>,
+    restate: fn(&mut Certificate, &Budget) -> Result<(), Rejection>,
 }
 
-/// Why a certificate was not accepted.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Rejection {
-    /// The text is not a certificate that this version can read.
-    #[error("{0}")]
-    Malformed(String),
-    /// The argument is wrong, or has a step that cannot be checked.
-    #[error("{0}")]
-    Invalid(String),
-    /// The check did not finish.
-    #[error(transparent)]
-    Limit(#[from] Limit),
-}
-
-impl Rejection {
-    /// A wrong argument, with the reason.
-    pub fn invalid(reason: impl ToString) -> Self {
-        Self::Invalid(reason.to_string())
+impl Kind {
+    const fn of<A: Argument>() -> Self {
+        Self { name: A::KIND, check: Certificate::check_as::<A>, restate: Certificate::restate_as::<A> }
     }
 }
 
-impl From<winward_lang::Error> for Rejection {
-    fn from(error: winward_lang::Error) -> Self {
-        if let winward_lang::Error::Limit(limit) = error { Self::Limit(limit) } else { Self::invalid(error) }
-    }
-}
-
-impl From<winward_automata::Stop> for Rejection {
-    fn from(stop: winward_automata::Stop) -> Self {
-        if let winward_automata::Stop::Limit(limit) = stop {
-            Self::Limit(limit)
-        } else {
-            Self::Invalid(format!("it cannot be checked: {stop}"))
-        }
-    }
-}
-
-pub(crate) fn ensure(holds: bool, otherwise: &str) -> Result<(), Rejection> {
-    if holds { Ok(()) } else { Err(Rejection::invalid(otherwise)) }
-}
+const KINDS: [Kind; 9] = [
+    Kind::of::<theorem::Theorem>(),
+    Kind::of::<listing::Listing>(),
+    Kind::of::<period::Periodic>(),
+    Kind::of::<boards::Mirror>(),
+    Kind::of::<boards::Stealing>(),
+    Kind::of::<boards::SpareMove>(),
+    Kind::of::<boards::Pairing>(),
+    Kind::of::<boards::Trees>(),
+    Kind::of::<boards::Table>(),
+];
 
 /// A statement about a game, with the argument for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,15 +55,15 @@ struct Head {
 }
 
 impl Certificate {
-    /// Wraps an argument, without checking it.
-    pub fn new<A: Argument>(subject: Subject, argument: &A) -> Self {
+    /// Wraps an argument that was checked for the game that `subject` describes.
+    pub fn new<A: Argument>(subject: Subject, argument: &Checked<A>) -> Self {
         Self {
             format: FORMAT.into(),
             version: VERSION,
-            statement: argument.statement(),
+            statement: argument.statement().to_owned(),
             game: subject,
             kind: A::KIND.into(),
-            argument: serde_json::to_value(argument).expect("an argument is plain data"),
+            argument: serde_json::to_value(&**argument).expect("an argument is plain data"),
         }
     }
 
@@ -113,7 +83,12 @@ impl Certificate {
                 "the certificate has version {version}; only {VERSION} is known"
             )));
         }
-        serde_json::from_str(text).map_err(malformed)
+        let mut certificate: Self = serde_json::from_str(text).map_err(malformed)?;
+        // Anything else that is wrong with it is for `check` to report.
+        match certificate.known_kind().and_then(|kind| (kind.restate)(&mut certificate, budget)) {
+            Err(Rejection::Limit(limit)) => Err(limit.into()),
+            _ => Ok(certificate),
+        }
     }
 
     /// The certificate as indented JSON, with each list of numbers on one line.
@@ -140,34 +115,35 @@ impl Certificate {
 
     /// Succeeds only if the statement is true of the subject.
     pub fn check(&self, budget: &Budget) -> Result<(), Rejection> {
-        type Checker = fn(&Certificate, &Budget) -> Option<Result<(), Rejection>>;
-        let kinds: &[Checker] = &[
-            Self::check_as::<crate::theorem::Theorem>,
-            Self::check_as::<crate::listing::Listing>,
-            Self::check_as::<crate::period::Periodic>,
-            Self::check_as::<crate::boards::Mirror>,
-            Self::check_as::<crate::boards::Stealing>,
-            Self::check_as::<crate::boards::SpareMove>,
-            Self::check_as::<crate::boards::Pairing>,
-            Self::check_as::<crate::boards::Trees>,
-            Self::check_as::<crate::boards::Table>,
-        ];
-        let verdict = kinds.iter().find_map(|check| check(self, budget));
-        verdict.unwrap_or_else(|| Err(Rejection::Invalid(format!("no argument has the kind {:?}", self.kind))))
+        (self.known_kind()?.check)(self, budget)
     }
 
-    /// The verdict, if the argument is of the kind `A`.
-    fn check_as<A: Argument>(&self, budget: &Budget) -> Option<Result<(), Rejection>> {
-        (self.kind == A::KIND).then(|| {
-            let argument = A::deserialize(&self.argument)
-                .map_err(|error| Rejection::Invalid(format!("the argument cannot be read: {error}")))?;
-            argument.check(&self.game, budget)?;
-            let shown = argument.statement();
-            if shown != self.statement {
-                return Err(Rejection::Invalid(format!("the argument shows another statement: {shown}")));
-            }
-            Ok(())
-        })
+    fn known_kind(&self) -> Result<&'static Kind, Rejection> {
+        let kind = KINDS.iter().find(|kind| kind.name == self.kind);
+        kind.ok_or_else(|| Rejection::Invalid(format!("no argument has the kind {:?}", self.kind)))
+    }
+
+    fn argument<A: Argument>(&self) -> Result<A, Rejection> {
+        A::deserialize(&self.argument)
+            .map_err(|error| Rejection::Invalid(format!("the argument cannot be read: {error}")))
+    }
+
+    fn check_as<A: Argument>(&self, budget: &Budget) -> Result<(), Rejection> {
+        let checked = check(self.argument::<A>()?, &Game::of(&self.game, budget)?, budget)?;
+        if checked.statement() != self.statement {
+            return Err(Rejection::Invalid(format!("the argument shows another statement: {}", checked.statement())));
+        }
+        Ok(())
+    }
+
+    /// Version 1 also allows a statement without its scope, and with comments in what it quotes. That is replaced by the
+    /// one that says just what the argument shows.
+    fn restate_as<A: Argument>(&mut self, budget: &Budget) -> Result<(), Rejection> {
+        let argument: A = self.argument()?;
+        if argument.statement(None) == self.statement {
+            self.statement = without_comments(argument).statement(Some(&Game::of(&self.game, budget)?));
+        }
+        Ok(())
     }
 }
 

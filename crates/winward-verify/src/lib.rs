@@ -1,9 +1,12 @@
 //! The certificate format and its checker.
 //!
 //! A [`Certificate`] holds a [`Subject`] (the rules as text, and their settings), a statement in words, and an
-//! [`Argument`] of some kind. [`Certificate::check`] establishes each premise of the argument from the rules, with
-//! no help from the solver or the prover, and rejects whatever it cannot check.
+//! [`Argument`] of some kind. [`check`] establishes each premise of an argument from the rules, with no help from the
+//! solver or the prover, and rejects whatever it cannot check. Only what it returns can go into a certificate, or be
+//! called proved.
 
+pub mod any_length;
+mod argument;
 pub mod boards;
 mod certificate;
 pub mod listing;
@@ -12,7 +15,8 @@ mod statement;
 mod subject;
 pub mod theorem;
 
-use certificate::ensure;
-pub use certificate::{Argument, Certificate, Rejection};
+pub use argument::{Argument, Checked, Rejection, check};
+use argument::{ensure, premise};
+pub use certificate::Certificate;
 pub use statement::Statement;
-pub use subject::Subject;
+pub use subject::{Game, Subject};

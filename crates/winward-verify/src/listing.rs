@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Limit, Outcome, Player};
 use winward_lang::{Error, Expansion, Instance, Interpreter, Position, Value};
-use winward_structure::symbolic::{Coordinates, Family};
+use winward_structure::symbolic::{Coordinates, Family, Unfollowed};
 
-use crate::{Argument, Rejection, Statement, Subject, ensure};
+use crate::{Argument, Game, Rejection, Statement, ensure, premise};
 
 /// The most positions, valid or not, that are listed.
 pub const MOST_POSITIONS: u64 = 1 << 21;
@@ -22,7 +22,7 @@ pub struct Listing {
 }
 
 /// The valid positions of `family` in dictionary order, unless there are too many.
-pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Result<Option<Vec<Position>>, Error> {
+pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Result<Option<Vec<Position>>, Unfollowed> {
     let (coordinates, interpreter) = (Coordinates::new(instance), Interpreter::new(instance, budget));
     let size = |(&owner, bound): (&usize, &Option<u64>)| {
         if family.free[owner] { bound.and_then(|bound| bound.checked_add(1)) } else { Some(1) }
@@ -35,13 +35,15 @@ pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Resul
     else {
         return Ok(None);
     };
-    let (mut all, mut numbers, _lease) =
-        (Vec::new(), vec![0; sizes.len()], budget.lease(count as usize * (128 + 48 * sizes.len()))?);
+    let (mut all, mut numbers, _lease) = (
+        Vec::new(),
+        vec![0; sizes.len()],
+        budget.lease(count as usize * (128 + 48 * sizes.len())).map_err(Error::from)?,
+    );
     for _ in 0..count {
-        budget.check()?;
-        if let Some(position) = family.follow(&interpreter, coordinates.position(&numbers))?
-            && interpreter.is_valid(&position)?
-        {
+        budget.check().map_err(Error::from)?;
+        let position = family.follow(&interpreter, coordinates.position(&numbers))?;
+        if interpreter.is_valid(&position)? {
             all.extend(family.movers.iter().map(|&mover| Position { mover, ..position.clone() }));
         }
         for (number, size) in numbers.iter_mut().zip(&sizes).rev() {
@@ -56,25 +58,33 @@ pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Resul
 
 impl Argument for Listing {
     const KIND: &'static str = "listing";
+    const IS_A_THEOREM: bool = true;
 
-    fn statement(&self) -> String {
-        self.states.in_words("the certificate's list")
+    fn statement(&self, game: Option<&Game>) -> String {
+        self.states.in_words("the certificate's list", game)
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let instance = subject.instance(budget)?;
-        let starts = positions(&instance, &self.states.family(subject, &instance)?, budget)?
-            .ok_or_else(|| Rejection::invalid("there are too many positions"))?;
-        let (graph, numbers) = Graph::new(&instance, &starts, budget)?;
+    fn quoted(&mut self) -> Vec<&mut String> {
+        self.states.quoted()
+    }
+
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let instance = &game.instance;
+        let starts = match positions(instance, &self.states.family(game)?, budget) {
+            Ok(starts) => premise(starts, "there are too many positions")?,
+            Err(Unfollowed::Rules(error)) => return Err(error.into()),
+            Err(other_shape) => return Err(Rejection::Invalid(format!("the list leaves starts out: {other_shape}"))),
+        };
+        let (graph, numbers) = Graph::new(instance, &starts, budget)?;
         ensure(
             !self.states.is_grundy || instance.rules().is_impartial() && !instance.is_misere(),
             "Grundy values need an impartial game in normal play",
         )?;
         let labels =
-            if self.states.is_grundy { graph.grundy_values(budget)? } else { graph.outcomes(&instance, budget)? };
+            if self.states.is_grundy { graph.grundy_values(budget)? } else { graph.outcomes(instance, budget)? };
         ensure(numbers.iter().map(|&number| labels[number]).eq(self.labels.iter().copied()), "a label is wrong")?;
-        let interpreter = Interpreter::new(&instance, budget);
-        for (outcome, formula) in self.states.formulas(&instance)? {
+        let interpreter = Interpreter::new(instance, budget);
+        for (outcome, formula) in self.states.formulas(instance)? {
             for (position, &label) in starts.iter().zip(&self.labels) {
                 let expected = outcome.map_or(Value::Int(label), |outcome| Value::Bool(outcome as i64 == label));
                 ensure(interpreter.evaluate(&formula, position)? == expected, "a formula differs from the labels")?;

@@ -6,11 +6,12 @@ use winward_automata::logic::{Compiler, Logic, Precision, Term};
 use winward_automata::{Numeration, Space};
 use winward_core::heap::{HeapRules, Period};
 use winward_core::{Budget, Outcome, Player};
-use winward_lang::{Formula, Instance, Interpreter, Value};
-use winward_structure::impartial::{HeapReader, heap_at};
-use winward_structure::symbolic::{Lowering, Place, Sym};
+use winward_lang::{Formula, Instance, Interpreter, Position, Value};
+use winward_structure::impartial::{HeapReader, heap_at, heap_point};
+use winward_structure::symbolic::{FormulaAudit, Lowering, Place, Sym};
 
-use crate::{Argument, Rejection, Statement, Subject, ensure};
+use crate::statement::conditions_of_scope;
+use crate::{Argument, Game, Rejection, Statement, ensure, premise};
 
 /// The checker proves that the rules have just these moves, and computes enough values for the periodicity theorem.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,22 +25,35 @@ pub struct Periodic {
     pub preperiod: u32,
     /// What is stated besides, if anything.
     pub states: Option<Statement>,
+    /// Whether some sizes are no valid heaps. They count as having the value 0, and nothing can be stated besides.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skips_sizes: bool,
 }
 
 impl Argument for Periodic {
     const KIND: &'static str = "period";
+    const IS_A_THEOREM: bool = true;
 
-    fn statement(&self) -> String {
+    fn statement(&self, game: Option<&Game>) -> String {
         let Self { period, preperiod, .. } = self;
+        let conditions = game.and_then(|game| conditions_of_scope(game, None));
+        let opening = conditions.map_or("The".to_owned(), |conditions| format!("Where {conditions}, the"));
+        let skipped = if self.skips_sizes { " Here g(n) is 0 if n is no valid heap." } else { "" };
         let besides =
-            self.states.as_ref().map_or(String::new(), |states| format!(" {}", states.in_words("those values")));
+            self.states.as_ref().map_or(String::new(), |states| format!(" {}", states.in_words("those values", game)));
         format!(
-            "The Grundy values satisfy g(n + {period}) = g(n) for all n >= {preperiod}, and no smaller period or earlier start will do.{besides}"
+            "{opening} Grundy values satisfy g(n + {period}) = g(n) for all n >= {preperiod}, and no smaller period or earlier start will do.{skipped}{besides}"
         )
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let (instance, period, preperiod) = (subject.instance(budget)?, self.period as usize, self.preperiod as usize);
+    fn quoted(&mut self) -> Vec<&mut String> {
+        self.states.iter_mut().flat_map(Statement::quoted).collect()
+    }
+
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let instance = &game.instance;
+        let period = self.period as usize;
+        let preperiod = self.preperiod as usize;
         let takes = self.moves.takes.iter().flat_map(|take| [take.aside, take.amount, take.from]);
         let splits = self.moves.splits.iter().flat_map(|split| [split.take, split.least, split.gap, split.from]);
         let are_small =
@@ -48,9 +62,8 @@ impl Argument for Periodic {
             period > 0 && are_small && self.moves.always_shrinks(),
             "the period must be positive, and each move must leave smaller heaps",
         )?;
-        let mut reader = HeapReader::new(&instance, budget)?
-            .ok_or_else(|| Rejection::invalid("this is no heap game in normal play"))?;
-        ensure(reader.has_every_size()?, "some size is not a valid heap")?;
+        let mut reader = premise(HeapReader::new(instance, budget)?, "this is no heap game in normal play")?;
+        ensure(self.skips_sizes && self.states.is_none() || reader.has_every_size()?, "some size is not a valid heap")?;
         ensure(reader.misfit(&self.moves)?.is_none(), "the rules have other moves than those listed")?;
         let moves = self.moves.clone().normalised();
         let len = Period { period, preperiod }.values_needed(&moves);
@@ -65,15 +78,15 @@ impl Argument for Periodic {
         let cycle = &values[preperiod..preperiod + period];
         ensure(
             (1..period)
-                .filter(|shorter| period % shorter == 0)
+                .filter(|&shorter| period.is_multiple_of(shorter))
                 .all(|shorter| cycle[shorter..] != cycle[..period - shorter]),
             "there is a smaller period",
         )?;
-        self.states.iter().try_for_each(|states| states.family(subject, &instance).map(drop))?;
+        self.states.iter().try_for_each(|states| states.family(game).map(drop))?;
         for (outcome, formula) in
-            self.states.iter().map(|states| states.formulas(&instance)).collect::<Result<Vec<_>, _>>()?.concat()
+            self.states.iter().map(|states| states.formulas(instance)).collect::<Result<Vec<_>, _>>()?.concat()
         {
-            let wrong = misstated(&instance, &formula, outcome, &values, Period { period, preperiod }, budget)?;
+            let wrong = misstated(instance, &formula, outcome, &values, Period { period, preperiod }, budget)?;
             ensure(wrong.is_none(), "a formula differs from the values")?;
         }
         Ok(())
@@ -109,16 +122,28 @@ pub fn misstated(
         lowering.evaluate(&formula.expr).map(|value| (value, lowering.fault()))
     };
     let ((earlier, _), (later, fault)) = (at(Term::from(n) - period.period as i64)?, at(n.into())?);
-    let is_same = match (earlier, later) {
+    let is_same = match (earlier, &later) {
         (Sym::Num(a), Sym::Num(b)) => logic.equal(a, b),
-        (Sym::Bool(a), Sym::Bool(b)) => logic.iff(a, b),
+        (Sym::Bool(a), Sym::Bool(b)) => logic.iff(a, *b),
         _ => false.into(),
     };
     let parts = [logic.at_most((period.preperiod + period.period) as i64, n), logic.any([fault, !is_same])];
-    let (differs, numeration) = (logic.all(parts), logic.numerations().into_iter().find(|(_, is_needed)| *is_needed));
+    let differs = logic.all(parts);
+    let numeration = logic.numerations().into_iter().find(|(_, is_needed)| *is_needed);
     let space =
         Space::new(numeration.map_or(Numeration::Base(2), |(numeration, _)| numeration), budget, crate::theorem::STEPS);
-    let set = Compiler::new(logic, space.clone(), Precision::default())?.exactly(differs)?;
+    let mut compiler = Compiler::new(logic, space.clone(), Precision::default())?;
+    let set = compiler.exactly(differs)?;
+
+    let point_of = |position: &Position| heap_point(n, position);
+    let interpret = |judge: &Interpreter<'_>, position: &Position| Ok(vec![judge.evaluate(formula, position)?]);
+    FormulaAudit { instance, compiler: &mut compiler, point_of: &point_of }.audit_values(
+        &[later],
+        !fault,
+        &[&formula.expr],
+        interpret,
+        budget,
+    )?;
     Ok(space.least(&set, n.track(), &Default::default())?)
 }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Player};
-use winward_lang::{Instance, Interpreter, Position, Rules, Setting, Written};
+use winward_lang::{Error, Instance, Interpreter, Position, Rules, Setting, Written};
+use winward_structure::symbolic::LargeStart;
 
-use crate::{Rejection, ensure};
+use crate::{Rejection, ensure, premise};
 
 /// What a certificate is about: a game, set up as on the command line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,26 +40,51 @@ impl Subject {
             .map(|state| self.settings.iter().any(|setting| setting.split('=').next() == Some(&state.name)))
             .collect()
     }
+}
 
-    /// The game, starting after the moves.
-    pub fn instance(&self, budget: &Budget) -> Result<Instance, Rejection> {
-        let rules = Arc::new(Rules::parse("the rules", &self.rules).map_err(Rejection::invalid)?);
-        let setting = |text: &String| {
-            let (name, value) = text.split_once('=').ok_or_else(|| Rejection::invalid("a setting needs `=`"))?;
-            Ok(Setting {
-                name: name.to_owned(),
-                value: Written::parse(name, value).map_err(Rejection::invalid)?.value(budget)?,
-            })
+/// What an argument is checked against: a game at one position.
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// The game, starting at that position.
+    pub instance: Instance,
+    /// Whether each state variable was set, rather than following from the rules.
+    pub set: Vec<bool>,
+    pub(crate) follows_moves: bool,
+    /// Whether the start's numbers are beyond 64 bits, so that those of `instance` mean nothing.
+    pub(crate) has_large_start: bool,
+}
+
+impl Game {
+    /// The game with no state variable counting as set.
+    pub fn new(instance: Instance) -> Self {
+        Self { set: vec![false; instance.domains().len()], instance, follows_moves: false, has_large_start: false }
+    }
+
+    /// The game that `subject` describes, starting after its moves.
+    pub fn of(subject: &Subject, budget: &Budget) -> Result<Self, Rejection> {
+        let rules = Arc::new(Rules::parse("the rules", &subject.rules).map_err(Rejection::invalid)?);
+        let mut written = Vec::new();
+        for setting in &subject.settings {
+            let (name, value) = premise(setting.split_once('='), "a setting needs `=`")?;
+            written.push((name, Written::parse(name, value).map_err(Rejection::invalid)?));
+        }
+        let setting =
+            |(name, value): &(&str, Written)| Ok(Setting { name: (*name).to_owned(), value: value.value(budget)? });
+        let (instance, has_large_start) = match written.iter().map(setting).collect::<Result<Vec<_>, Error>>() {
+            Ok(settings) => (Instance::new(Arc::clone(&rules), &settings, subject.misere, budget)?, false),
+            Err(error) => (LargeStart::new(&rules, &written, subject.misere, budget)?.ok_or(error)?.instance, true),
         };
-        let settings: Vec<Setting> = self.settings.iter().map(setting).collect::<Result<_, Rejection>>()?;
-        let instance = Instance::new(rules, &settings, self.misere, budget)?;
-        let mover =
-            Player::from_number(self.turn.into()).ok_or_else(|| Rejection::invalid("the turn must be 1 or 2"))?;
-        let start = Position { mover, ..instance.start().clone() };
+        let mover = premise(Player::from_number(subject.turn.into()), "the turn must be 1 or 2")?;
+        let mut position = Position { mover, ..instance.start().clone() };
         let interpreter = Interpreter::new(&instance, budget);
-        Ok(instance.with_start(
-            self.after.iter().try_fold(start, |position, spelt| play(&interpreter, &position, spelt, budget))?,
-        ))
+        for spelt in &subject.after {
+            ensure(!has_large_start, "no move can be made from a start beyond 64 bits")?;
+            // A game that is no sum is its own first part.
+            let unnumbered = spelt.split_once(':').filter(|(part, _)| part.trim().parse() == Ok(1));
+            position = play(&interpreter, &position, unnumbered.map_or(spelt, |(_, rest)| rest), budget)?;
+        }
+        let follows_moves = !subject.after.is_empty();
+        Ok(Self { instance: instance.with_start(position), set: subject.sets(&rules), follows_moves, has_large_start })
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use winward_verify::{Argument, Rejection, Subject};
+use winward_core::Budget;
+use winward_lang::{Instance, without_comments};
+use winward_verify::{Argument, Checked, Game, Rejection, Subject};
 
-use crate::{Diagnostic, Error, Options, text};
+use crate::{Diagnostic, Error, Options, Position, text};
 
 /// A statement about a game, with the rules and the argument for it.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,8 +24,20 @@ impl From<Rejection> for Error {
     }
 }
 
+/// Has the checker accept an argument that was found for the start of `instance`.
+pub(crate) fn checked<A: Argument>(argument: A, instance: &Instance, budget: &Budget) -> Result<Checked<A>, Error> {
+    Ok(winward_verify::check(argument, &Game::new(instance.clone()), budget).map_err(Rejection::as_own_fault)?)
+}
+
+impl Position {
+    /// The certificate for an argument about this position, if a certificate can describe the position.
+    pub(crate) fn certificate(&self, argument: &Checked<impl Argument>) -> Option<Certificate> {
+        self.subject.as_ref().map(|subject| Certificate::new((**subject).clone(), argument))
+    }
+}
+
 impl Certificate {
-    pub(crate) fn new(subject: Subject, argument: &impl Argument) -> Self {
+    pub(crate) fn new(subject: Subject, argument: &Checked<impl Argument>) -> Self {
         Self(winward_verify::Certificate::new(subject, argument))
     }
 
@@ -46,7 +60,7 @@ impl Certificate {
         Ok(self.0.check(&options.budget)?)
     }
 
-    /// What it claims.
+    /// What it claims, with the whole scope of that.
     pub fn statement(&self) -> &str {
         self.0.statement()
     }
@@ -62,9 +76,14 @@ impl Certificate {
         let flags = [
             misere.then(|| "--misere".to_owned()),
             (*turn != 1).then(|| format!("--turn {turn}")),
-            (!after.is_empty()).then(|| format!("--after \"{}\"", after.join(" "))),
+            (!after.is_empty()).then(|| {
+                format!(
+                    "--after \"{}\"",
+                    after.iter().map(|spelt| without_comments(spelt)).collect::<Vec<_>>().join(" ")
+                )
+            }),
         ];
-        settings.iter().cloned().chain(flags.into_iter().flatten()).collect()
+        settings.iter().map(|setting| without_comments(setting)).chain(flags.into_iter().flatten()).collect()
     }
 
     /// The file's contents.

@@ -84,7 +84,7 @@ impl Check {
                 drop,
             )?;
         }
-        let surely_ends = splits || winward_structure::play_surely_ends(instance, budget);
+        let surely_ends = splits || winward_structure::play_surely_ends(instance, budget)?;
         let explore = |game: &Packed| match game.pack(instance.start())?.filter(|_| !splits) {
             Some(start) if surely_ends => {
                 match finiteness(game, &start, BRIEF, &budget.clone().with_time(std::time::Duration::from_secs(1))) {

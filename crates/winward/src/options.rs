@@ -7,6 +7,7 @@ use std::time::Duration;
 use winward_core::{Budget, Cancel, Progress};
 use winward_jit::{Native, Packing};
 
+use crate::Method;
 use crate::saved::Save;
 
 /// Limits and switches for a question. They may leave an answer unknown, but never change one.
@@ -14,6 +15,7 @@ use crate::saved::Save;
 pub struct Options {
     pub(crate) budget: Budget,
     pub(crate) packing: Packing,
+    pub(crate) method: Option<Method>,
     pub(crate) save: Option<Arc<Save>>,
 }
 
@@ -29,6 +31,7 @@ impl Options {
         Self {
             budget: Budget::unlimited().with_memory(crate::machine::default_memory()),
             packing: Packing::default(),
+            method: None,
             save: None,
         }
     }
@@ -37,6 +40,20 @@ impl Options {
     #[must_use]
     pub fn time(self, time: Duration) -> Self {
         Self { budget: self.budget.with_time(time), ..self }
+    }
+
+    /// Stops all work with these options after so many units, each of up to some thousands of steps. On one thread that
+    /// comes out the same on every machine, as time does not, so it suits tests.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn work(self, units: u64) -> Self {
+        Self { budget: self.budget.with_work(units), ..self }
+    }
+
+    /// Solves positions by this method alone. Where it does not apply, the answer is unknown.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { method: Some(method), ..self }
     }
 
     /// Uses about `bytes` of memory at most. Clones of these options share that amount.

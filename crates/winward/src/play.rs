@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Ask, Error, Options, Outcome, Player, Position};
+use crate::{Answer, Ask, Error, Limit, Options, Outcome, Player, Position};
 
 /// How long the search for the fastest win may take, before any win will do.
 const FOR_STYLE: Duration = Duration::from_secs(1);
@@ -47,9 +47,23 @@ pub struct Mistake {
     pub better: Option<String>,
 }
 
-/// A move that keeps a win or a draw, even where the cheapest argument names none.
+/// The answer with a move that keeps a win or a draw, even where the cheapest argument names none. It lacks one only if
+/// play has ended or the position is lost: a limit that hides the move is an error.
+pub(crate) fn with_a_move(position: &Position, ask: &Ask, options: &Options) -> Result<Answer, Error> {
+    let answer = position.solve(&Ask { needs_a_move: true, ..*ask }, options)?;
+    if answer.chosen.is_some() || answer.outcome == Some(Outcome::Lose) {
+        return Ok(answer);
+    }
+    let limit = answer.limit.or(options.budget.check().err());
+    match (limit, position.ending(options)?) {
+        (None, Some(_)) => Ok(answer),
+        _ => Err(limit.unwrap_or(Limit::Memory).into()),
+    }
+}
+
+/// The same move alone.
 pub(crate) fn best_move(position: &Position, ask: &Ask, options: &Options) -> Result<Option<String>, Error> {
-    Ok(position.solve(&Ask { needs_a_move: true, ..*ask }, options)?.chosen)
+    Ok(with_a_move(position, ask, options)?.chosen)
 }
 
 impl Position {

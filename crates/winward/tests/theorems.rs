@@ -1,29 +1,10 @@
-//! Proved formulas against the solver, and certificates against damage.
+//! Proved formulas against the solver.
 
 mod common;
 
-use std::time::Duration;
-
-use common::{named, setup};
+use common::{assert_loses_just_where, briefly, named, setup};
 use fastrand::Rng;
-use serde_json::{Value, json};
-use winward::{Ask, Certificate, Goal, Options, Outcome, Selection, Setup, Status};
-
-/// Checks a formula for the lost positions on a table, which the strong solver fills.
-fn assert_loses_just_where(starts: &Setup, lose: &str) {
-    let counts = |condition: String| {
-        starts
-            .table(&Ask::new().remoteness(true), &Selection::new().condition(condition).summary(true), &Options::new())
-            .unwrap()
-            .counts
-    };
-    let (inside, outside) = (counts(lose.to_owned()), counts(format!("not ({lose})")));
-    assert!(
-        inside.total() == inside.lose && outside.lose + outside.unknown == 0 && inside.total() + outside.total() > 0,
-        "{}\n{lose}",
-        starts.rules().text()
-    );
-}
+use winward::{Ask, Certificate, Goal, Options, Outcome, Selection, Status};
 
 #[test]
 fn generated_theorems_hold_far_beyond_their_tables() {
@@ -45,7 +26,7 @@ fn generated_theorems_hold_far_beyond_their_tables() {
             ),
         };
         let game = setup(&text).misere(rng.bool());
-        let proof = game.prove(&Goal::new(), &Options::new().time(Duration::from_secs(1))).unwrap();
+        let proof = game.prove(&Goal::new(), &briefly()).unwrap();
         proof.certificate.iter().for_each(|certificate| certificate.verify(&Options::new()).unwrap());
         if let Some(lose) = proof.lose {
             assert_loses_just_where(&ranges.iter().fold(game, |game, (name, range)| game.set(name, range)), &lose);
@@ -118,115 +99,4 @@ fn theorems_answer_for_large_numbers_and_ranges() {
         .table(&Ask::new(), &Selection::new().summary(true), &options)
         .unwrap();
     assert_eq!(table.to_json()["counts"]["lose"].to_string(), (1u128 << 80).to_string());
-}
-
-/// Each way to change one number, boolean, text or list inside `value`.
-fn damaged(value: &Value) -> Vec<Value> {
-    let with = |key: &dyn Fn(&mut Value) -> &mut Value, inner: &Value| {
-        let replace = |damage| {
-            let mut whole = value.clone();
-            *key(&mut whole) = damage;
-            whole
-        };
-        damaged(inner).into_iter().map(replace).collect::<Vec<_>>()
-    };
-    match value {
-        Value::Null => vec![json!("true")],
-        Value::Bool(boolean) => vec![json!(!boolean)],
-        Value::Number(number) => [1, -1, 1 << 40].map(|change| json!(number.as_i64().unwrap() + change)).into(),
-        Value::String(text) => ["0", "1", "2", "3"]
-            .iter()
-            .filter(|digit| text.contains(*digit))
-            .map(|digit| json!(text.replacen(digit, "5", 1)))
-            .chain([json!("")])
-            .collect(),
-        Value::Array(entries) => {
-            let inner =
-                entries.iter().enumerate().take(12).flat_map(|(at, entry)| with(&|whole| &mut whole[at], entry));
-            inner.chain(entries.split_last().map(|(_, rest)| json!(rest))).collect()
-        }
-        Value::Object(fields) => {
-            fields.iter().take(8).flat_map(|(name, field)| with(&|whole| &mut whole[name], field)).collect()
-        }
-    }
-}
-
-/// A certificate of each kind, as version 1 of the format wrote it.
-fn samples() -> impl Iterator<Item = (String, Value)> {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/certificates"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    files.map(|path| {
-        (path.display().to_string(), serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap())
-    })
-}
-
-fn check(json: &Value) -> Result<(), winward::Error> {
-    Certificate::parse(&json.to_string(), &Options::new())?
-        .verify(&Options::new().time(Duration::from_secs(5)).memory(1 << 28))
-}
-
-/// Rewrites the statement to what the argument would show, as a forger would.
-fn is_accepted_once_repaired(json: &mut Value) -> bool {
-    let refusal = check(json).err().and_then(|error| {
-        Some(error.report()?.diagnostics()[0].message().split_once("another statement: ")?.1.to_owned())
-    });
-    refusal.into_iter().for_each(|statement| json["statement"] = json!(statement));
-    check(json).is_ok()
-}
-
-/// What a certificate says of its own start, where that is plain from its words.
-fn assert_is_true(json: &Value) {
-    let certificate = Certificate::parse(&json.to_string(), &Options::new()).unwrap();
-    let settings = json["game"]["settings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|setting| setting.as_str().unwrap().split_once('=').unwrap());
-    let game = settings
-        .fold(setup(certificate.rules()), |game, (name, value)| game.set(name, value))
-        .misere(json["game"]["misere"] == true);
-    let game = game.turn(winward::Player::from_number(json["game"]["turn"].as_i64().unwrap()).unwrap());
-    if let Some(lose) = json["argument"]["states"]["lose"].as_str() {
-        let name = game.rules().settables().into_iter().rfind(|settable| !settable.is_param).unwrap().name;
-        return assert_loses_just_where(&game.set(&name, "0..60"), lose);
-    }
-    if let Some(period) = json["argument"]["period"].as_u64() {
-        let rows =
-            game.set("n", "0..300").table(&Ask::new().grundy(true), &Selection::new(), &Options::new()).unwrap().rows;
-        return assert!(
-            (json["argument"]["preperiod"].as_u64().unwrap() as usize..200)
-                .all(|n| rows[n].grundy == rows[n + period as usize].grundy)
-        );
-    }
-    // The strong solver is the judge. Where damage has made the board too large for it, the other engines are.
-    let strong = game.solve(&Ask::new().remoteness(true), &Options::new().memory(1 << 24)).unwrap().outcome;
-    let (outcome, statement) = (
-        strong.or_else(|| game.solve(&Ask::new().moves(true), &Options::new()).unwrap().outcome).unwrap(),
-        certificate.statement(),
-    );
-    let for_first = if json["game"]["turn"] == 1 { outcome } else { outcome.flipped() };
-    for (words, holds) in [
-        ("The player to move wins", outcome == Outcome::Win),
-        ("The player to move loses", outcome == Outcome::Lose),
-        ("Player 1 wins", for_first == Outcome::Win),
-        ("Player 2 wins", for_first == Outcome::Lose),
-        ("Player 1 does not lose", for_first != Outcome::Lose),
-        ("Player 2 does not lose", for_first != Outcome::Win),
-    ] {
-        assert!(holds || !statement.contains(words), "{json}");
-    }
-}
-
-#[test]
-fn stored_certificates_verify_and_damaged_ones_do_only_if_still_true() {
-    let (mut kinds, mut rejected) = (std::collections::BTreeSet::new(), 0);
-    for (name, sample) in samples() {
-        check(&sample).unwrap_or_else(|error| panic!("{name}: {error}"));
-        kinds.insert(sample["kind"].to_string());
-        for mut json in damaged(&sample) {
-            if is_accepted_once_repaired(&mut json) { assert_is_true(&json) } else { rejected += 1 }
-        }
-    }
-    assert!(kinds.len() == 9 && rejected > 300, "{kinds:?} {rejected}");
 }

@@ -13,14 +13,14 @@ use super::{Definition, Formula, Logic, Node, Precision, Relation, Term, Var};
 use crate::{Automaton, Space, Stop, Track};
 
 /// Compiling recurses along the nesting of a formula.
-const DEEPEST: u32 = 150;
+pub(super) const DEEPEST: u32 = 150;
 
 /// A set of values of the free variables that holds each one for which some formula is true.
 #[derive(Clone)]
-struct Cover {
-    set: Arc<Automaton>,
+pub(super) struct Cover {
+    pub(super) set: Arc<Automaton>,
     /// Whether it holds no others.
-    exact: bool,
+    pub(super) exact: bool,
 }
 
 /// Decides the formulas of one [`Logic`] in one [`Space`], and remembers the automata of their parts.
@@ -87,7 +87,7 @@ impl Compiler {
         Ok(self.logic.relation(self.space.rename(&set, place)?))
     }
 
-    fn cover(&mut self, formula: Formula) -> Result<Cover, Stop> {
+    pub(super) fn cover(&mut self, formula: Formula) -> Result<Cover, Stop> {
         if let Some(known) = self.covers.get(&formula) {
             return Ok(known.clone());
         }

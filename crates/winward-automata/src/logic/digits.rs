@@ -1,6 +1,6 @@
 //! Conditions on the digits of numbers, each of which needs one numeration.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Definition, Formula, Logic, Node, Term, Var};
@@ -137,6 +137,10 @@ impl Tally {
         }
     }
 
+    pub(super) fn of(self, number: &BigUint) -> i64 {
+        self.numeration().digits(number).iter().fold(0, |count, &digit| self.step(count, digit))
+    }
+
     /// The count after one more digit, once the number has begun.
     fn step(self, count: i64, digit: u8) -> i64 {
         match self {
@@ -189,8 +193,7 @@ impl Logic {
     /// A count over the digits of the term; 0 if it is negative.
     pub fn tally(&mut self, tally: Tally, term: &Term) -> Term {
         if let Some(constant) = term.as_constant() {
-            let digits = tally.numeration().digits(&constant.to_biguint().unwrap_or_default());
-            return digits.iter().fold(0, |count, &digit| tally.step(count, digit)).into();
+            return tally.of(&constant.to_biguint().unwrap_or_default()).into();
         }
         let number = self.natural(term);
         self.define(Definition::Tally(tally, number, Fold::Whole), None).into()

@@ -8,6 +8,7 @@ mod bounds;
 mod compile;
 mod digits;
 mod functions;
+mod point;
 mod term;
 
 use std::ops::Not;
@@ -22,6 +23,7 @@ pub use bounds::{Family, Precision};
 pub use compile::Compiler;
 pub use digits::{Pattern, Tally};
 pub use functions::Bitwise;
+pub use point::Point;
 pub use term::{Term, Var};
 
 use crate::{Automaton, Numeration};

@@ -1,4 +1,4 @@
-//! Colours for an editor.
+//! Rules text as it is shown: coloured in an editor, or quoted in a sentence.
 
 use logos::Logos;
 
@@ -24,4 +24,20 @@ pub fn highlight(text: &str) -> Vec<(&'static str, &str)> {
     pieces.push(between(&text[done..]));
     pieces.retain(|(_, piece)| !piece.is_empty());
     pieces
+}
+
+/// An expression on one line and without its comments, fit to be quoted in a sentence.
+pub fn without_comments(text: &str) -> String {
+    if !text.contains(['#', '\n', '\r']) {
+        return text.to_owned();
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut line = String::new();
+    let mut done = 0;
+    for (_, span) in Token::lexer(&text).spanned().filter(|(token, _)| *token != Ok(Token::Newline)) {
+        let is_apart = span.start > done && !line.is_empty();
+        line.extend(is_apart.then_some(" ").into_iter().chain(text.get(span.clone())));
+        done = span.end;
+    }
+    line
 }

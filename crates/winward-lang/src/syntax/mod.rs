@@ -14,7 +14,7 @@ mod strategy;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use self::highlight::highlight;
+pub use self::highlight::{highlight, without_comments};
 use self::lexer::Token;
 use self::parser::Parser;
 use crate::tree::{Expr, ExprKind};

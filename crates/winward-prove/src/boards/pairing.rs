@@ -1,7 +1,6 @@
 //! Finds disjoint pairs of cells such that each of the opponent's sets holds one.
 
 use winward_core::{Budget, Player};
-use winward_lang::tree::Winner;
 use winward_structure::boards::Claims;
 use winward_verify::boards::Pairs;
 
@@ -11,7 +10,7 @@ const MOST_SETS: usize = 2000;
 
 /// A pairing by which `player` gets whatever a full board gives, if that is no loss.
 pub fn pairing(claims: &Claims, player: Player, budget: &Budget) -> Option<Pairs> {
-    let wins = [Winner::Nobody, Winner::Fixed(player)].iter().position(|&winner| winner == claims.when_full)? == 1;
+    let wins = claims.winner_when_full().map_or(Some(false), |winner| (winner == player).then_some(true))?;
     let sets = claims.threats(player.other()).filter(|sets| sets.len() <= MOST_SETS)?;
     let mut search = Search { sets: &sets, partners: vec![None; claims.open.len()], effort: EFFORT, budget };
     search.complete().filter(|&is_complete| is_complete)?;

@@ -1,127 +1,54 @@
-//! Solves a switching game in polynomial time, by packing its edges into two forests.
-//!
-//! A further edge between the two sides cannot be packed just if both forests span some set of vertices that holds both
-//! sides. By Lehman's theorem, that is just when the player who joins wins moving second.
+//! Finds who wins a switching game, and the trees that show it.
 
-use std::collections::VecDeque;
+use winward_core::{Budget, Limit, Outcome};
+use winward_lang::{Error, Instance};
+use winward_structure::boards::{Claims, Switching};
+use winward_verify::boards::Trees;
 
-use winward_core::{Budget, Limit};
-use winward_structure::boards::Network;
+use super::packing;
 
-/// Stands for the cell of an edge that is not on the board.
-const IMAGINED: usize = usize::MAX;
-
-/// For each vertex: its root, its depth, and its parent with the edge to it.
-type Rooted = Vec<(usize, usize, Option<(usize, usize)>)>;
-
-struct Packing {
-    edges: Vec<(usize, [usize; 2])>,
-    /// Which forest each edge is in.
-    forests: Vec<Option<usize>>,
-    vertices: usize,
-    /// For each forest, a union-find table of the vertices that it joins. Trading edges leaves those as they are.
-    leaders: [Vec<usize>; 2],
+/// The argument for whoever wins, if the game is a switching game and somebody does.
+pub fn trees(instance: &Instance, claims: &Claims, budget: &Budget) -> Result<Option<Trees>, Error> {
+    let Some((cell, trees)) = opening(claims, budget)? else { return Ok(answer(claims, budget)?) };
+    let name = claims.moves(instance, claims.mover, budget)?.into_iter().find(|(_, own)| *own == cell);
+    Ok(name.map(|(name, _)| Trees { opening: Some(instance.rules().spell(&name)), ..trees }))
 }
 
-impl Packing {
-    /// Records that `forest` takes `edge`, unless it joins that edge's ends already.
-    fn join(&mut self, forest: usize, edge: usize) -> bool {
-        let leaders = &mut self.leaders[forest];
-        let [a, b] = self.edges[edge].1.map(|mut vertex| {
-            while leaders[vertex] != vertex {
-                leaders[vertex] = leaders[leaders[vertex]];
-                vertex = leaders[vertex];
-            }
-            vertex
-        });
-        leaders[a] = b;
-        a != b
+/// The outcome for the player to move, if trees show it. Play may have just ended.
+pub fn switching_outcome(claims: &Claims, budget: &Budget) -> Result<Option<Outcome>, Limit> {
+    if answer(claims, budget)?.is_some() {
+        return Ok(Some(Outcome::Lose));
+    } else if !claims.open.contains(&true) {
+        return Ok(Some(claims.winner_when_full().map_or(Outcome::Draw, |_| Outcome::Win)));
     }
-
-    fn rooted(&self, forest: usize, without: Option<usize>) -> Rooted {
-        let mut near = vec![Vec::new(); self.vertices];
-        for edge in (0..self.forests.len()).filter(|&edge| self.forests[edge] == Some(forest) && Some(edge) != without)
-        {
-            let [a, b] = self.edges[edge].1;
-            near[a].push((b, edge));
-            near[b].push((a, edge));
-        }
-        let mut rooted = vec![(usize::MAX, 0, None); self.vertices];
-        for root in 0..self.vertices {
-            let mut open = vec![(root, 0, None)];
-            while let Some((vertex, depth, parent)) = open.pop() {
-                if rooted[vertex].0 == usize::MAX {
-                    rooted[vertex] = (root, depth, parent);
-                    open.extend(near[vertex].iter().map(|&(next, edge)| (next, depth + 1, Some((vertex, edge)))));
-                }
-            }
-        }
-        rooted
-    }
-
-    /// Packs the next edge, moving others from forest to forest along a shortest chain. If it cannot be packed, returns
-    /// the edges that were in the way, which make two trees on the same vertices.
-    fn pack_next(&mut self) -> Result<(), Vec<usize>> {
-        let new = self.forests.len();
-        let with_room = (0..2).find(|&forest| self.join(forest, new));
-        self.forests.push(with_room);
-        if with_room.is_some() {
-            return Ok(());
-        }
-        let rooted = [0, 1].map(|forest| self.rooted(forest, None));
-        let (mut displaced_by, mut queue) = (vec![None; new + 1], VecDeque::from([new]));
-        while let Some(edge) = queue.pop_front() {
-            for forest in (0..2).filter(|&forest| self.forests[edge] != Some(forest)).collect::<Vec<_>>() {
-                let ([mut a, mut b], tree) = (self.edges[edge].1, &rooted[forest]);
-                if self.join(forest, edge) {
-                    let chain = std::iter::successors(Some(edge), |&edge| displaced_by[edge]);
-                    let mut room = Some(forest);
-                    chain.for_each(|edge| std::mem::swap(&mut self.forests[edge], &mut room));
-                    return Ok(());
-                }
-                while a != b {
-                    let deeper = if tree[a].1 >= tree[b].1 { &mut a } else { &mut b };
-                    let Some((parent, on_cycle)) = tree[*deeper].2 else { break };
-                    *deeper = parent;
-                    if displaced_by[on_cycle].is_none() {
-                        displaced_by[on_cycle] = Some(edge);
-                        queue.push_back(on_cycle);
-                    }
-                }
-            }
-        }
-        Err((0..new).filter(|&edge| displaced_by[edge].is_some()).collect())
-    }
-
-    /// Packs the network and `extra` edges between the sides. Returns the two trees that keep one more out, if they do.
-    fn trees(network: &Network, extra: usize, budget: &Budget) -> Result<(Self, Option<Vec<usize>>), Limit> {
-        let edges = network.edges.iter().copied().chain(std::iter::repeat_n((IMAGINED, [0, 1]), extra + 1)).collect();
-        let (vertices, leaders) = (network.vertices, [0, 1].map(|_| (0..network.vertices).collect()));
-        let (mut packing, mut in_the_way) = (Self { edges, forests: Vec::new(), vertices, leaders }, None);
-        while packing.forests.len() < packing.edges.len() {
-            budget.check()?;
-            in_the_way = packing.pack_next().err();
-        }
-        Ok((packing, in_the_way))
-    }
+    Ok(opening(claims, budget)?.map(|_| Outcome::Win))
 }
 
-/// The cells of two trees by which the network's player wins moving second, if there are any.
-pub fn two_trees(network: &Network, budget: &Budget) -> Result<Option<[Vec<usize>; 2]>, Limit> {
-    let (packing, edges) = Packing::trees(network, 0, budget)?;
-    let cells = |edges: &[usize], forest| {
-        edges.iter().filter(|&&edge| packing.forests[edge] == Some(forest)).map(|&edge| packing.edges[edge].0).collect()
+/// A cell by which the player to move wins, with the trees that she then follows.
+fn opening(claims: &Claims, budget: &Budget) -> Result<Option<(usize, Trees)>, Limit> {
+    let Some(switching) = Switching::new(claims) else { return Ok(None) };
+    let cell = match (switching.to_join(claims.mover), switching.to_cut(claims.mover)) {
+        (Some(network), _) => packing::first_link(network, budget)?,
+        (None, Some(network)) => {
+            packing::first_cut(network, budget)?.or(claims.open.iter().position(|&is_open| is_open))
+        }
+        (None, None) => None,
     };
-    Ok(edges.map(|edges| [0, 1].map(|forest| cells(&edges, forest))))
+    let Some(cell) = cell else { return Ok(None) };
+    Ok(answer(&claims.after(cell), budget)?.map(|trees| (cell, trees)))
 }
 
-/// A cell by which the network's player wins moving first: she plays as if the opponent had just cut an imagined edge.
-pub fn first_move(network: &Network, budget: &Budget) -> Result<Option<usize>, Limit> {
-    let (packing, Some(edges)) = Packing::trees(network, 1, budget)? else { return Ok(None) };
-    let imagined = edges.iter().copied().find(|&edge| packing.edges[edge].0 == IMAGINED);
-    let halves = imagined.and_then(|edge| Some(packing.rooted(packing.forests[edge]?, Some(edge))));
-    let mends = |(cell, [a, b]): &(usize, [usize; 2])| {
-        *cell != IMAGINED && halves.as_ref().is_none_or(|halves| halves[*a].0 != halves[*b].0)
-    };
-    Ok(edges.iter().map(|&edge| packing.edges[edge]).find(mends).map(|(cell, _)| cell))
+/// The trees by which the player who has just moved wins, if she does. Where play has ended, they are empty.
+fn answer(claims: &Claims, budget: &Budget) -> Result<Option<Trees>, Limit> {
+    let player = claims.mover.other();
+    let argument = |trees, cuts| Trees { opening: None, trees, cuts };
+    if claims.has_met_goal(player) || !claims.open.contains(&true) && claims.winner_when_full() == Some(player) {
+        return Ok(Some(argument(Default::default(), false)));
+    }
+    let Some(switching) = Switching::new(claims) else { return Ok(None) };
+    Ok(match (switching.to_join(player), switching.to_cut(player)) {
+        (Some(network), _) => packing::two_trees(network, budget)?.map(|trees| argument(trees, false)),
+        (None, Some(network)) => packing::two_forests(network, budget)?.map(|forests| argument(forests, true)),
+        (None, None) => None,
+    })
 }

@@ -48,11 +48,13 @@ impl<'g> Deepening<'g> {
         let first: Vec<(&[u64], Step)> = first.iter().filter(|(_, step)| *step != Step::Beyond).collect();
         let threads = if most_moves < 1 << 18 { 1 } else { budget.threads() };
         let _lease = budget.lease(threads * MOST_REMEMBERED.min(most_moves as usize) * (64 + 8 * self.game.words()))?;
+        // A game may keep megabytes of scratch space in a list of moves, so each thread's lists serve all of its searches.
+        let mut spare_lists: Vec<Vec<Moves>> = (0..threads).map(|_| Vec::new()).collect();
         while self.depth <= DEEPEST {
             // Each move has its own table and its own share of the work, so threads do not change what is found.
-            let wins = workers::run(&mut vec![(); threads], first.len(), |(), at| {
+            let wins = workers::run(&mut spare_lists, first.len(), |spare, at| {
                 let (child, step) = first[at];
-                let mut search = Search::new(self.game, self.depth, most_moves / first.len() as u64, budget);
+                let mut search = Search::new(self.game, self.depth, most_moves / first.len() as u64, spare, budget);
                 search.is_won(child, step == Step::Again, self.depth - 1)
             })?;
             if let Some((child, step)) = wins.iter().position(|&wins| wins == Some(true)).map(|at| first[at]) {
@@ -70,22 +72,17 @@ impl<'g> Deepening<'g> {
 
 struct Search<'a> {
     game: &'a dyn Game,
-    /// For each depth that is left: room for moves, and the bits that the last decisive move changed.
-    levels: Vec<(Option<Moves>, Vec<u64>)>,
+    /// For each depth that is left, the bits that the last decisive move changed.
+    killers: Vec<Vec<u64>>,
+    spare: &'a mut Vec<Moves>,
     table: FxHashMap<(Box<[u64]>, bool, u8), bool>,
     moves_left: u64,
     budget: &'a Budget,
 }
 
 impl<'a> Search<'a> {
-    fn new(game: &'a dyn Game, depth: u8, moves_left: u64, budget: &'a Budget) -> Self {
-        Self {
-            game,
-            levels: (0..depth).map(|_| (None, Vec::new())).collect(),
-            table: FxHashMap::default(),
-            moves_left,
-            budget,
-        }
+    fn new(game: &'a dyn Game, depth: u8, moves_left: u64, spare: &'a mut Vec<Moves>, budget: &'a Budget) -> Self {
+        Self { game, killers: vec![Vec::new(); depth.into()], spare, table: FxHashMap::default(), moves_left, budget }
     }
 
     /// Whether the attacker wins within `depth` moves; nothing once the work is spent.
@@ -94,7 +91,7 @@ impl<'a> Search<'a> {
         if let Some(&known) = key.as_ref().and_then(|key| self.table.get(key)) {
             return Ok(Some(known));
         }
-        let mut moves = self.levels[usize::from(depth)].0.take().unwrap_or_else(|| Moves::new(self.game.words()));
+        let mut moves = self.spare.pop().unwrap_or_else(|| Moves::new(self.game.words()));
         moves.clear();
         let is_won = match self.game.expand(position, &mut moves)?.or(moves.is_empty().then_some(Outcome::Lose)) {
             Some(outcome) => Some(outcome == if attacker_moves { Outcome::Win } else { Outcome::Lose }),
@@ -102,7 +99,7 @@ impl<'a> Search<'a> {
             None => self.by_moves(position, &moves, attacker_moves, depth)?,
         };
         self.moves_left = self.moves_left.saturating_sub(moves.len() as u64 / 4 + 1);
-        self.levels[usize::from(depth)].0 = Some(moves);
+        self.spare.push(moves);
         if self.table.len() < MOST_REMEMBERED {
             self.table.extend(key.zip(is_won));
         }
@@ -118,7 +115,7 @@ impl<'a> Search<'a> {
     ) -> Result<Option<bool>, Halt> {
         self.budget.check()?;
         let change = |at: usize| moves.child(at).iter().zip(position).map(|(new, old)| new ^ old);
-        let killer = (0..moves.len()).find(|&at| change(at).eq(self.levels[usize::from(depth)].1.iter().copied()));
+        let killer = (0..moves.len()).find(|&at| change(at).eq(self.killers[usize::from(depth)].iter().copied()));
         let depths = [0, depth - 1].into_iter().skip(usize::from(!attacker_moves || depth == 1));
         for (left, at) in depths.flat_map(|left| {
             killer.into_iter().chain((0..moves.len()).filter(move |&at| Some(at) != killer)).map(move |at| (left, at))
@@ -129,7 +126,7 @@ impl<'a> Search<'a> {
                 step => self.is_won(moves.child(at), attacker_moves == (step == Step::Again), left)?,
             };
             if is_won != Some(!attacker_moves) {
-                self.levels[usize::from(depth)].1 = change(at).collect();
+                self.killers[usize::from(depth)] = change(at).collect();
                 return Ok(is_won);
             }
         }

@@ -1,289 +1,300 @@
 //! Games in which a move claims any one free cell, and each player's goal is monotone in that player's own cells.
+//!
+//! Every ending is accounted for, in order, once while cells are free and once for a full board. While cells are free,
+//! an ending may only give the win to the player who has just met a goal. It may mention the mover's goal too, which
+//! cannot be met, or play would have ended a move ago.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use winward_core::{Budget, Player};
-use winward_lang::tree::{Builtin, Cells, Comparison, Expr, ExprKind, StatementKind, Way, Winner};
-use winward_lang::{Instance, Position, graphs};
+use winward_lang::{Error, Instance, Move, graphs};
 
-use super::Turn;
-use super::placement::each_placement;
-use crate::known::{Known, rectangle};
+use super::goal::{Goal, GoalReader, Graph, PLAYERS, Spot};
+use crate::cells::{CellGame, Code};
+use crate::facts::{self, once};
+use crate::normal::{NormalForm, winner};
+use crate::term::{Builder, Inputs, Op, Term};
 
-const MOST_SETS: usize = 1 << 20;
+const STEPS: u64 = 1 << 23;
 
-/// Sets of cells, of which any one wins.
-type Sets = BTreeSet<Vec<usize>>;
-
-/// What one player wins by.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Holding all cells of one of these sets.
-    Sets(Sets),
-    /// Joining two sides.
-    Joins(Way, Cells),
+/// How play ends on a full board.
+#[derive(Clone, Copy, Debug)]
+struct FullBoard {
+    /// Who wins if no goal is met; none for a draw.
+    winner: Option<Player>,
+    /// Whether the last claim wins if it meets a goal. Otherwise the result is as if it did not.
+    last_claim_counts: bool,
 }
 
-/// The classical theorem by which every full board meets a goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Theorem {
-    /// On a full board of hexagons, just one player joins his sides.
-    Hex,
-    /// On Bridg-It's board, the links that one player lacks are a cut, and so a path for the other.
-    Duality,
+/// The rules of a claim game, in normal or in misère play.
+#[derive(Debug)]
+pub(crate) struct ClaimGame {
+    claimable: Vec<bool>,
+    /// For each code, whether a cell with it is free.
+    is_free: Vec<bool>,
+    marks: [Code; 2],
+    goals: [Goal; 2],
+    /// By the player who would be to move.
+    full_board: [FullBoard; 2],
 }
 
-/// A claim game at a position where no goal is met, in normal play. Cells are numbered row by row.
+/// An ending when a given player is to move.
+struct Ending {
+    winner: Option<Player>,
+    /// Its condition while some cell is free, and once none is.
+    in_play: Term,
+    when_full: Term,
+    /// Whether it tests a goal of the player who has just moved.
+    tests_last_move: bool,
+}
+
+impl ClaimGame {
+    fn read(form: &NormalForm, builder: &Builder<'_>, game: &CellGame, misere: bool) -> Option<Self> {
+        let mut claims = Self::of_moves(game)?;
+        let free = claims.is_free.iter().position(|&is_free| is_free)? as Code;
+        let mut reader = GoalReader::new(builder, game, claims.marks, free);
+        let mut of_the_mover = Vec::new();
+        for mover in PLAYERS {
+            let on_cells = |term: &Term| {
+                game.numbering.with_cells(builder, &builder.with_input(term, Inputs::MOVER, mover.number()))
+            };
+            on_cells(&form.ending_fault).is_false().then_some(())?;
+            let last = mover.other();
+            let mut endings = Vec::new();
+            for ending in &form.endings {
+                let condition = claims.with_stuck_for_a_full_board(
+                    &on_cells(&builder.unrolled(&ending.condition)),
+                    builder,
+                    &mut reader,
+                );
+                let [in_play, when_full] =
+                    [0, 1].map(|is_stuck| builder.with_input(&condition, Inputs::STUCK, is_stuck));
+                let winner = winner(ending.winner, mover, misere);
+                let mut goals = reader.goals(&in_play)?;
+                of_the_mover.push((mover, std::mem::take(&mut goals[mover as usize])));
+
+                let goal = std::mem::take(&mut goals[last as usize]);
+                let tests_last_move = !goal.is_none();
+                (!tests_last_move || winner == Some(last)).then_some(())?;
+                claims.goals[last as usize] = std::mem::take(&mut claims.goals[last as usize]).or(goal)?;
+                endings.push(Ending { winner, in_play, when_full, tests_last_move });
+            }
+            claims.full_board[mover as usize] =
+                full_board(builder, &endings, winner(form.when_stuck, mover, misere), last)?;
+        }
+        of_the_mover.iter().all(|(mover, goal)| goal.implies(&claims.goals[*mover as usize])).then_some(claims)
+    }
+
+    /// The game without goals, if each move puts the mover's mark on one free cell, and both may claim the same cells.
+    fn of_moves(game: &CellGame) -> Option<Self> {
+        let mut free_codes = None;
+        let mut marks = [None; 2];
+        let mut claimable = PLAYERS.map(|_| vec![false; game.numbering.len]);
+        for shape in &game.shapes {
+            let ([offset], [changes]) = (&shape.offsets[..], &shape.changes[..]) else { return None };
+            let olds: Vec<Code> = changes.iter().map(|(old, _)| *old).collect();
+            (*free_codes.get_or_insert_with(|| olds.clone()) == olds).then_some(())?;
+            for player in (0..2).filter(|&player| shape.players[player]) {
+                changes
+                    .iter()
+                    .all(|&(_, new)| *marks[player].get_or_insert(new) == new && !olds.contains(&new))
+                    .then_some(())?;
+                shape.anchors.iter().for_each(|anchor| claimable[player][anchor + offset] = true);
+            }
+        }
+        let free_codes = free_codes?;
+        let marks = [marks[0]?, marks[1]?];
+        let [claimable, same] = claimable;
+        (marks[0] != marks[1] && claimable == same).then(|| Self {
+            claimable,
+            is_free: (0..game.values.len() as Code).map(|code| free_codes.contains(&code)).collect(),
+            marks,
+            goals: Default::default(),
+            full_board: [FullBoard { winner: None, last_claim_counts: true }; 2],
+        })
+    }
+
+    /// `condition` with `stuck` in place of each test that every cell has been claimed, which means the same.
+    fn with_stuck_for_a_full_board(
+        &self,
+        condition: &Term,
+        builder: &Builder<'_>,
+        reader: &mut GoalReader<'_>,
+    ) -> Term {
+        let cells = self.claimable.iter().filter(|&&claimable| claimable).count();
+        builder.rewrite(condition, &|part| part.size() > cells as u64, &mut |part| {
+            let conjuncts = Some(part.conjuncts()).filter(|conjuncts| conjuncts.len() >= cells.max(2))?;
+            let mut claimed = FxHashSet::default();
+            let mut is_other = |conjunct: &&Term| {
+                let test = reader.test_of_a_cell(conjunct).filter(|(cell, _)| self.claimable[*cell]);
+                let is_claimed =
+                    |truths: &[bool]| truths.iter().zip(&self.is_free).all(|(holds, is_free)| holds != is_free);
+                !test.is_some_and(|(cell, truths)| is_claimed(&truths) && claimed.insert(cell))
+            };
+            let others: Vec<Term> = conjuncts.iter().filter(&mut is_other).cloned().collect();
+            (claimed.len() == cells).then(|| builder.all(others.into_iter().chain([Term::leaf(Op::Stuck)])))
+        })
+    }
+}
+
+/// How `endings` decide a board that `last` has filled, if they do so plainly.
+fn full_board(
+    builder: &Builder<'_>,
+    endings: &[Ending],
+    when_stuck: Option<Player>,
+    last: Player,
+) -> Option<FullBoard> {
+    // The possible winners where `met`, if any, holds and the conditions of `unmet` do not.
+    let winners = |met: Option<&Term>, unmet: &FxHashSet<Term>| {
+        let missed = met.map(|met| builder.not(met));
+        let mut winners = Vec::new();
+        for ending in endings {
+            let holds = builder.rewrite(&ending.when_full, &|_| true, &mut |part| match part {
+                _ if Some(part) == met => Some(Term::truth(true)),
+                _ => (unmet.contains(part) || Some(part) == missed.as_ref()).then(|| Term::truth(false)),
+            });
+            winners.extend((!holds.is_false()).then_some(ending.winner));
+            if holds.is_true() {
+                return winners;
+            }
+        }
+        winners.push(when_stuck);
+        winners
+    };
+    let parts = |keep: fn(&Ending) -> bool| -> FxHashSet<Term> {
+        endings.iter().filter(|ending| keep(ending)).flat_map(|ending| builder.disjuncts(&ending.in_play)).collect()
+    };
+
+    let without_goal = winners(None, &parts(|_| true));
+    let winner = without_goal[0];
+    let of_the_mover = parts(|ending| !ending.tests_last_move);
+    let meeting_a_goal = endings.iter().filter(|ending| ending.tests_last_move);
+    let with_goal: Vec<_> = meeting_a_goal.flat_map(|ending| winners(Some(&ending.in_play), &of_the_mover)).collect();
+    let last_claim_counts = with_goal.iter().all(|&own| own == Some(last));
+    let is_plain = without_goal.iter().chain(with_goal.iter().filter(|_| !last_claim_counts)).all(|&own| own == winner);
+    is_plain.then_some(FullBoard { winner, last_claim_counts })
+}
+
+/// A position of a claim game. Cells are numbered through the state, grids row by row.
 #[derive(Clone, Debug)]
 pub struct Claims {
-    /// The board's rows; 1 for a list.
-    pub rows: usize,
-    /// Its columns.
-    pub cols: usize,
+    cells: Arc<CellGame>,
+    game: Arc<ClaimGame>,
     /// Who holds each cell.
     pub owners: Vec<Option<Player>>,
     /// Whether each cell can still be claimed.
     pub open: Vec<bool>,
-    /// The goal of each player.
-    pub goals: [Goal; 2],
-    /// Whom a full board with no goal met goes to.
-    pub when_full: Winner,
     /// The player to move.
     pub mover: Player,
+    /// The player who will be to move if the board is filled.
+    mover_when_full: Player,
 }
 
 impl Claims {
-    /// The game at its start, if it is of this family.
-    pub fn new(instance: &Instance, budget: &Budget) -> Option<Self> {
-        let (rules, Position { state, mover }) = (instance.rules(), instance.start());
-        let ([board], false) = (&state[..], instance.is_misere() || !rules.requirements.is_empty()) else {
-            return None;
+    /// The start, if the game is of this family, some cell is open and no goal is met.
+    pub fn new(instance: &Instance, budget: &Budget) -> Result<Option<Self>, Error> {
+        let is_possible = !instance.rules().is_impartial();
+        let Some(cells) =
+            is_possible.then(|| CellGame::new(instance, &[instance.start()], budget)).transpose()?.flatten()
+        else {
+            return Ok(None);
         };
-        let writes_mover = |kind: &StatementKind| !matches!(kind, StatementKind::Assign { value, .. } if !matches!(value.kind, ExprKind::Mover));
-        let (rows, cols) = rectangle(board)
-            .filter(|_| rules.moves.iter().flat_map(|rule| rule.statements()).all(|step| writes_mover(&step.kind)))?;
-        let (cells, mut claimable) = (board.leaves(), vec![false; rows * cols]);
-        let free = each_placement(instance, budget, &mut |_, _, claim| {
-            (claim.players == [true; 2] && claim.needs.len() == 1 && claim.needs == claim.fills)
-                .then(|| claimable[claim.needs[0]] = true)
+        let misere = instance.is_misere();
+        let game = once(&cells.as_claims[usize::from(misere)], || {
+            facts::read(instance, STEPS, budget, |form, builder| {
+                builder.unrolling_fully(|| ClaimGame::read(form, builder, &cells, misere).map(Arc::new))
+            })
         })?;
-        let is_last = |ending: &&winward_lang::tree::Ending| matches!(ending.condition.kind, ExprKind::Stuck);
-        let mut goals = [Goal::Sets(Sets::new()), Goal::Sets(Sets::new())];
-        for ending in rules.endings.iter().take_while(|ending| !is_last(ending)) {
-            for player in [Player::First, Player::Second] {
-                if ending.winner == Winner::Fixed(player.other()) {
-                    continue;
-                }
-                let reader = GoalReader { player, is_other: ending.winner == Winner::Other, rows, cols };
-                let goal = reader
-                    .goal(&mut Known::new(instance, budget), &ending.condition)
-                    .filter(|_| reader.is_other || ending.winner == Winner::Fixed(player))?;
-                goals[player as usize] =
-                    match (std::mem::replace(&mut goals[player as usize], Goal::Sets(Sets::new())), goal) {
-                        (Goal::Sets(earlier), Goal::Sets(sets)) => {
-                            Goal::Sets(earlier.into_iter().chain(sets).collect())
-                        }
-                        (Goal::Sets(earlier), goal) if earlier.is_empty() => goal,
-                        _ => return None,
-                    };
-            }
-        }
-        let open = cells.iter().zip(claimable).map(|(&cell, claimable)| claimable && cell == free).collect();
-        let when_full = rules.endings.iter().find(is_last).map_or(Winner::Other, |ending| ending.winner);
-        let claims = Self {
-            rows,
-            cols,
-            owners: cells.into_iter().map(Player::from_number).collect(),
-            open,
-            goals,
-            when_full,
-            mover: *mover,
-        };
-        (![Player::First, Player::Second].into_iter().any(|player| claims.has_won(player))).then_some(claims)
+        let Some(game) = game.clone() else { return Ok(None) };
+
+        let codes = cells.codes(instance.start());
+        let owners =
+            codes.iter().map(|&code| PLAYERS.into_iter().find(|&player| game.marks[player as usize] == code)).collect();
+        let is_open = |(&code, &claimable): (&Code, &bool)| claimable && game.is_free[usize::from(code)];
+        let open: Vec<bool> = codes.iter().zip(&game.claimable).map(is_open).collect();
+        let claims_left = open.iter().filter(|&&is_open| is_open).count();
+        let mover = instance.start().mover;
+        let mover_when_full = if claims_left.is_multiple_of(2) { mover } else { mover.other() };
+        let claims = Self { cells, game, owners, open, mover, mover_when_full };
+        Ok(Some(claims)
+            .filter(|claims| claims_left > 0 && !PLAYERS.into_iter().any(|player| claims.has_met_goal(player))))
     }
 
-    /// The same after the player to move claims `cell`. A goal may then be met.
+    /// The position after the player to move claims `cell`. A goal may then be met, or the board be full.
     #[must_use]
     pub fn after(&self, cell: usize) -> Self {
         let mut next = Self { mover: self.mover.other(), ..self.clone() };
-        (next.owners[cell], next.open[cell]) = (Some(self.mover), false);
+        next.owners[cell] = Some(self.mover);
+        next.open[cell] = false;
         next
     }
 
-    /// Whether `player`'s goal is met.
-    pub fn has_won(&self, player: Player) -> bool {
-        let holds = |cell: &usize| self.owners[*cell] == Some(player);
-        match &self.goals[player as usize] {
-            Goal::Sets(sets) => sets.iter().any(|set| set.iter().all(holds)),
-            Goal::Joins(way, cells) => graphs::joins(
-                &self
-                    .owners
-                    .chunks(self.cols)
-                    .map(|row| row.iter().map(|&owner| owner == Some(player)).collect())
-                    .collect::<Vec<_>>(),
-                *way,
-                *cells,
-            ),
+    /// Who wins if play fills the board and no goal is met; none for a draw.
+    pub fn winner_when_full(&self) -> Option<Player> {
+        self.game.full_board[self.mover_when_full as usize].winner
+    }
+
+    /// The player who would claim the last cell, if meeting a goal with that claim comes too late: the full board then
+    /// goes to [`Claims::winner_when_full`] all the same. Every other claim that meets a goal wins.
+    pub fn must_win_early(&self) -> Option<Player> {
+        (!self.game.full_board[self.mover_when_full as usize].last_claim_counts).then(|| self.mover_when_full.other())
+    }
+
+    pub(super) fn goal(&self, player: Player) -> &Goal {
+        &self.game.goals[player as usize]
+    }
+
+    /// Whether `spot` counts for `player` now.
+    pub(super) fn counts(&self, spot: Spot, player: Player) -> bool {
+        match spot {
+            Spot::Cell(cell) => self.owners[cell as usize] == Some(player),
+            Spot::Always => true,
+            Spot::Never => false,
         }
     }
 
-    /// The cells still needed by each set that `player` can yet complete.
+    /// The cell of `spot`, if it is open.
+    pub(super) fn open_cell(&self, spot: Spot) -> Option<usize> {
+        if let Spot::Cell(cell) = spot { Some(cell as usize).filter(|&cell| self.open[cell]) } else { None }
+    }
+
+    /// Whether the goal of `player` is met.
+    pub fn has_met_goal(&self, player: Player) -> bool {
+        let joins = |graph: &Graph, is_there: &dyn Fn(Spot) -> bool| {
+            let edges: Vec<[i64; 2]> =
+                graph.edges.iter().filter(|(spot, _)| is_there(*spot)).map(|(_, ends)| *ends).collect();
+            graphs::reachable(&edges, graph.ends[0]).contains(&graph.ends[1])
+        };
+        match self.goal(player) {
+            Goal::Sets(sets) => sets.iter().any(|set| set.iter().all(|&cell| self.owners[cell] == Some(player))),
+            Goal::Crosses(cells, view) => {
+                let rows =
+                    view.spots.chunks(view.cols).map(|row| row.iter().map(|&spot| self.counts(spot, player)).collect());
+                graphs::joins(&rows.collect::<Vec<_>>(), winward_lang::tree::Way::Down, *cells)
+            }
+            Goal::Joins(graph) => joins(graph, &|spot| self.counts(spot, player)),
+            Goal::Cuts(graph) => !joins(graph, &|spot| matches!(spot, Spot::Cell(_)) != self.counts(spot, player)),
+        }
+    }
+
+    /// The cells still needed by each set that `player` can yet complete, if the goal is a list of sets.
     pub fn threats(&self, player: Player) -> Option<Vec<Vec<usize>>> {
-        let Goal::Sets(sets) = &self.goals[player as usize] else { return None };
+        let Goal::Sets(sets) = self.goal(player) else { return None };
         let is_alive = |set: &&Vec<usize>| set.iter().all(|&cell| self.open[cell] || self.owners[cell] == Some(player));
-        Some(
-            sets.iter()
-                .filter(is_alive)
-                .map(|set| set.iter().copied().filter(|&cell| self.open[cell]).collect())
-                .collect(),
-        )
+        let needed = |set: &Vec<usize>| set.iter().copied().filter(|&cell| self.open[cell]).collect();
+        Some(sets.iter().filter(is_alive).map(needed).collect())
     }
 
-    /// Each move of the rules, with the cell that it claims, in order.
-    pub fn moves(instance: &Instance, budget: &Budget) -> Vec<(winward_lang::Move, usize)> {
-        let (mut moves, mut seen) = (Vec::new(), BTreeSet::new());
-        each_placement(instance, budget, &mut |rule, choices, claim| {
-            let chosen = winward_lang::Move { rule, choices: choices.to_vec() };
-            moves.extend(seen.insert(chosen.clone()).then_some((chosen, claim.needs[0])));
-            Some(())
-        });
-        moves
-    }
-
-    /// Whether `turn`, with the players swapped, maps the position and the goals to themselves.
-    pub fn is_swapped_by(&self, turn: Turn) -> bool {
-        let Some(image) = turn.on(self.rows, self.cols) else { return false };
-        let swaps_goals = match &self.goals {
-            [Goal::Sets(first), Goal::Sets(second)] => {
-                first.len() == second.len()
-                    && first.iter().all(|set| {
-                        second.contains(
-                            &set.iter()
-                                .map(|&cell| image(cell))
-                                .collect::<BTreeSet<_>>()
-                                .into_iter()
-                                .collect::<Vec<_>>(),
-                        )
-                    })
-            }
-            [Goal::Joins(first, touch), Goal::Joins(second, same)] => {
-                let keeps_touching = *touch == Cells::Square || !matches!(turn, Turn::LeftRight | Turn::TopBottom);
-                touch == same && keeps_touching && (first != second) == turn.transposes()
-            }
-            _ => false,
-        };
-        swaps_goals
-            && (0..self.open.len()).all(|cell| {
-                self.open[cell] == self.open[image(cell)]
-                    && self.owners[cell].map(Player::other) == self.owners[image(cell)]
-            })
-    }
-
-    /// Who joins top to bottom, if the other player joins left to right, on such cells.
-    pub fn goes_down(&self, cells: Cells) -> Option<Player> {
-        let crossing = [Goal::Joins(Way::Down, cells), Goal::Joins(Way::Across, cells)];
-        [Player::First, Player::Second].into_iter().find(|&player| {
-            self.goals[player as usize] == crossing[0] && self.goals[player.other() as usize] == crossing[1]
-        })
-    }
-
-    /// The theorem by which play cannot fill the board without meeting a goal, if one applies.
-    pub fn never_drawn(&self) -> Option<Theorem> {
-        let will_be_owned = |cell: usize| self.open[cell] || self.owners[cell].is_some();
-        if self.goes_down(Cells::Hex).is_some() {
-            return (0..self.open.len()).all(will_be_owned).then_some(Theorem::Hex);
-        }
-        let (down, is_odd) = (self.goes_down(Cells::Square)?, |size: usize| size % 2 == 1 && size > 1);
-        let fits = |cell: usize| match (cell / self.cols, cell % self.cols) {
-            (r, c) if (r + c) % 2 == 1 => self.owners[cell] == Some(if r % 2 == 0 { down } else { down.other() }),
-            (r, c) => will_be_owned(cell) == (r > 0 && c > 0 && r + 1 < self.rows && c + 1 < self.cols),
-        };
-        (is_odd(self.rows) && is_odd(self.cols) && (0..self.open.len()).all(fits)).then_some(Theorem::Duality)
-    }
-}
-
-/// Reads an ending's condition as the goal of one player.
-struct GoalReader {
-    player: Player,
-    /// Whether the ending calls the player `other`, rather than by name.
-    is_other: bool,
-    rows: usize,
-    cols: usize,
-}
-
-impl GoalReader {
-    fn is_player(&self, known: &Known<'_>, expr: &Expr) -> bool {
-        if self.is_other {
-            matches!(expr.kind, ExprKind::Other)
-        } else {
-            known.number(expr) == Some(self.player.number())
-        }
-    }
-
-    fn is_of_board(&self, known: &Known<'_>, arguments: &[Expr]) -> bool {
-        matches!(arguments[0].kind, ExprKind::State(0)) && self.is_player(known, &arguments[1])
-    }
-
-    fn goal(&self, known: &mut Known<'_>, condition: &Expr) -> Option<Goal> {
-        match &condition.kind {
-            ExprKind::Builtin(Builtin::Joins(way, cells), of) => {
-                self.is_of_board(known, of).then_some(Goal::Joins(*way, *cells))
-            }
-            _ => self.sets(known, condition).map(Goal::Sets),
-        }
-    }
-
-    fn sets(&self, known: &mut Known<'_>, condition: &Expr) -> Option<Sets> {
-        let (mut parts, is_all) =
-            (Vec::new(), matches!(condition.kind, ExprKind::And(_) | ExprKind::Builtin(Builtin::All, _)));
-        match &condition.kind {
-            ExprKind::And(all) | ExprKind::Or(all) => {
-                parts = all.iter().map(|part| self.sets(known, part)).collect::<Option<_>>()?
-            }
-            ExprKind::Builtin(Builtin::All | Builtin::Any, of) if let ExprKind::Comprehension(inner) = &of[0].kind => {
-                known.each_binding(&inner.clauses, &mut |known, ()| {
-                    self.sets(known, &inner.element).map(|sets| parts.push(sets)).filter(|()| parts.len() < MOST_SETS)
-                })?;
-            }
-            ExprKind::Builtin(Builtin::Line, of) if self.is_of_board(known, of) => {
-                return self.lines(usize::try_from(known.number(&of[2])?).ok()?.checked_sub(1)?);
-            }
-            ExprKind::Compare(cell, rest) if matches!(&rest[..], [(Comparison::Equal, owner)] if self.is_player(known, owner)) =>
-            {
-                return Some(Sets::from([vec![known.cell(cell)?.1]]));
-            }
-            ExprKind::Call(function, arguments) => {
-                return known.inside_call(*function, arguments, |known, body| self.sets(known, body));
-            }
-            _ => return None,
-        }
-        if !is_all {
-            return Some(parts.into_iter().flatten().collect());
-        }
-        parts.iter().try_fold(Sets::from([Vec::new()]), |all, part| {
-            let pairs = (all.len() * part.len() < MOST_SETS)
-                .then(|| all.iter().flat_map(|a| part.iter().map(move |b| (a, b))))?;
-            Some(
-                pairs.map(|(a, b)| a.iter().chain(b).copied().collect::<BTreeSet<_>>().into_iter().collect()).collect(),
-            )
-        })
-    }
-
-    /// The lines that reach `reach` steps from their first cell.
-    fn lines(&self, reach: usize) -> Option<Sets> {
-        let line = |cell: usize, (down, right): (usize, isize)| {
-            let step = |steps: usize| {
-                let (r, c) =
-                    (cell / self.cols + down * steps, (cell % self.cols).checked_add_signed(right * steps as isize)?);
-                (r < self.rows && c < self.cols).then_some(r * self.cols + c)
-            };
-            (0..=reach).map(step).collect::<Option<Vec<_>>>()
-        };
-        let cells = Some(self.rows * self.cols).filter(|cells| cells.saturating_mul(reach + 1) < MOST_SETS)?;
-        Some(
-            (0..cells)
-                .flat_map(|cell| [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().filter_map(move |step| line(cell, step)))
-                .collect(),
-        )
+    /// Each move by which `player` can claim an open cell, with that cell.
+    pub fn moves(&self, instance: &Instance, player: Player, budget: &Budget) -> Result<Vec<(Move, usize)>, Error> {
+        let mut moves = Vec::new();
+        self.cells.each_named(instance, budget, |made, name| {
+            let is_own = self.cells.shapes[made.shape].players[player as usize];
+            let cell = self.cells.cells(made).find(|&cell| is_own && self.open[cell]);
+            moves.extend(cell.and_then(|cell| Some((name()?, cell))));
+            true
+        })?;
+        Ok(moves)
     }
 }

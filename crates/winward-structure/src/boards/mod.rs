@@ -1,15 +1,25 @@
 //! Families of games on boards, and the premises of arguments that need no search.
 
+mod board;
 mod claim;
+mod crossing;
+mod goal;
+mod involution;
 mod mirror;
-mod placement;
+mod pieces;
 mod spare;
 mod switching;
 mod turn;
 
-pub use claim::{Claims, Goal, Theorem};
-pub use mirror::Flaws;
-pub use placement::{Placement, Placements};
+pub use board::{Board, Footprint};
+pub(crate) use claim::ClaimGame;
+pub use claim::Claims;
+pub use crossing::{Crossing, Site, Theorem};
+pub use involution::Involution;
+pub use mirror::Mirroring;
+pub use pieces::Pieces;
 pub use spare::{SpareMoves, is_decisive};
-pub use switching::Network;
+pub use switching::{Network, Switching};
 pub use turn::Turn;
+
+pub use crate::cells::CellMove;

@@ -7,21 +7,23 @@ use winward_core::{Budget, Outcome};
 use winward_lang::tree::Winner;
 use winward_lang::{Error, Instance, Interpreter, Move, Position, Value};
 
-use super::Placements;
+use crate::cells::CellGame;
 use crate::impartial::CounterGame;
-use crate::play_surely_ends;
+use crate::{facts, play_surely_ends};
 
-/// Whether the game is impartial, the turn always passes, and all play ends with a winner.
-pub fn is_decisive(instance: &Instance, budget: &Budget) -> bool {
-    let rules = instance.rules();
-    let is_regular = rules.is_impartial()
-        && !rules.has_again()
-        && !rules.has_split()
-        && rules.endings.iter().all(|ending| ending.winner != Winner::Nobody);
-    is_regular
-        && (play_surely_ends(instance, budget)
-            || Placements::new(instance, budget).is_some()
-            || CounterGame::new(instance, [instance.start()], budget).is_some())
+/// Whether the game is impartial, the turn always passes, and all play from the start ends with a winner.
+pub fn is_decisive(instance: &Instance, budget: &Budget) -> Result<bool, Error> {
+    let is_regular = facts::read(instance, 0, budget, |form, _| {
+        let mut winners = form.endings.iter().map(|ending| ending.winner).chain([form.when_stuck]);
+        let passes_turn = form.families.iter().all(|family| family.again.is_false());
+        (instance.rules().is_impartial() && passes_turn && !winners.any(|winner| winner == Winner::Nobody))
+            .then_some(())
+    })?;
+    let starts = [instance.start()];
+    Ok(is_regular.is_some()
+        && (play_surely_ends(instance, budget)?
+            || CellGame::new(instance, &starts, budget)?.is_some_and(|game| game.play_ends())
+            || CounterGame::new(instance, &starts, u64::MAX, budget)?.is_some()))
 }
 
 /// The options of a game's start.

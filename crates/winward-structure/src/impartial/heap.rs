@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use winward_automata::logic::{Compiler, Formula, Logic, Precision, Term, Var};
+use winward_automata::logic::{Compiler, Formula, Logic, Point, Precision, Term, Var};
 use winward_automata::{Numeration, Space, Stop};
 use winward_core::heap::{Extra, HeapRules, Split, Take};
 use winward_core::{Budget, Outcome, Player};
 use winward_lang::tree::Type;
 use winward_lang::{Expansion, Instance, Interpreter, Move, Position, Value};
 
-use crate::symbolic::{Branch, Lowering, Place, Sym};
+use crate::facts::{Facts, once};
+use crate::symbolic::{Branch, FormulaAudit, Lowering, Place, Sym};
 
 /// The interpreter's steps that guessing may take, and the steps of one operation on automata.
 const GUESSING_STEPS: u64 = 300_000;
@@ -20,6 +21,39 @@ const AUTOMATON_STEPS: usize = 1 << 19;
 /// The position with a heap of `n`.
 pub fn heap_at(n: u64) -> Position {
     Position { state: vec![Value::Int(n as i64)], mover: Player::First }
+}
+
+/// The point at which `size` is the heap of `position`.
+pub fn heap_point(size: Var, position: &Position) -> Point {
+    position.state[0].as_int().map(|heap| (size, heap.unsigned_abs().into())).into_iter().collect()
+}
+
+/// A game on one heap whose moves are known for every size.
+#[derive(Clone, Debug)]
+pub struct HeapGame {
+    /// The moves; none if a move may leave any smaller heap and nothing else, so that a heap's size is its value.
+    pub moves: Option<HeapRules>,
+    /// Whether every size from 0 up is a valid heap.
+    pub has_every_size: bool,
+}
+
+impl HeapGame {
+    /// The game, if it is of this family and in normal play.
+    pub fn new<'a>(instance: &'a Instance, budget: &Budget) -> Result<Option<&'a Self>, Stop> {
+        let read = || {
+            let Some(mut reader) = HeapReader::new(instance, budget)? else { return Ok(None) };
+            let has_every_size = reader.has_every_size()?;
+            if reader.is_nim_heap()? {
+                return Ok(Some(Self { moves: None, has_every_size }));
+            }
+            Ok(reader.rules()?.map(|moves| Self { moves: Some(moves), has_every_size }))
+        };
+        let or_none = || match read() {
+            Err(Stop::TooLarge | Stop::Inexpressible(_)) => Ok(None),
+            other => other,
+        };
+        if instance.is_misere() { Ok(None) } else { once(&Facts::of(instance).heap, or_none).map(Option::as_ref) }
+    }
 }
 
 /// Decides statements about the moves of a game whose state is one heap.
@@ -62,7 +96,13 @@ impl<'a> HeapReader<'a> {
         let irregular = logic.all([valid, irregular]);
         let mut compiler =
             Compiler::new(logic, Space::new(Numeration::Base(2), budget, AUTOMATON_STEPS), Precision::default())?;
-        Ok(compiler.example(irregular)?.is_none().then_some(Self { instance, budget, compiler, vars, leaves, valid }))
+        if compiler.example(irregular)?.is_some() {
+            return Ok(None);
+        }
+        let point_of = |position: &Position| heap_point(vars[0], position);
+        FormulaAudit { instance, compiler: &mut compiler, point_of: &point_of }
+            .audit_play(&[(valid, &expansion)], budget)?;
+        Ok(Some(Self { instance, budget, compiler, vars, leaves, valid }))
     }
 
     /// Whether every size from 0 up is a valid heap.
@@ -71,7 +111,7 @@ impl<'a> HeapReader<'a> {
     }
 
     /// Whether a move can leave any smaller heap, and nothing else. The heap's size is then its value.
-    pub fn is_nim_heap(&mut self) -> Result<bool, Stop> {
+    fn is_nim_heap(&mut self) -> Result<bool, Stop> {
         let (logic, [n, a, b]) = (&mut self.compiler.logic, self.vars);
         let parts = [logic.equal(a, 0), logic.less(b, n)];
         let stated = logic.all(parts);
@@ -117,7 +157,7 @@ impl<'a> HeapReader<'a> {
     }
 
     /// The moves of every heap, if a finite list describes them.
-    pub fn rules(&mut self) -> Result<Option<HeapRules>, Stop> {
+    fn rules(&mut self) -> Result<Option<HeapRules>, Stop> {
         let (interpreter, mut options) = (Interpreter::new(self.instance, self.budget), Vec::new());
         let mut last = 40;
         while !self.compiler.has_approximated() {

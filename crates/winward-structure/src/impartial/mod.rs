@@ -1,11 +1,11 @@
 //! Families of impartial games that allow something faster than search.
 
+mod boxes;
 mod counters;
 mod entries;
 mod heap;
-mod takes;
 
-pub use counters::{Bounds, CounterGame, Difference};
-pub use entries::entry_game;
-pub use heap::{HeapReader, heap_at};
-pub use takes::takes_up_to;
+pub use boxes::Bounds;
+pub use counters::{CounterGame, Difference};
+pub use entries::Entries;
+pub use heap::{HeapGame, HeapReader, heap_at, heap_point};

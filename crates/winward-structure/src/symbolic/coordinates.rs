@@ -3,7 +3,7 @@
 use winward_automata::Stop;
 use winward_automata::logic::{Formula, Logic, Term, Var};
 use winward_core::{Budget, Player};
-use winward_lang::{Domain, Instance, Position, Value};
+use winward_lang::{Domain, Instance, Interpreter, Position, Value};
 
 use super::{Lowering, Place, Sym};
 
@@ -158,27 +158,35 @@ impl Family {
             state[index] = lowering.evaluate(&declared.start)?;
             faults.push(lowering.fault());
             if !state[index].has_shape_of(&general[index]) {
-                return Err(Stop::Inexpressible(format!("the shape of `{}` varies", declared.name)));
+                return Err(Stop::Inexpressible(Unfollowed::OtherShape(declared.name.clone()).to_string()));
             }
         }
         Ok((state, logic.any(faults)))
     }
 
-    /// `position` with each state variable that is not free at its start value; nothing if that changes a shape.
-    pub fn follow(
-        &self,
-        interpreter: &winward_lang::Interpreter<'_>,
-        mut position: Position,
-    ) -> Result<Option<Position>, winward_lang::Error> {
+    /// `position` with each state variable that is not free at its start value.
+    pub fn follow(&self, interpreter: &Interpreter<'_>, mut position: Position) -> Result<Position, Unfollowed> {
         let instance = interpreter.instance();
         for (index, declared) in instance.rules().states.iter().enumerate().filter(|(index, _)| !self.free[*index]) {
             let start = &instance.start().state[index];
             position.state[index] =
                 if self.set[index] { start.clone() } else { interpreter.value(&declared.start, &position, &[])? };
             if !position.state[index].has_shape_of(start) {
-                return Ok(None);
+                return Err(Unfollowed::OtherShape(declared.name.clone()));
             }
         }
-        Ok(Some(position))
+        Ok(position)
     }
+}
+
+/// Why a start of a [`Family`] is no position of the game.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfollowed {
+    /// Working it out is an error.
+    #[error(transparent)]
+    Rules(#[from] winward_lang::Error),
+    /// The list with this name has another shape in it. Such a start belongs to the family all the same, so nothing that
+    /// is shown of positions of one shape is true of the whole family.
+    #[error("the length of `{0}` is not the same for every start")]
+    OtherShape(String),
 }

@@ -3,9 +3,11 @@
 //! A [`Lowering`] evaluates the rules at a position whose numbers are terms. Whatever would be an error is collected as
 //! a *fault*, and a proof must show that no valid position has one. Faults may be overestimated, but never missed.
 
+mod audit;
 mod builtin;
 mod coordinates;
 mod expression;
+mod large;
 mod moves;
 mod value;
 
@@ -15,7 +17,9 @@ use winward_core::{Budget, Player};
 use winward_lang::tree::Expr;
 use winward_lang::{Instance, Span};
 
-pub use self::coordinates::{Coordinates, Family};
+pub use self::audit::FormulaAudit;
+pub use self::coordinates::{Coordinates, Family, Unfollowed};
+pub use self::large::LargeStart;
 pub use self::moves::{Branch, Expansion};
 pub use self::value::Sym;
 

@@ -3,9 +3,12 @@
 use winward_automata::Stop;
 use winward_automata::logic::{Formula, Term, Var};
 use winward_core::Outcome;
-use winward_lang::tree::{Expr, Operator, Statement, StatementKind, Variable, Winner};
+use winward_lang::tree::{
+    Clause, Comprehension, Expr, ExprKind, Operator, Pattern, Statement, StatementKind, Variable, Winner,
+};
 use winward_lang::{Domain, Span};
 
+use super::value::Member;
 use super::{Abort, Lowered, Lowering, Place, Sym};
 
 /// A constant range of choices up to this long gives a branch for each. A longer one gives a variable.
@@ -48,6 +51,13 @@ struct Path {
     locals: Vec<Sym>,
     again: bool,
     split: Option<(usize, Vec<Sym>)>,
+}
+
+/// Whether it is `[x for x in LIST if ...]`, so that each choice is still one value of its variables.
+fn is_a_filter(comprehension: &Comprehension) -> bool {
+    let [Clause::For(Pattern::Local(slot), _), tests @ ..] = &comprehension.clauses[..] else { return false };
+    matches!(comprehension.element.kind, ExprKind::Local(own) if own == *slot)
+        && tests.iter().all(|test| matches!(test, Clause::If(_)))
 }
 
 impl Lowering<'_> {
@@ -153,8 +163,7 @@ impl Lowering<'_> {
             }
             return if branches.len() > MOST_BRANCHES { Err(Stop::TooLarge.into()) } else { Ok(()) };
         };
-        let list = self.value(&choice.list)?;
-        for member in self.members(&list, UNROLL, choice.list.span)? {
+        for member in self.choosable(&choice.list)? {
             let mut longer = branch.clone();
             longer.choices.push(self.spelt_out(member.value.clone(), choice.list.span)?);
             longer.vars.extend(member.vars);
@@ -163,6 +172,20 @@ impl Lowering<'_> {
             self.under(member.condition, |this| this.choose(longer, branches))?;
         }
         Ok(())
+    }
+
+    /// The entries of a list of choices, as a set. So a filter on a list of any length is as good as a guard.
+    fn choosable(&mut self, list: &Expr) -> Lowered<Vec<Member>> {
+        match &list.kind {
+            ExprKind::Comprehension(inner) if is_a_filter(inner) => {
+                self.bindings(&inner.clauses, &inner.element, false)
+            }
+            ExprKind::Call(function, arguments) => {
+                let (arguments, body) = (self.values(arguments)?, &self.instance.rules().functions[*function].body);
+                self.with_locals(arguments, |this| this.choosable(body))
+            }
+            _ => self.value(list).and_then(|value| self.members(&value, UNROLL, list.span)),
+        }
     }
 
     /// Where what `path` leaves is valid, and what that is.

@@ -90,6 +90,17 @@ impl Sym {
         }
     }
 
+    /// Whether [`Lowering::members`] gives each entry in its place and as often as it occurs, and not merely the set of
+    /// them.
+    fn has_its_entries_in_order(&self) -> bool {
+        match self {
+            Self::List(_) | Self::Filtered(_) | Self::Range(..) => true,
+            Self::Product(factors) => factors.iter().all(Self::has_its_entries_in_order),
+            Self::Num(_) | Self::Bool(_) => false,
+            Self::Columns(_) | Self::Parts(_) | Self::Digits(..) | Self::Divisors(_) => false,
+        }
+    }
+
     /// Whether two values that are spelt out have lists of the same lengths in the same places.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         match (self, other) {
@@ -104,7 +115,7 @@ impl Lowering<'_> {
     /// The entries in order, each with the condition for being there.
     pub(super) fn guarded(&mut self, list: &Sym, span: Span) -> Lowered<Vec<(Formula, Sym)>> {
         let members = match list {
-            Sym::List(_) | Sym::Filtered(_) | Sym::Range(..) | Sym::Product(_) => self.members(list, LONGEST, span)?,
+            _ if list.has_its_entries_in_order() => self.members(list, LONGEST, span)?,
             _ => return Err(self.inexpressible(span)),
         };
         members

@@ -8,19 +8,22 @@ mod trees;
 
 use winward_core::Budget;
 use winward_lang::{Instance, Interpreter};
+use winward_structure::boards::Claims;
 
 pub use self::mirror::Mirror;
 pub use self::pairing::{Pairing, Pairs};
 pub use self::stealing::{SpareMove, Stealing};
 pub use self::table::{Table, written};
 pub use self::trees::Trees;
-use crate::{Rejection, Subject, subject};
+use crate::{Game, Rejection, ensure, premise, subject};
 
-/// The game after the opening move, if there is one.
-fn opened(subject: &Subject, opening: Option<&String>, budget: &Budget) -> Result<Instance, Rejection> {
-    let instance = subject.instance(budget)?;
-    let Some(opening) = opening else { return Ok(instance) };
-    Ok(instance.with_start(subject::play(&Interpreter::new(&instance, budget), instance.start(), opening, budget)?))
+/// The game after the opening move, if there is one. The opponent is then to move.
+fn opened(game: &Game, opening: Option<&String>, budget: &Budget) -> Result<Instance, Rejection> {
+    let instance = &game.instance;
+    let Some(opening) = opening else { return Ok(instance.clone()) };
+    let next = subject::play(&Interpreter::new(instance, budget), instance.start(), opening, budget)?;
+    ensure(next.mover != instance.start().mover, "the opening move does not pass the turn")?;
+    Ok(instance.with_start(next))
 }
 
 /// Who wins by answering: the player to move after an opening, and otherwise the opponent.
@@ -30,7 +33,7 @@ fn answerer_wins(opening: Option<&String>) -> String {
     })
 }
 
-/// Why a premise was not established: a limit, if one has been reached.
-fn lacking(premise: &str, budget: &Budget) -> Rejection {
-    budget.check().map_or_else(Rejection::Limit, |()| Rejection::invalid(premise))
+fn claims(instance: &Instance, budget: &Budget) -> Result<Claims, Rejection> {
+    let reason = "this is no unfinished claim game, in which a move takes any free cell and every ending is a goal or a full board";
+    premise(Claims::new(instance, budget)?, reason)
 }

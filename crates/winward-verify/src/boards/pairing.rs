@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Player};
-use winward_lang::tree::Winner;
-use winward_structure::boards::Claims;
 
-use super::lacking;
-use crate::{Argument, Rejection, Subject, ensure};
+use super::claims;
+use crate::{Argument, Game, Rejection, ensure};
 
-/// One player's pairs of cells, which are numbered row by row.
+/// One player's pairs of cells, which are numbered through the state, grids row by row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pairs {
@@ -34,7 +32,7 @@ pub struct Pairing {
 impl Argument for Pairing {
     const KIND: &'static str = "pairing";
 
-    fn statement(&self) -> String {
+    fn statement(&self, _: Option<&Game>) -> String {
         let one = |own: &Pairs| {
             format!(
                 "Player {} {} by answering each cell with its partner.",
@@ -45,17 +43,13 @@ impl Argument for Pairing {
         self.players.iter().map(one).collect::<Vec<_>>().join(" ")
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let claims = Claims::new(&subject.instance(budget)?, budget)
-            .ok_or_else(|| lacking("this is no unfinished claim game in normal play", budget))?;
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let claims = claims(&game.instance, budget)?;
         ensure(!self.players.is_empty(), "nothing is claimed")?;
         for Pairs { player, wins, pairs } in &self.players {
             let player =
                 Player::from_number((*player).into()).ok_or_else(|| Rejection::invalid("a player is 1 or 2"))?;
-            ensure(
-                claims.when_full == if *wins { Winner::Fixed(player) } else { Winner::Nobody },
-                "a full board does not end so",
-            )?;
+            ensure(claims.winner_when_full().map_or(!wins, |winner| winner == player), "a full board does not end so")?;
             let partners: BTreeMap<usize, usize> = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).collect();
             ensure(partners.len() == 2 * pairs.len(), "the pairs overlap")?;
             let threats = claims

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use winward_core::Budget;
-use winward_structure::boards::{Claims, SpareMoves, Theorem, Turn, is_decisive};
+use winward_structure::boards::{Crossing, SpareMoves, Theorem, Turn, is_decisive};
 
-use super::lacking;
-use crate::{Argument, Rejection, Subject, ensure};
+use super::claims;
+use crate::{Argument, Game, Rejection, ensure, premise};
 
 /// In a claim game a further cell never harms its owner. So if a symmetry swaps the players, a winning strategy for the
 /// second could be followed by the first, after any move.
@@ -21,7 +21,7 @@ pub struct Stealing {
 impl Argument for Stealing {
     const KIND: &'static str = "stealing";
 
-    fn statement(&self) -> String {
+    fn statement(&self, _: Option<&Game>) -> String {
         let theorem =
             if self.by_hex_theorem { "the Hex theorem" } else { "the duality of paths and cuts in a planar graph" };
         format!(
@@ -31,12 +31,13 @@ impl Argument for Stealing {
         )
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let claims = Claims::new(&subject.instance(budget)?, budget)
-            .ok_or_else(|| lacking("this is no unfinished claim game in normal play", budget))?;
-        ensure(claims.is_swapped_by(self.swap), "the symmetry does not swap the players")?;
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let claims = claims(&game.instance, budget)?;
+        ensure(claims.must_win_early().is_none(), "a goal that the last claim meets does not win")?;
+        let board = premise(Crossing::new(&claims), "the players do not cross one board in the two directions")?;
+        ensure(board.is_swapped_by(self.swap), "the symmetry does not swap the players")?;
         ensure(
-            claims.never_drawn() == Some(if self.by_hex_theorem { Theorem::Hex } else { Theorem::Duality }),
+            board.never_drawn == Some(if self.by_hex_theorem { Theorem::Hex } else { Theorem::Duality }),
             "the theorem does not apply to this board",
         )
     }
@@ -53,7 +54,7 @@ pub struct SpareMove {
 impl Argument for SpareMove {
     const KIND: &'static str = "spare move";
 
-    fn statement(&self) -> String {
+    fn statement(&self, _: Option<&Game>) -> String {
         format!(
             "The player to move wins, though no move is named. By Zermelo's theorem {} either wins or has a winning reply, and \
              what any reply leaves can be reached in one move now.",
@@ -61,13 +62,18 @@ impl Argument for SpareMove {
         )
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let instance = subject.instance(budget)?;
-        is_decisive(&instance, budget)
-            .then_some(())
-            .ok_or_else(|| lacking("the game is not known to be impartial and always to end with a winner", budget))?;
+    fn quoted(&mut self) -> Vec<&mut String> {
+        vec![&mut self.spare]
+    }
+
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let instance = &game.instance;
         ensure(
-            SpareMoves::new(&instance, budget)?.is_spare(&instance.rules().read_move(&self.spare, budget)?)?,
+            is_decisive(instance, budget)?,
+            "the game is not known to be impartial and always to end with a winner",
+        )?;
+        ensure(
+            SpareMoves::new(instance, budget)?.is_spare(&instance.rules().read_move(&self.spare, budget)?)?,
             "the move is not spare",
         )
     }

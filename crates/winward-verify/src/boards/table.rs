@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Outcome, Player};
 use winward_lang::{Expansion, Interpreter, Position, Rules};
 
-use crate::{Argument, Rejection, Subject, ensure, subject};
+use crate::{Argument, Game, Rejection, ensure, subject};
 
 /// A move for each position that the strategy can reach with its player to move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub fn written(rules: &Rules, position: &Position) -> String {
 impl Argument for Table {
     const KIND: &'static str = "table";
 
-    fn statement(&self) -> String {
+    fn statement(&self, _: Option<&Game>) -> String {
         format!(
             "Player {} {} by following the certificate's table.",
             self.player,
@@ -42,9 +42,9 @@ impl Argument for Table {
         )
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let instance = subject.instance(budget)?;
-        let (rules, interpreter) = (instance.rules(), Interpreter::new(&instance, budget));
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let instance = &game.instance;
+        let (rules, interpreter) = (instance.rules(), Interpreter::new(instance, budget));
         let player = Player::from_number(self.player.into()).ok_or_else(|| Rejection::invalid("a player is 1 or 2"))?;
         ensure(!rules.has_split(), "a table cannot hold sums")?;
         let suffices = |outcome: Outcome| outcome >= if self.wins { Outcome::Win } else { Outcome::Draw };

@@ -1,44 +1,85 @@
-//! Winning a switching game with two spanning trees, as Lehman showed.
+//! Winning a switching game with two trees, as Lehman showed.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Outcome};
 use winward_lang::Interpreter;
-use winward_structure::boards::{Claims, Network};
+use winward_structure::boards::{Network, Switching};
 
-use super::{answerer_wins, lacking, opened};
-use crate::{Argument, Rejection, Subject, ensure};
+use super::{answerer_wins, claims, opened};
+use crate::{Argument, Game, Rejection, ensure, premise};
 
-/// Two disjoint sets of open cells join the same posts, both sides among them. Whenever the opponent cuts one set in
+/// Two disjoint sets of open cells, by which the player who answers wins.
+///
+/// For the player who joins, both join the same vertices, the two ends among them. Whenever the opponent cuts one in
 /// two, a cell of the other mends it.
+///
+/// For the player who cuts, let the opponent have every other cell. Each set, with one more link between the ends, must
+/// still be a forest. Whenever the opponent takes a cell of one, the other gets at most one cycle, which is then cut.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Trees {
     /// The winner's first move, if she moves first.
     pub opening: Option<String>,
-    /// The cells of each tree, numbered row by row.
+    /// The cells of each tree, numbered through the state, grids row by row.
     pub trees: [Vec<usize>; 2],
+    /// Whether the winner is the player who cuts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cuts: bool,
 }
+
+const NO_SWITCHING_GAME: &str = "this is no switching game, in which open cells are the edges of a graph";
 
 impl Argument for Trees {
     const KIND: &'static str = "spanning trees";
 
-    fn statement(&self) -> String {
-        format!(
-            "{} answers each cut of one of two spanning trees with the link of the other that mends it.",
-            answerer_wins(self.opening.as_ref())
-        )
+    fn statement(&self, _: Option<&Game>) -> String {
+        let how = match self.cuts {
+            false => "each cut of one of two spanning trees with the link of the other that mends it",
+            true => {
+                "each link taken from one of two forests by cutting the cycle or the path that it completes in the other"
+            }
+        };
+        format!("{} answers {how}.", answerer_wins(self.opening.as_ref()))
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let instance = opened(subject, self.opening.as_ref(), budget)?;
-        if Interpreter::new(&instance, budget).ending(instance.start())? == Some(Outcome::Lose) {
-            return ensure(!instance.rules().has_again(), "the turn may not have passed");
-        }
-        let network = Claims::new(&instance, budget).and_then(|claims| Network::new(&claims, claims.mover.other()));
-        let network = network.ok_or_else(|| lacking("this is no unfinished switching game in normal play", budget))?;
-        let first: std::collections::BTreeSet<&usize> = self.trees[0].iter().collect();
-        ensure(!self.trees[1].iter().any(|cell| first.contains(cell)), "the trees share a cell")?;
-        let reached = self.trees.each_ref().map(|tree| network.reached(tree));
-        ensure(reached[0] == reached[1] && reached[0][1], "the trees do not both join the two sides and the same posts")
+    fn quoted(&mut self) -> Vec<&mut String> {
+        self.opening.iter_mut().collect()
     }
+
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        premise(Switching::new(&claims(&game.instance, budget)?), NO_SWITCHING_GAME)?;
+        let instance = opened(game, self.opening.as_ref(), budget)?;
+        if Interpreter::new(&instance, budget).ending(instance.start())? == Some(Outcome::Lose) {
+            return Ok(());
+        }
+        let claims = claims(&instance, budget)?;
+        let switching = premise(Switching::new(&claims), NO_SWITCHING_GAME)?;
+        let trees = self.trees.each_ref().map(|tree| FxHashSet::from_iter(tree.iter().copied()));
+        ensure(trees[0].is_disjoint(&trees[1]), "the trees share a cell")?;
+        let winner = claims.mover.other();
+        if self.cuts {
+            let network = premise(switching.to_cut(winner), "keeping the ends apart does not win")?;
+            ensure(keep_the_ends_apart(network, &trees), "a forest has a cycle, or joins the two ends")
+        } else {
+            let network = premise(switching.to_join(winner), "joining the ends does not win")?;
+            ensure(
+                span_the_same_vertices(network, &trees),
+                "the trees do not both join the two ends and the same vertices",
+            )
+        }
+    }
+}
+
+fn span_the_same_vertices(network: &Network, trees: &[FxHashSet<usize>; 2]) -> bool {
+    let [first, second] = trees.each_ref().map(|tree| network.joined_by(|cell| tree.contains(&cell)));
+    first.equiv(0, 1) && (0..network.vertices).all(|vertex| first.equiv(0, vertex) == second.equiv(0, vertex))
+}
+
+fn keep_the_ends_apart(network: &Network, forests: &[FxHashSet<usize>; 2]) -> bool {
+    forests.iter().all(|forest| {
+        let mut joined = network.joined_by(|cell| forests.iter().all(|forest| !forest.contains(&cell)));
+        let links = network.edges.iter().filter(|(cell, _)| forest.contains(cell)).map(|(_, ends)| *ends);
+        links.chain([[0, 1]]).all(|[a, b]| joined.union(a, b))
+    })
 }

@@ -4,8 +4,10 @@ use num_bigint::{BigInt, BigUint};
 use winward_automata::logic::{Compiler, Formula, Logic, Precision, Relation, Term, Var};
 use winward_automata::{Automaton, Numeration, Space, Stop};
 use winward_core::{Budget, Outcome, Player};
-use winward_lang::Instance;
-use winward_structure::symbolic::{Branch, Coordinates, Expansion, Family, Lowering, Place, Sym};
+use winward_lang::{Instance, Interpreter, Position, Value};
+use winward_structure::symbolic::{
+    Branch, Coordinates, Expansion, Family, FormulaAudit, Lowering, Place, Sym, Unfollowed,
+};
 
 /// The coordinates of a position at which a condition may fail. Where a test is only bounded, it need not.
 pub type Example = Vec<BigUint>;
@@ -256,6 +258,56 @@ impl<'a> Checker<'a> {
             }
             Ok(failures)
         })
+    }
+
+    /// Fails unless every start of `family` is sure to have the shape of the positions that the labels are about.
+    pub fn has_one_shape(&mut self, family: &Family) -> Result<(), Stop> {
+        // A single number has no shape, so how it is worked out need not be expressible.
+        let states = self.instance.rules().states.iter().zip(&family.free);
+        let wider =
+            Family { free: states.map(|(state, &is_free)| is_free || state.ty.depth == 0).collect(), ..family.clone() };
+        self.member(family, Player::First).or_else(|_| self.member(&wider, Player::First)).map(drop)
+    }
+
+    /// Fails if the rules as formulas, or `formulas` at the starts of `family`, differ from the interpreter's. The
+    /// rules must have been shown to have no fault. Returns how many answers about play were compared.
+    pub fn audit(&mut self, family: &Family, formulas: &[winward_lang::Formula]) -> Result<usize, Stop> {
+        let mut members = Vec::new();
+        for &mover in family.movers.iter().filter(|_| !formulas.is_empty()) {
+            let (place, valid, fault) = self.member(family, mover)?;
+            let mut values = place.state.clone();
+            let mut is_sound = vec![valid, !fault];
+            for formula in formulas {
+                let (value, fault) = self.evaluate(formula, &place)?;
+                values.push(value);
+                is_sound.push(!fault);
+            }
+            members.push((mover, values, self.compiler.logic.all(is_sound)));
+        }
+
+        let Self { instance, compiler, coordinates, vars, sides, budget, .. } = self;
+        let point_of = |position: &Position| {
+            vars.iter().copied().zip(coordinates.of(position).into_iter().map(BigUint::from)).collect()
+        };
+        let mut audit = FormulaAudit { instance, compiler, point_of: &point_of };
+        let starts = instance.rules().states.iter().map(|state| &state.start);
+        let expressions: Vec<_> = formulas.iter().map(|formula| &formula.expr).chain(starts).collect();
+        for (mover, values, applies) in members {
+            let interpret = |judge: &Interpreter<'_>, general: &Position| match family
+                .follow(judge, Position { mover, ..general.clone() })
+            {
+                Ok(start) => {
+                    let stated = formulas.iter().map(|formula| judge.evaluate(formula, &start));
+                    start.state.iter().cloned().map(Ok).chain(stated).collect()
+                }
+                Err(Unfollowed::Rules(error)) => Err(error),
+                // The formulas give every start one shape, so any answer that differs from theirs will do.
+                Err(Unfollowed::OtherShape(_)) => Ok(vec![Vec::<Value>::new().into(); general.state.len()]),
+            };
+            audit.audit_values(&values, applies, &expressions, interpret, budget)?;
+        }
+        let sides: Vec<_> = sides.iter().map(|side| (side.valid, &side.expansion)).collect();
+        audit.audit_play(&sides, budget)
     }
 
     /// The position of `family` with `mover` to move; where it is valid; and where working it out is an error.

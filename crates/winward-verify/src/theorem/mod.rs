@@ -11,7 +11,7 @@ use winward_automata::{Automaton, Numeration, Stored};
 use winward_core::Budget;
 
 pub use self::checker::{Checker, Example, Labels, Side};
-use crate::{Argument, Rejection, Statement, Subject, ensure};
+use crate::{Argument, Game, Rejection, Statement, ensure};
 
 /// The most steps of one operation on automata.
 pub const STEPS: usize = 1 << 24;
@@ -35,21 +35,28 @@ pub struct Theorem {
 
 impl Argument for Theorem {
     const KIND: &'static str = "theorem";
+    const IS_A_THEOREM: bool = true;
 
-    fn statement(&self) -> String {
-        self.states.in_words("the certificate's automaton")
+    fn statement(&self, game: Option<&Game>) -> String {
+        self.states.in_words("the certificate's automaton", game)
     }
 
-    fn check(&self, subject: &Subject, budget: &Budget) -> Result<(), Rejection> {
-        let instance = subject.instance(budget)?;
-        let (family, is_grundy) = (self.states.family(subject, &instance)?, self.states.is_grundy);
+    fn quoted(&mut self) -> Vec<&mut String> {
+        self.states.quoted()
+    }
+
+    fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
+        let instance = &game.instance;
+        let family = self.states.family(game)?;
+        let is_grundy = self.states.is_grundy;
         ensure(
             !matches!(self.numeration, Numeration::Base(base) if Numeration::base(base.into()).is_none()),
             "the base is not supported",
         )?;
         ensure(self.precision.modulus > 0, "the modulus must be positive")?;
-        let mut checker = Checker::new(&instance, self.numeration, self.precision, STEPS, budget)?;
-        let formulas = self.states.formulas(&instance)?;
+        let mut checker = Checker::new(instance, self.numeration, self.precision, STEPS, budget)?;
+        checker.has_one_shape(&family)?;
+        let formulas = self.states.formulas(instance)?;
         let labels = match (&self.automaton, &formulas[..]) {
             (Some(stored), _) => {
                 let automaton = Automaton::load(stored, self.numeration, checker.coordinates.bounds.len());
@@ -75,6 +82,8 @@ impl Argument for Theorem {
                 "a formula differs from the labels",
             )?;
         }
-        Ok(())
+        // All of the above is about the rules as formulas.
+        let formulas: Vec<_> = formulas.into_iter().map(|(_, formula)| formula).collect();
+        Ok(checker.audit(&family, &formulas).map(drop)?)
     }
 }

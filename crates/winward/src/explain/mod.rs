@@ -50,11 +50,13 @@ impl Position {
             blocks.push(figure(self, options)?);
         }
         blocks.push(Block::Paragraph(answer.verdict()));
-        match answer.outcome.map(|_| self.argument(&answer, approach, options)) {
-            Some(Err(Error::Limit(limit))) => {
-                return Ok(Explanation { title: self.rules().title().to_owned(), blocks, limit: Some(limit) });
+        let mut limit = answer.limit;
+        match answer.outcome.map(|_| self.argument(&answer, approach, options, &mut blocks)) {
+            Some(Err(Error::Limit(reached))) => {
+                blocks.push(Block::Paragraph(format!("The explanation stops here, since {reached}.")));
+                limit = Some(reached);
             }
-            argument => blocks.extend(argument.transpose()?.into_iter().flatten()),
+            other => drop(other.transpose()?),
         }
         blocks.extend(
             answer
@@ -62,35 +64,53 @@ impl Position {
                 .iter()
                 .map(|hint| Block::Paragraph(format!("This assumes `{hint}`, which held on every sample."))),
         );
-        Ok(Explanation { title: self.rules().title().to_owned(), blocks, limit: answer.limit })
+        Ok(Explanation { title: self.rules().title().to_owned(), blocks, limit })
     }
 
-    fn argument(&self, answer: &Answer, approach: Approach, options: &Options) -> Result<Vec<Block>, Error> {
-        if approach == Approach::Theorem
-            && let Some(blocks) = theorem::explain(self, options)?
+    /// Adds the argument to `blocks`. What was added before a limit was reached still holds.
+    fn argument(
+        &self,
+        answer: &Answer,
+        approach: Approach,
+        options: &Options,
+        blocks: &mut Vec<Block>,
+    ) -> Result<(), Error> {
+        let whole = if approach == Approach::Theorem
+            && let Some(whole) = theorem::explain(self, options)?
         {
-            return Ok(blocks);
+            whole
         } else if approach == Approach::Grundy {
-            return values::by_options(self, options);
-        } else if let Some(blocks) = values::as_a_sum(self, options)? {
-            return Ok(blocks);
+            values::by_options(self, options)?
+        } else if let Some(whole) = values::as_a_sum(self, options)? {
+            whole
         } else if let Some(argument) = &answer.argument {
-            return self.without_search(argument, answer, options);
+            return self.without_search(argument, answer, options, blocks);
         } else if self.single().is_none() && !self.misere {
-            return values::by_options(self, options);
+            values::by_options(self, options)?
         } else if let Some(tree) = Tree::new(self, Pruning::new(), SMALL, options)?.filter(|tree| tree.limit.is_none())
         {
-            return Ok(backwards::explain(&tree));
-        }
-        theorem::explain(self, options)?.map_or_else(|| self.by_search(answer, options), Ok)
+            backwards::explain(&tree)
+        } else if let Some(whole) = theorem::explain(self, options)? {
+            whole
+        } else {
+            return self.by_search(answer, options, blocks);
+        };
+        blocks.extend(whole);
+        Ok(())
     }
 
     /// A mirror, a pairing or stealing, with a picture of how it begins.
-    fn without_search(&self, argument: &str, answer: &Answer, options: &Options) -> Result<Vec<Block>, Error> {
-        let mut blocks = vec![Block::Paragraph(argument.to_owned())];
+    fn without_search(
+        &self,
+        argument: &str,
+        answer: &Answer,
+        options: &Options,
+        blocks: &mut Vec<Block>,
+    ) -> Result<(), Error> {
+        blocks.push(Block::Paragraph(argument.to_owned()));
         blocks.push(Block::Paragraph(match answer.basis {
-            Some(Basis::Mirror) => "The free cells are then symmetric, and no legal move touches the cells that its own image needs. So the image is always \
-                 legal, and it makes the board symmetric again. A player who always has an answer is never stuck.",
+            Some(Basis::Mirror) => "The position is then symmetric, and no legal move spoils its own image. So the image is always legal, and \
+                it makes the position symmetric again. A player who always has an answer is never stuck.",
             Some(Basis::Stealing) => "Suppose that the opponent could force a win. Then the player to move could begin with the spare move, and from there on \
                  play just as the opponent would have. Both would win, which is absurd.",
             _ => "Whatever the opponent takes, its partner is still free and is taken at once. So the opponent never gets both, and needs both to win.",
@@ -98,11 +118,11 @@ impl Position {
         // A board that is too large to draw gets no example, which would also take long to find.
         if answer.basis == Some(Basis::Stealing) || self.values().iter().flatten().any(|(_, value)| value.size() > 400)
         {
-            return Ok(blocks);
+            return Ok(());
         }
         let mut line = Vec::from_iter(answer.chosen.clone());
         let opened = line.iter().try_fold(self.clone(), |position, chosen| position.play(chosen, options))?;
-        let Some((reply, replied)) = opened.first_moves(1, &options.budget)?.pop() else { return Ok(blocks) };
+        let Some((reply, replied)) = opened.first_moves(1, &options.budget)?.pop() else { return Ok(()) };
         line.push(reply);
         if let Some(response) = best_move(&replied, &Ask::new(), options)? {
             blocks.push(Block::Paragraph(format!(
@@ -111,15 +131,14 @@ impl Position {
             )));
             blocks.push(figure(&replied.play(&response, options)?, options)?);
         }
-        Ok(blocks)
+        Ok(())
     }
 
     /// Where no shorter reason is known: the best answer to each reply.
-    fn by_search(&self, answer: &Answer, options: &Options) -> Result<Vec<Block>, Error> {
+    fn by_search(&self, answer: &Answer, options: &Options, blocks: &mut Vec<Block>) -> Result<(), Error> {
         let ask = Ask::new().remoteness(!self.surely_ends(options));
-        let mut blocks = vec![Block::Paragraph(
-            "No short argument was found, so this rests on a search of the positions.".to_owned(),
-        )];
+        let reason = "No short argument was found, so this rests on a search of the positions.";
+        blocks.push(Block::Paragraph(reason.to_owned()));
         let opening = if answer.outcome == Some(Outcome::Lose) { None } else { best_move(self, &ask, options)? };
         let position = opening.iter().try_fold(self.clone(), |position, chosen| position.play(chosen, options))?;
         let (mut rows, replies) = (
@@ -129,7 +148,7 @@ impl Position {
         for (reply, next) in replies.iter().take(MOST_LISTED).filter(|(_, next)| next.mover() != position.mover()) {
             rows.push(vec![
                 reply.clone(),
-                best_move(next, &ask, options)?.unwrap_or_else(|| "none is needed".to_owned()),
+                best_move(next, &ask, options)?.unwrap_or_else(|| "none is needed: the game is over".to_owned()),
             ]);
         }
         if rows.len() > 1 && (opening.is_none() || position.mover() != self.mover()) {
@@ -141,6 +160,6 @@ impl Position {
             ));
             blocks.push(Block::Table(rows));
         }
-        Ok(blocks)
+        Ok(())
     }
 }

@@ -7,6 +7,7 @@ use winward_lang::{Instance, Interpreter, Value};
 use winward_structure::symbolic::Coordinates;
 
 use super::{Block, MOST_LISTED};
+use crate::play::with_a_move;
 use crate::theorem::large;
 use crate::{Ask, Error, Options, Position};
 
@@ -29,11 +30,7 @@ pub(super) fn explain(position: &Position, options: &Options) -> Result<Option<V
         )
     };
     let falls = theorem.ranking.iter().map(sum).collect::<Vec<_>>().join(", or else keeps that and lowers ");
-    let (drawn, others) = if draw == "false" {
-        (String::new(), "")
-    } else {
-        (format!(" It is a draw exactly when `{draw}`."), " that is not drawn")
-    };
+    let others = if draw == "false" { "" } else { " that is not drawn" };
     let mut conditions = vec![
         "From a position in this set, every move leads to a win for the opponent; or the game is over, and lost."
             .to_owned(),
@@ -45,16 +42,15 @@ pub(super) fn explain(position: &Position, options: &Options) -> Result<Option<V
         },
     ];
     conditions.extend((draw != "false").then(|| "From a drawn position, no move leads into the set, and some move keeps the draw; or the game is over, and drawn.".to_owned()));
-    let theorem = format!(
-        "In every position, the player to move loses exactly when `{lose}`.{drawn} That follows from these conditions, each of which was proved for all sizes."
-    );
+    let theorem =
+        format!("{} That follows from these conditions, each of which was proved for all sizes.", theorem.statement());
     let mut blocks = vec![Block::Paragraph(theorem), Block::List(conditions)];
     blocks.extend(by_remainder(instance, lose, options)?.map_or_else(|| examples(position, options), Ok)?);
     Ok(Some(blocks))
 }
 
 fn row(label: String, position: &Position, options: &Options) -> Result<Vec<String>, Error> {
-    let answer = position.solve(&Ask::new(), options)?;
+    let answer = with_a_move(position, &Ask::new(), options)?;
     Ok(vec![
         label,
         crate::solve::outcome_word(answer.outcome).to_owned(),

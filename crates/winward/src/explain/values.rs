@@ -1,6 +1,6 @@
 //! Grundy values: the options and their mex, and the binary columns of a sum.
 
-use winward_structure::impartial::entry_game;
+use winward_structure::impartial::Entries;
 
 use super::{Block, MOST_LISTED, listed};
 use crate::{Answer, Ask, Error, Options, Player, Position};
@@ -52,14 +52,15 @@ pub(super) fn by_options(position: &Position, options: &Options) -> Result<Vec<B
 }
 
 /// The parts of a sum, or the entries of a list that are independent games, each with its name.
-fn parts(position: &Position) -> Option<Vec<(String, Position)>> {
+fn parts(position: &Position, options: &Options) -> Option<Vec<(String, Position)>> {
     let alone = |part: winward_lang::Instance| Position::new(vec![part], Player::First, false);
     let [only] = &position.parts[..] else {
         return Some(
             position.parts.iter().map(|part| alone(part.clone())).map(|part| (part.one_line(), part)).collect(),
         );
     };
-    let (name, (game, _)) = (&only.rules().states[0].name, entry_game(only)?);
+    let name = &only.rules().states[0].name;
+    let game = &Entries::new(only, &options.budget).ok()??.game;
     let entry = |(index, entry): (usize, i64)| {
         (
             format!("{name}[{index}] = {entry}"),
@@ -88,7 +89,8 @@ fn columns(parts: &[(String, Position)], options: &Options) -> Result<Block, Err
 
 /// Nothing unless the position is a sum in normal play.
 pub(super) fn as_a_sum(position: &Position, options: &Options) -> Result<Option<Vec<Block>>, Error> {
-    let Some(before) = parts(position).filter(|parts| !position.misere && (2..=MOST_LISTED).contains(&parts.len()))
+    let Some(before) =
+        parts(position, options).filter(|parts| !position.misere && (2..=MOST_LISTED).contains(&parts.len()))
     else {
         return Ok(None);
     };
@@ -97,7 +99,9 @@ pub(super) fn as_a_sum(position: &Position, options: &Options) -> Result<Option<
     let mut blocks = vec![Block::Paragraph(intro.to_owned()), columns(&before, options)?];
     if let Some(chosen) = &answer.chosen {
         blocks.push(Block::Paragraph(format!("Some column is odd. The move `{chosen}` makes every column even:")));
-        blocks.extend(parts(&position.play(chosen, options)?).map(|after| columns(&after, options)).transpose()?);
+        blocks.extend(
+            parts(&position.play(chosen, options)?, options).map(|after| columns(&after, options)).transpose()?,
+        );
     }
     blocks.push(Block::Paragraph("When every column is even, any move changes just one value and so makes some column odd. From there, lowering a value with a one in the highest odd column makes all even again. So whoever leaves even columns always has an answer, and wins.".to_owned()));
     Ok(Some(blocks))

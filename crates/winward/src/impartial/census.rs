@@ -7,7 +7,7 @@ use winward_solve::impartial::sums::{Atlas, Goal, SumSearch, Verdict};
 
 use super::parts::Parts;
 use super::sum::games;
-use crate::solve::search::symmetries;
+use crate::solve::search::assumed;
 use crate::{Answer, Ask, Basis, Error, JudgedMove, Options, Outcome, Position};
 
 pub(super) struct Census {
@@ -74,11 +74,7 @@ impl Census {
         let own = self.verdict(position, options)?;
         let (remoteness, mut counts) = (own.remoteness.map(u64::from), Counts::default());
         (counts.win, counts.lose) = self.search.counts();
-        let assumes = self
-            .games
-            .iter()
-            .filter(|(game, _)| game.game.symmetry_evidence().is_some())
-            .flat_map(|(game, _)| symmetries(game.game.instance()));
+        let assumes = self.games.iter().flat_map(|(game, _)| assumed(&game.game));
         let mut answer = Answer {
             outcome: Some(own.outcome),
             basis: Some(Basis::Search),

@@ -26,9 +26,8 @@ impl<T> Dense<T> {
     ) -> Result<Option<Self>, Error> {
         // Marking a position nests once for each counter, and more than these never make a table that fits.
         let is_few = instance.start().state.iter().map(|value| value.size()).sum::<u64>() <= 64;
-        let Some(game) = is_few.then(|| CounterGame::new(instance, starts.iter().copied(), budget)).flatten() else {
-            return Ok(budget.check().map(|()| None)?);
-        };
+        let game = is_few.then(|| CounterGame::new(instance, starts, most, budget)).transpose()?.flatten();
+        let Some(game) = game else { return Ok(None) };
         let ending = |counters: &[i32]| {
             let holds = |within: &[(i32, i32)]| {
                 within.iter().zip(counters).all(|(&(least, most), x)| (least..=most).contains(x))
@@ -37,12 +36,8 @@ impl<T> Dense<T> {
         };
         let filled = lattice(&game, budget).and_then(|lattice| {
             let Some(lattice) = lattice.filter(|lattice| lattice.positions() <= most) else { return Ok(None) };
-            let counters = Counters::new(
-                &lattice,
-                &game.moves,
-                (!game.endings.is_empty()).then_some(&ending),
-                instance.is_misere(),
-            );
+            let counters =
+                Counters::new(&lattice, &game.moves, (!game.endings.is_empty()).then_some(&ending), game.stuck_wins);
             Ok(counters.map(|counters| fill(&counters, budget)).transpose()?.flatten().map(|table| (lattice, table)))
         });
         match filled {

@@ -2,16 +2,15 @@
 
 use winward_core::Budget;
 use winward_lang::{Instance, Move, Position};
-use winward_structure::impartial::entry_game;
+use winward_structure::impartial::Entries;
 
 use super::{MOST_LISTED, Values, moves_to};
 use crate::{Basis, Error, Options};
 
-struct Entries {
-    game: Instance,
+struct Sum {
+    entries: Entries,
+    /// Of the game on one entry.
     values: Box<dyn Values>,
-    /// For each rule, the place of the choice that picks the entry.
-    places: Vec<usize>,
     budget: Budget,
 }
 
@@ -28,19 +27,21 @@ pub(super) fn values(
     starts: &[&Position],
     options: &Options,
 ) -> Result<Option<Box<dyn Values>>, Error> {
-    let Some((game, places)) = entry_game(instance) else { return Ok(None) };
+    let Some(independent) = Entries::new(instance, &options.budget)? else { return Ok(None) };
     let starts: std::collections::BTreeSet<Position> = starts.iter().flat_map(|start| entries(start)).collect();
-    let mut values = super::values(&game, &starts.iter().collect::<Vec<_>>(), options)?;
+    let any_method = Options { method: None, ..options.clone() };
+    let mut values = super::values(&independent.game, &starts.iter().collect::<Vec<_>>(), &any_method)?;
     // Where an entry has no value, the search of the whole list shows why in the user's own terms.
     match starts.iter().rev().try_for_each(|start| values.value(start).map(drop)) {
         Err(Error::Input(_)) => Ok(None),
         other => other.map(|()| {
-            Some(Box::new(Entries { game, values, places, budget: options.budget.clone() }) as Box<dyn Values>)
+            Some(Box::new(Sum { entries: independent.clone(), values, budget: options.budget.clone() })
+                as Box<dyn Values>)
         }),
     }
 }
 
-impl Values for Entries {
+impl Values for Sum {
     fn engine(&self) -> &'static str {
         "independent entries"
     }
@@ -60,17 +61,16 @@ impl Values for Entries {
         {
             return Ok(None);
         }
-        let (change, mut moves) = (self.value(position)? ^ value, Vec::new());
         let entries = entries(position);
         let values = entries.iter().map(|entry| self.values.value(entry)).collect::<Result<Vec<_>, _>>()?;
+        let change = values.iter().fold(value, |sum, own| sum ^ own);
+        let mut moves = Vec::new();
         // An entry can reach every value below its own, so one move is found without trying the others.
         let enough = values.iter().position(|own| most == 1 && own ^ change < *own);
         for index in enough.map_or(0..entries.len(), |index| index..index + 1) {
-            let (entry, own) = (&entries[index], values[index]);
-            for mut chosen in moves_to(&mut *self.values, &self.game, entry, own ^ change, most, &self.budget)? {
-                chosen.choices.insert(self.places[chosen.rule], (index as i64).into());
-                moves.push(chosen);
-            }
+            let wanted = values[index] ^ change;
+            let on_one = moves_to(&mut *self.values, &self.entries.game, &entries[index], wanted, most, &self.budget)?;
+            moves.extend(on_one.into_iter().map(|chosen| self.entries.on_entry(chosen, index)));
         }
         moves.sort();
         moves.truncate(most);

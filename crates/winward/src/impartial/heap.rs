@@ -1,12 +1,18 @@
 //! Values of games on one heap.
 
+use winward_automata::Numeration;
+use winward_automata::logic::Precision;
 use winward_core::Budget;
-use winward_core::heap::HeapRules;
+use winward_core::heap::{HeapRules, Period};
 use winward_lang::{Instance, Move, Position};
 use winward_solve::impartial::heap::HeapValues;
-use winward_structure::impartial::{HeapReader, takes_up_to};
+use winward_structure::impartial::{CounterGame, HeapGame, HeapReader};
+use winward_verify::period::Periodic;
+use winward_verify::theorem::Theorem;
+use winward_verify::{Checked, Statement};
 
 use super::{MOST_LISTED, Values, unless_stopped};
+use crate::certificate::checked;
 use crate::{Basis, Error, Limit, Options};
 
 pub(crate) struct Heap {
@@ -15,7 +21,24 @@ pub(crate) struct Heap {
     pub(crate) table: Option<(HeapRules, HeapValues)>,
     /// Whether every size from 0 up is known to be valid.
     pub(crate) has_every_size: bool,
+    /// No value is taken from the period until this is there.
+    period: Option<Checked<Periodic>>,
     budget: Budget,
+}
+
+/// The theorem that a heap's size is its Grundy value.
+pub(crate) fn size_is_the_value(instance: &Instance) -> Theorem {
+    Theorem {
+        states: Statement {
+            is_grundy: true,
+            grundy: Some(instance.rules().states[0].name.clone()),
+            ..Statement::default()
+        },
+        numeration: Numeration::Base(2),
+        precision: Precision::default(),
+        ranking: vec![vec![1]],
+        automaton: None,
+    }
 }
 
 fn size(position: &Position) -> u64 {
@@ -36,27 +59,66 @@ impl Heap {
     pub(crate) fn new(instance: &Instance, last: Option<u64>, budget: &Budget) -> Result<Option<Self>, Error> {
         let heap = |rules: Option<HeapRules>, has_every_size| {
             let table = rules.map(|rules| (rules.clone().normalised(), HeapValues::new(rules)));
-            Self { instance: instance.clone(), table, has_every_size, budget: budget.clone() }
+            Self { instance: instance.clone(), table, has_every_size, period: None, budget: budget.clone() }
         };
-        if let Some(mut reader) = unless_stopped(HeapReader::new(instance, budget))?.flatten() {
-            let has_every_size = unless_stopped(reader.has_every_size())? == Some(true);
-            if unless_stopped(reader.is_nim_heap())? == Some(true) {
-                return Ok(Some(heap(None, has_every_size)));
-            } else if let Some(rules) = unless_stopped(reader.rules())?.flatten() {
-                return Ok(Some(heap(Some(rules), has_every_size)));
+        match unless_stopped(HeapGame::new(instance, budget))?.flatten() {
+            Some(HeapGame { moves: Some(moves), has_every_size }) => {
+                Ok(Some(heap(Some(moves.clone()), *has_every_size)))
+            }
+            // The checker takes no theorem about a game that splits.
+            Some(HeapGame { moves: None, has_every_size }) if !instance.rules().has_split() => {
+                checked(size_is_the_value(instance), instance, budget)?;
+                Ok(Some(heap(None, *has_every_size)))
+            }
+            _ => {
+                let takes = last.map(|last| CounterGame::takes_up_to(instance, last, budget)).transpose()?.flatten();
+                Ok(takes.map(|rules| heap(Some(rules), true)))
             }
         }
-        let takes = last.and_then(|last| takes_up_to(instance, last, budget));
-        budget.check()?;
-        Ok(takes.map(|rules| heap(Some(rules), true)))
     }
 
-    pub(crate) fn at(&mut self, n: u64) -> Result<u64, Limit> {
-        let Some((_, values)) = &mut self.table else { return Ok(n) };
-        if values.value(n).is_none() {
-            values.reach(n, &self.budget)?;
+    /// Computes values until heap `n` has one, or a period gives it one.
+    pub(crate) fn reach(&mut self, n: u64) -> Result<(), Limit> {
+        match &mut self.table {
+            Some((_, values)) if values.value(n).is_none() => values.reach(n, &self.budget),
+            _ => Ok(()),
         }
-        values.value(n).ok_or(Limit::Memory)
+    }
+
+    /// The value of heap `n`.
+    pub(crate) fn at(&mut self, n: u64) -> Result<u64, Error> {
+        self.reach(n)?;
+        if self.known(n).is_none() {
+            self.checked_period()?;
+        }
+        Ok(self.known(n).ok_or(Limit::Memory)?)
+    }
+
+    /// The same, if it needs no more work.
+    pub(crate) fn known(&self, n: u64) -> Option<u64> {
+        let Some((_, values)) = &self.table else { return Some(n) };
+        values.value(n).filter(|_| n < values.computed() as u64 || self.period.is_some())
+    }
+
+    /// The argument for the least period, once the engine has found that.
+    pub(crate) fn period(&self) -> Option<Periodic> {
+        let (moves, values) = self.table.as_ref()?;
+        let Period { period, preperiod } = values.period()?;
+        Some(Periodic {
+            moves: moves.clone(),
+            period: period as u32,
+            preperiod: preperiod as u32,
+            states: None,
+            skips_sizes: !self.has_every_size,
+        })
+    }
+
+    /// The same, as the checker has accepted it.
+    pub(crate) fn checked_period(&mut self) -> Result<Option<&Checked<Periodic>>, Error> {
+        if self.period.is_none() {
+            self.period = self.period().map(|period| checked(period, &self.instance, &self.budget)).transpose()?;
+        }
+        Ok(self.period.as_ref())
     }
 }
 
@@ -66,7 +128,7 @@ impl Values for Heap {
     }
 
     fn value(&mut self, position: &Position) -> Result<u64, Error> {
-        Ok(self.at(size(position))?)
+        self.at(size(position))
     }
 
     fn basis(&self, position: &Position) -> Basis {

@@ -2,7 +2,7 @@
 
 use winward_core::Budget;
 use winward_lang::{Expansion, Instance, Interpreter, Position, Value};
-use winward_structure::boards::Placements;
+use winward_structure::boards::Pieces;
 
 use super::parts;
 use crate::{Error, Options};
@@ -18,9 +18,9 @@ pub(crate) fn check_parts(instance: &Instance, options: &Options) -> Result<Opti
     let (written, interpreter) =
         (rules.source.slice(hint.span).to_owned(), Interpreter::new(instance, &options.budget));
     let free = interpreter.value(&hint.value, instance.start(), &[])?.leaves()[0];
-    if Placements::new(instance, &options.budget)
-        .is_some_and(|placements| placements.free == free && placements.pieces().is_some())
-    {
+    let pieces = Pieces::new(instance, &[instance.start()], &options.budget)?;
+    let rows = instance.start().state[hint.state].as_list().map(|rows| rows.len() as usize);
+    if pieces.is_some_and(|pieces| pieces.is_free_just_at(free) && Some(pieces.rows) == rows) {
         return Ok(Some((written, true)));
     }
     let refusal = |note: String| {

@@ -16,7 +16,7 @@ use winward_core::Budget;
 use winward_lang::{Instance, Interpreter, Move, Position, Successor};
 
 pub(crate) use self::sum::{Sums, answers};
-use crate::{Basis, Error, Options};
+use crate::{Basis, Error, Limit, Method, Options};
 
 /// The most moves that are listed one by one.
 const MOST_LISTED: u64 = 1 << 22;
@@ -57,19 +57,31 @@ pub(crate) trait Values {
     }
 }
 
-/// An engine for a family that the game belongs to, if there is one. `starts` is not empty.
-fn special(instance: &Instance, starts: &[&Position], options: &Options) -> Result<Option<Box<dyn Values>>, Error> {
-    type Finder = fn(&Instance, &[&Position], &Options) -> Result<Option<Box<dyn Values>>, Error>;
-    let finders: [Finder; 3] = [heap::values, entries::values, regions::values];
-    finders.iter().find_map(|find| find(instance, starts, options).transpose()).transpose()
+/// Makes an engine for all that can be reached from some starts, of which there is at least one, if it suits the game.
+type Finder = fn(&Instance, &[&Position], &Options) -> Result<Option<Box<dyn Values>>, Error>;
+
+/// The engines for families whose values come cheaper than a search for the outcome alone.
+const SPECIAL: [(Method, Finder); 3] =
+    [(Method::Heap, heap::values), (Method::Entries, entries::values), (Method::Regions, regions::values)];
+const GENERAL: [(Method, Finder); 2] = [
+    (Method::Counters, dense::values),
+    (Method::Search, |instance, starts, options| parts::values(instance, starts, options).map(Some)),
+];
+
+/// The first of `finders` that is allowed and suits the game.
+fn first_engine<'a>(
+    finders: impl IntoIterator<Item = &'a (Method, Finder)>,
+    instance: &Instance,
+    starts: &[&Position],
+    options: &Options,
+) -> Result<Option<Box<dyn Values>>, Error> {
+    let mut allowed = finders.into_iter().filter(|(method, _)| options.method.is_none_or(|only| only == *method));
+    allowed.find_map(|(_, find)| find(instance, starts, options).transpose()).transpose()
 }
 
 /// The best engine for all that can be reached from `starts`.
 fn values(instance: &Instance, starts: &[&Position], options: &Options) -> Result<Box<dyn Values>, Error> {
-    match special(instance, starts, options)? {
-        Some(values) => Ok(values),
-        None => dense::values(instance, starts, options)?.map_or_else(|| parts::values(instance, starts, options), Ok),
-    }
+    Ok(first_engine(SPECIAL.iter().chain(&GENERAL), instance, starts, options)?.ok_or(Limit::Method)?)
 }
 
 /// Visits the moves of `position` while `visit` returns true.
@@ -113,6 +125,7 @@ fn moves_to(
 pub(crate) fn unless_stopped<T>(result: Result<T, winward_automata::Stop>) -> Result<Option<T>, Error> {
     match result {
         Err(winward_automata::Stop::Limit(limit)) => Err(limit.into()),
+        Err(winward_automata::Stop::Misread(fault)) => Err(Error::input(fault)),
         other => Ok(other.ok()),
     }
 }

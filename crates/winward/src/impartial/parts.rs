@@ -1,12 +1,12 @@
 //! Values by search, for any impartial game, and the reason where there are none.
 
 use winward_core::{Budget, Game, Halt, Limit, Moves, Step};
-use winward_jit::{Evidence, Packed, Packing};
+use winward_jit::{Packed, Packing};
 use winward_lang::{Diagnostic, Expansion, Instance, Interpreter, Position};
 use winward_solve::impartial::search::{GrundySearch, Obstacle, ObstacleKind, Options as Leftovers, Stop, Summand};
 
 use super::Values;
-use crate::solve::search::symmetries;
+use crate::solve::search::assumed;
 use crate::{Error, Options, Outcome};
 
 /// A game whose moves may leave several parts.
@@ -162,10 +162,6 @@ impl Values for Searched {
     }
 
     fn assumes(&self) -> Vec<String> {
-        if self.parts.game.symmetry_evidence() == Some(Evidence::Sampled) {
-            symmetries(self.parts.game.instance())
-        } else {
-            Vec::new()
-        }
+        assumed(&self.parts.game)
     }
 }

@@ -3,31 +3,30 @@
 use winward_core::Budget;
 use winward_lang::{Instance, Move, Position, Successor};
 use winward_solve::impartial::regions::{Regions, regions};
-use winward_structure::boards::Placements;
+use winward_structure::boards::Pieces;
 
 use super::{Values, each_move};
 use crate::{Error, Options};
 
 struct Board {
     instance: Instance,
-    placements: Placements,
+    pieces: Pieces,
     regions: Box<dyn Regions>,
     budget: Budget,
 }
 
 pub(super) fn values(
     instance: &Instance,
-    _: &[&Position],
+    starts: &[&Position],
     options: &Options,
 ) -> Result<Option<Box<dyn Values>>, Error> {
-    let board = || {
-        let placements =
-            (instance.start().state[0].size() < 256).then(|| Placements::new(instance, &options.budget))??;
-        let regions = regions(placements.rows, placements.cols, &placements.pieces()?)?;
-        Some(Box::new(Board { instance: instance.clone(), placements, regions, budget: options.budget.clone() })
+    let is_small = instance.start().state.iter().map(|value| value.size()).sum::<u64>() < 256;
+    let pieces = is_small.then(|| Pieces::new(instance, starts, &options.budget)).transpose()?.flatten();
+    Ok(pieces.and_then(|pieces| {
+        let regions = regions(pieces.rows, pieces.cols, &pieces.pieces)?;
+        Some(Box::new(Board { instance: instance.clone(), pieces, regions, budget: options.budget.clone() })
             as Box<dyn Values>)
-    };
-    Ok(board())
+    }))
 }
 
 impl Values for Board {
@@ -36,11 +35,11 @@ impl Values for Board {
     }
 
     fn value(&mut self, position: &Position) -> Result<u64, Error> {
-        Ok(self.regions.value(&self.placements.free_cells(position), &self.budget)?)
+        Ok(self.regions.value(&self.pieces.free_cells(position), &self.budget)?)
     }
 
     fn leaves(&mut self, next: &Successor, value: u64) -> Result<bool, Error> {
-        Ok(self.regions.has_value(&self.placements.free_cells(&next.position), value, &self.budget)?)
+        Ok(self.regions.has_value(&self.pieces.free_cells(&next.position), value, &self.budget)?)
     }
 
     /// The search for the value has met one such move already, and refuting those before it can cost as much again.
@@ -48,7 +47,7 @@ impl Values for Board {
         let mut found = None;
         if most == 1 {
             each_move(&self.instance, position, &self.budget, |next| {
-                let free = self.placements.free_cells(&next.position);
+                let free = self.pieces.free_cells(&next.position);
                 found = self.regions.is_known_to_have(&free, value, &self.budget)?.then(|| vec![next.chosen]);
                 Ok(found.is_none())
             })?;

@@ -77,7 +77,7 @@ impl Sums {
         if !instance.rules().is_impartial() || instance.is_misere() {
             return Ok(None);
         }
-        Ok(super::special(instance, starts, options)?.map(|values| Self::of(instance, values)))
+        Ok(super::first_engine(&super::SPECIAL, instance, starts, options)?.map(|values| Self::of(instance, values)))
     }
 
     pub(crate) fn of(game: &Instance, values: Box<dyn Values>) -> Self {

@@ -26,8 +26,9 @@ pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options
     let Some(mut heap) = Heap::new(&instance, Some(last), budget)?.filter(|heap| heap.has_every_size) else {
         return Ok(false);
     };
-    table.limit = match options.save.as_ref().map_or(Ok(()), |save| save.fill(&mut heap, last, options)) {
-        Ok(()) => heap.at(last).err(),
+    let saved = options.save.as_ref().map_or(Ok(()), |save| save.fill(&mut heap, last, options));
+    table.limit = match saved.and_then(|()| heap.at(last)) {
+        Ok(_) => None,
         Err(Error::Limit(limit)) => Some(limit),
         Err(error) => return Err(error),
     };
@@ -37,7 +38,7 @@ pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options
     if !table.selection.summary {
         let _lease = budget.lease(((last - first) as usize).saturating_add(1).saturating_mul(4 * size_of::<Row>()))?;
         for n in first..=last {
-            let value = values.value(n);
+            let value = heap.known(n);
             table.add(Row {
                 ordinal: n - first,
                 outcome: outcome(value),
@@ -53,8 +54,8 @@ pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options
     let (step, repeating) =
         (values.period().map_or(1, |period| period.period as u64), first.max(values.computed() as u64));
     for n in first..=last.min(repeating + step - 1) {
-        table.counts.add(outcome(values.value(n)), if n < repeating { 1 } else { (last - n) / step + 1 });
-        table.max_grundy = table.max_grundy.max(values.value(n).filter(|_| table.ask.grundy));
+        table.counts.add(outcome(heap.known(n)), if n < repeating { 1 } else { (last - n) / step + 1 });
+        table.max_grundy = table.max_grundy.max(heap.known(n).filter(|_| table.ask.grundy));
     }
     Ok(true)
 }

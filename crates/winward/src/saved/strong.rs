@@ -1,7 +1,7 @@
 //! Answers from a saved strong solve, which is begun or resumed if need be.
 
 use winward_core::Game;
-use winward_jit::{Evidence, Packed};
+use winward_jit::Packed;
 use winward_lang::{Instance, Position};
 use winward_solve::general::Verdict;
 use winward_solve::saved::Saved;
@@ -101,8 +101,8 @@ impl Strong<'_> {
         let verdict_of = |position: &Position| {
             key(&roots.packed, position).map_or(Ok(Verdict::default()), |key| saved.verdict(&key, budget))
         };
-        let is_sampled = roots.packed.symmetry_evidence() == Some(Evidence::Sampled);
-        let (assumes, mut answers) = (if is_sampled { search::symmetries(self.game) } else { Vec::new() }, Vec::new());
+        let assumes = search::assumed(&roots.packed);
+        let mut answers = Vec::new();
         for start in self.starts {
             let answer = search::judge(self.game, &verdict_of, None, start, self.ask, self.with_a_move, budget)?;
             if answer.outcome.is_none() {
@@ -139,7 +139,8 @@ impl Strong<'_> {
             let how = if is_symmetric { "with" } else { "without" };
             return Err(other_work(folder, &format!("work for other settings: it was made {how} --no-symmetry")));
         }
-        let packed = Packed::with_bits(self.game, &bits, *packing, budget)?.ok_or_else(|| file.damaged())?;
+        let packed =
+            Packed::with_bits(self.game, self.starts, &bits, *packing, budget)?.ok_or_else(|| file.damaged())?;
         if keys.is_empty()
             || !keys.chunks(packed.words()).all(|key| key.len() == packed.words() && packed.can_expand(key))
         {

@@ -107,6 +107,8 @@ pub(crate) fn limit_word(limit: Limit) -> &'static str {
         Limit::Memory => "memory",
         Limit::Horizon => "horizon",
         Limit::Size => "size",
+        Limit::Work => "work",
+        Limit::Method => "method",
         _ => "interrupted",
     }
 }

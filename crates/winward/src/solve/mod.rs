@@ -1,7 +1,8 @@
 //! Who wins one position, by the cheapest sound way.
 
 mod answer;
-pub(crate) mod boards;
+mod boards;
+mod hex;
 pub(crate) mod search;
 pub(crate) mod ways;
 

@@ -24,12 +24,14 @@ pub(crate) fn solve_within(
         let Some(solution) = solution(game, [instance.start()], ask, most_moves, &options.budget)? else {
             return Ok(None);
         };
-        let mut answer = read(game, &solution, instance.start(), ask, true, &after_limit(&options.budget))?;
-        if game.symmetry_evidence() == Some(Evidence::Sampled) {
-            answer.assumes = symmetries(instance);
-        }
-        Ok(Some(answer))
+        let answer = read(game, &solution, instance.start(), ask, true, &after_limit(&options.budget))?;
+        Ok(Some(Answer { assumes: assumed(game), ..answer }))
     })?)
+}
+
+/// The hints that `game` uses after trying them on samples only.
+pub(crate) fn assumed(game: &Packed) -> Vec<String> {
+    if game.symmetry_evidence() == Some(Evidence::Sampled) { symmetries(game.instance()) } else { Vec::new() }
 }
 
 /// The declared symmetries, as written.

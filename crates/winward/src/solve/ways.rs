@@ -3,13 +3,13 @@
 use winward_lang::Instance;
 use winward_structure::symbolic::{Place, Sym};
 
-use super::{boards, search};
+use super::{boards, hex, search};
 use crate::impartial::dense::Dense;
 use crate::impartial::heap::Heap;
 use crate::impartial::{self, Sums};
 use crate::saved::{self, Access};
-use crate::theorem::{large, period};
-use crate::{Answer, Ask, Basis, Certificate, Error, Options, Position};
+use crate::theorem::large;
+use crate::{Answer, Ask, Basis, Certificate, Error, Limit, Method, Options, Position};
 
 /// The moves that a search may look at before the rules are studied for something better.
 const GLANCE: u64 = 30_000;
@@ -26,6 +26,9 @@ pub(super) fn cheapest_answer(
 ) -> Result<Answer, Error> {
     let mut answer = match position.single() {
         _ if let Some(mut answers) = saved::answers(&[position], ask, true, access, options)? => answers.remove(0),
+        _ if let Some(method) = options.method.filter(|&method| method != Method::Search) => {
+            by_method(method, position, ask, options)?.ok_or(Limit::Method)?
+        }
         Some(instance) if ask.remoteness => Answer {
             grundy: ask
                 .grundy
@@ -35,25 +38,28 @@ pub(super) fn cheapest_answer(
             ..search::solve(instance, ask, options)?
         },
         Some(instance) if !ask.grundy => {
-            let ways: [Way; 11] = [
-                boards::mirror,
-                boards::switching,
-                boards::certified_stealing,
-                glance,
-                boards::pairing,
-                special_values,
-                boards::stealing,
-                boards::hex,
-                quick_table,
-                theorem,
-                any_table,
-            ];
-            let found = ways.iter().find_map(|way| way(position, instance, ask, options).transpose());
-            found.unwrap_or_else(|| search::solve(instance, ask, options))?
+            let ways: &[Way] = match options.method {
+                Some(_) => &[],
+                None => &[
+                    boards::mirror_by_turning,
+                    boards::switching,
+                    boards::certified_stealing,
+                    glance,
+                    boards::pairing,
+                    boards::mirror_by_pairing,
+                    special_values,
+                    boards::stealing,
+                    hex::solve,
+                    quick_table,
+                    theorem_for_large_numbers,
+                    any_table,
+                ],
+            };
+            first_answer(ways, position, instance, ask, options)?
+                .map_or_else(|| search::solve(instance, ask, options), Ok)?
         }
-        Some(instance) if !position.misere && largest_number(instance) > 1 << 12 => {
-            special_values(position, instance, ask, options)?
-                .map_or_else(|| theorem(position, instance, ask, options), |answer| Ok(Some(answer)))?
+        Some(instance) if options.method.is_none() && !position.misere && largest_number(instance) > 1 << 12 => {
+            first_answer(&[special_values, theorem_for_large_numbers], position, instance, ask, options)?
                 .map_or_else(|| by_values(position, ask, options), Ok)?
         }
         _ => by_values(position, ask, options)?,
@@ -62,6 +68,38 @@ pub(super) fn cheapest_answer(
         answer.certificate = certificate(position, &answer, options)?;
     }
     Ok(answer)
+}
+
+fn first_answer(
+    ways: &[Way],
+    position: &Position,
+    instance: &Instance,
+    ask: &Ask,
+    options: &Options,
+) -> Result<Option<Answer>, Error> {
+    ways.iter().find_map(|way| way(position, instance, ask, options).transpose()).transpose()
+}
+
+/// The answer by one method other than plain search, however cheaply another would give it.
+fn by_method(method: Method, position: &Position, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
+    let single = position.single();
+    let ways: &[Way] = match method {
+        _ if ask.remoteness => &[],
+        Method::Counters if single.is_some() && !ask.grundy => &[any_table],
+        Method::Heap | Method::Entries | Method::Regions | Method::Counters => {
+            let has_values = !position.misere && position.parts.iter().all(|part| part.rules().is_impartial());
+            return has_values.then(|| by_values(position, ask, options)).transpose();
+        }
+        Method::Theorem if !(ask.grundy && position.misere) => &[theorem],
+        _ if ask.grundy => &[],
+        Method::Mirror => &[boards::mirror_by_turning, boards::mirror_by_pairing],
+        Method::Switching => &[boards::switching],
+        Method::Pairing => &[boards::pairing],
+        Method::Stealing => &[boards::stealing],
+        Method::Hex => &[hex::solve],
+        Method::Theorem | Method::Search => &[],
+    };
+    single.map_or(Ok(None), |instance| first_answer(ways, position, instance, ask, options))
 }
 
 /// The certificate for an answer that came from Grundy values.
@@ -73,8 +111,8 @@ fn certificate(position: &Position, answer: &Answer, options: &Options) -> Resul
     };
     let subject = winward_verify::Subject { after: Vec::new(), ..(**subject).clone() };
     if let Some(mut heap) = Heap::new(instance, None, &options.budget)?.filter(|heap| heap.table.is_some()) {
-        heap.at(largest_number(instance))?;
-        return Ok(period::argument(&heap).map(|argument| Certificate::new(subject, &argument)));
+        heap.reach(largest_number(instance))?;
+        return Ok(heap.checked_period()?.map(|period| Certificate::new(subject, period)));
     }
     Ok(large::find(instance, answer.grundy.is_some(), true, large::BRIEFLY, options)?
         .map(|theorem| Certificate::new(subject, &theorem)))
@@ -135,20 +173,18 @@ fn any_table(_: &Position, instance: &Instance, ask: &Ask, options: &Options) ->
     dense_table(instance, 1 << 36, ask, options)
 }
 
+fn theorem_for_large_numbers(
+    position: &Position,
+    instance: &Instance,
+    ask: &Ask,
+    options: &Options,
+) -> Result<Option<Answer>, Error> {
+    if largest_number(instance) < 500 { Ok(None) } else { theorem(position, instance, ask, options) }
+}
+
 fn theorem(position: &Position, instance: &Instance, ask: &Ask, options: &Options) -> Result<Option<Answer>, Error> {
-    let Ok(state) = instance
-        .start()
-        .state
-        .iter()
-        .take_while(|value| value.size() <= 16)
-        .map(Sym::of)
-        .collect::<Result<Vec<_>, _>>()
-    else {
-        return Ok(None);
-    };
-    if state.len() < instance.domains().len() || largest_number(instance) < 500 {
-        return Ok(None);
-    }
+    let state = instance.start().state.iter().map(|value| (value.size() <= 16).then(|| Sym::of(value).ok())?);
+    let Some(state) = state.collect() else { return Ok(None) };
     large::answer(
         instance,
         &Place { state, mover: position.mover() },

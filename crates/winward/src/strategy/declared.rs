@@ -12,7 +12,8 @@ use winward_lang::{Advice, Instance, Interpreter, Move, Successor};
 use winward_verify::boards::Table;
 
 use super::{Kind, Strategy, verb};
-use crate::{Certificate, Error, Options, Outcome, Player, Position, Status};
+use crate::certificate::checked;
+use crate::{Error, Options, Outcome, Player, Position, Status};
 
 /// The situations that one thread looks at in one go.
 const BATCH: usize = 256;
@@ -63,7 +64,7 @@ pub(super) fn check(
         .stack_size(16 << 20)
         .build()
         .map_err(|_| Limit::Memory)?;
-    let may_cycle = !winward_structure::play_surely_ends(instance, budget);
+    let may_cycle = !winward_structure::play_surely_ends(instance, budget)?;
     let mut found = Packed::run(instance, [], Packing { symmetry: false, ..options.packing }, budget, |game| {
         let mut play = Play {
             game,
@@ -75,11 +76,10 @@ pub(super) fn check(
         };
         pool.install(|| play.verdict(last.clone()))
     })?;
-    if let (Some(subject), Some(guarantee), true) = (&position.subject, found.guarantee, with_certificate) {
+    if let Some(guarantee) = found.guarantee.filter(|_| with_certificate) {
         // A table cannot tell two ways into one position apart, so it is kept only if it passes on its own.
-        let certificate =
-            Certificate::new((**subject).clone(), &as_table(instance, strategy, last, guarantee, budget)?);
-        found.certificate = certificate.verify(options).is_ok().then_some(certificate);
+        let table = as_table(instance, strategy, last, guarantee, budget)?;
+        found.certificate = checked(table, instance, budget).ok().and_then(|table| position.certificate(&table));
     }
     Ok(found)
 }

@@ -58,6 +58,8 @@ pub struct Strategy {
     pub line: Option<Vec<String>>,
     /// The proof.
     pub certificate: Option<Certificate>,
+    /// The hints that were used after being tried on samples only. A certificate never rests on them.
+    pub assumes: Vec<String>,
     /// What left the status unknown.
     pub limit: Option<Limit>,
 }
@@ -112,17 +114,17 @@ impl Setup {
 
 impl Strategy {
     fn unknown() -> Self {
-        let (player, guarantee, kind, steps, line, certificate, limit) = Default::default();
         Self {
             status: Status::Unknown,
-            player,
-            guarantee,
-            kind,
+            player: None,
+            guarantee: None,
+            kind: None,
             summary: "Unknown.".into(),
-            steps,
-            line,
-            certificate,
-            limit,
+            steps: Vec::new(),
+            line: None,
+            certificate: None,
+            assumes: Vec::new(),
+            limit: None,
         }
     }
 
@@ -147,6 +149,7 @@ impl Strategy {
             "summary": self.summary,
             "steps": self.steps,
             "line": self.line,
+            "assumes": self.assumes,
             "limit": self.limit.map(limit_word),
         })
     }
@@ -161,7 +164,10 @@ impl fmt::Display for Strategy {
             .len()
             .checked_sub(MOST_SHOWN + 1)
             .iter()
-            .try_for_each(|more| write!(f, "\n  … and {} more, which --json lists", more + 1))
+            .try_for_each(|more| write!(f, "\n  … and {} more, which --json lists", more + 1))?;
+        let assumed =
+            |hint| write!(f, "\nThat neither player can do better assumes `{hint}`, which held on every sample.");
+        self.assumes.iter().try_for_each(assumed)
     }
 }
 

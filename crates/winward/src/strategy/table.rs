@@ -74,7 +74,7 @@ pub(super) fn solved(
     let budget = &options.budget;
     // Where play may repeat, only remoteness tells a win from going round in circles; and a search does not hold draws.
     let ask =
-        Ask::new().remoteness(guarantee == Outcome::Draw || !winward_structure::play_surely_ends(instance, budget));
+        Ask::new().remoteness(guarantee == Outcome::Draw || !winward_structure::play_surely_ends(instance, budget)?);
     let attempt = |ask: Ask| {
         Packed::run(instance, [], options.packing, budget, |game| {
             let solution = if guarantee == Outcome::Draw && instance.rules().endless == Some(player.other()) {

@@ -23,7 +23,9 @@ struct Rows<'a> {
 impl Table {
     /// Adds every row, by the cheapest sound way.
     pub(super) fn fill(&mut self, setup: &Setup, options: &Options) -> Result<(), Error> {
-        if fill_from_heap(self, setup, options)? || count_by_theorem(self, setup, options)? {
+        if options.method.is_none()
+            && (fill_from_heap(self, setup, options)? || count_by_theorem(self, setup, options)?)
+        {
             return Ok(());
         }
         let groups = groups::groups(setup, &self.starts, &self.selection, &options.budget)?;
@@ -59,6 +61,10 @@ impl Rows<'_> {
         if let Some(answers) = saved::answers(&positions, &ask, false, Access::Keep, options)? {
             answers.into_iter().for_each(|answer| self.take(answer));
             return Ok(());
+        } else if options.method.is_some() {
+            return positions
+                .iter()
+                .try_for_each(|position| position.solve(&ask, options).map(|answer| self.take(answer)));
         }
         let instances: Option<Vec<&Instance>> = positions.iter().map(|position| position.single()).collect();
         let Some(instances) = instances.filter(|_| !ask.grundy || ask.remoteness) else {
@@ -99,7 +105,7 @@ impl Rows<'_> {
         Ok(())
     }
 
-    /// One run of the general engines. Hints are tried from the `last` start, which is usually the richest.
+    /// One run of the general engines, for the game of the `last` start.
     fn searched(
         &mut self,
         last: &Instance,
@@ -110,12 +116,12 @@ impl Rows<'_> {
         Ok(Packed::run(last, starts.iter().copied(), options.packing, &options.budget, |game| {
             let solution = search::solution(game, starts.iter().copied(), &ask, u64::MAX, &options.budget)?
                 .expect("no run looks at 2^64 moves");
-            let (budget, assumes) =
-                (search::after_limit(&options.budget), game.symmetry_evidence().map(|_| search::symmetries(last)));
+            let budget = search::after_limit(&options.budget);
+            let assumes = search::assumed(game);
             self.rows.clear();
             for start in starts {
                 self.take(Answer {
-                    assumes: assumes.clone().unwrap_or_default(),
+                    assumes: assumes.clone(),
                     ..search::read(game, &solution, start, &ask, false, &budget)?
                 });
             }

@@ -4,20 +4,30 @@ use winward_core::Budget;
 use winward_core::heap::Period;
 use winward_lang::{Formula, Instance, Interpreter};
 use winward_prove::{Question, Refutation, periodic_set, periodic_values};
-use winward_structure::impartial::{entry_game, heap_at};
+use winward_structure::impartial::{Entries, heap_at};
 use winward_structure::symbolic::Family;
+use winward_verify::any_length::{self, EntryValues};
 use winward_verify::period::{Periodic, misstated};
 use winward_verify::{Rejection, Statement, Subject};
 
 use super::{Conjecture, Proof};
-use crate::impartial::heap::Heap;
+use crate::certificate::checked;
+use crate::impartial::heap::{Heap, size_is_the_value};
 use crate::{Certificate, Error, Limit, Options, Outcome, Value};
 
-/// The least period with the certificate's argument, once the engine has found it.
-pub(crate) fn argument(heap: &Heap) -> Option<Periodic> {
-    let (moves, values) = heap.table.as_ref().filter(|_| heap.has_every_size)?;
-    let Period { period, preperiod } = values.period()?;
-    Some(Periodic { moves: moves.clone(), period: period as u32, preperiod: preperiod as u32, states: None })
+/// The heaps whose values are computed in the hope of a period, for the formula about a list of any length.
+const HEAPS_FOR_ANY_LENGTH: u64 = 1 << 12;
+
+/// The period, and the values up to where it first repeats.
+fn values_of(heap: &Heap, argument: &Periodic) -> (Period, Vec<u32>) {
+    let period = Period { period: argument.period as usize, preperiod: argument.preperiod as usize };
+    let values = (0..(period.preperiod + period.period) as u64).filter_map(|n| heap.known(n));
+    (period, values.map(|value| value as u32).collect())
+}
+
+/// The Grundy values of the heap called `name`, as a formula if they have a short one.
+fn values_as_a_formula(name: &str, values: &[u32], period: Period) -> Option<String> {
+    periodic_values(name, 0, &values.iter().map(|&value| value.into()).collect::<Vec<_>>(), period)
 }
 
 /// Nothing unless this is a heap game with finitely many kinds of move.
@@ -49,14 +59,16 @@ pub(super) fn prove(
         )
         .map(Some)
     };
-    let (interpreter, mut checked, mut limit) = (Interpreter::new(instance, budget), 0, Limit::Memory);
-    while argument(&heap).is_none() {
-        let last = 2 * checked + 256;
-        if let Err(reached) = heap.at(last) {
+    let interpreter = Interpreter::new(instance, budget);
+    let mut compared = 0;
+    let mut limit = Limit::Memory;
+    while heap.period().is_none() {
+        let last = 2 * compared + 256;
+        if let Err(reached) = heap.reach(last) {
             limit = reached;
             break;
         }
-        for (n, claim) in (checked..last).zip(claim.iter().cycle()) {
+        for (n, claim) in (compared..last).zip(claim.iter().cycle()) {
             let value = heap.at(n)?;
             if interpreter.evaluate(claim, &heap_at(n))?
                 != if is_grundy { Value::Int(value as i64) } else { Value::Bool(value == 0) }
@@ -64,9 +76,9 @@ pub(super) fn prove(
                 return refuted(n, value);
             }
         }
-        checked = last;
+        compared = last;
     }
-    let Some(mut argument) = argument(&heap) else {
+    let Some(mut argument) = heap.period() else {
         let apparent =
             heap.table.as_ref().and_then(|(_, values)| Some((values.apparent_period()?, values.computed() as u64 - 1)));
         let conjecture = apparent.map(|(found, checked_to)| Conjecture {
@@ -80,10 +92,7 @@ pub(super) fn prove(
             ..Proof::unknown(is_grundy, format!("the first {computed} values prove no period, and then {limit}"))
         }));
     };
-    let period = Period { period: argument.period as usize, preperiod: argument.preperiod as usize };
-    let values: Vec<u32> = (0..(period.preperiod + period.period) as u64)
-        .map(|n| heap.at(n).map(|value| value as u32))
-        .collect::<Result<_, _>>()?;
+    let (period, values) = values_of(&heap, &argument);
     match claim.map_or(Ok(None), |claim| misstated(instance, claim, outcome, &values, period, budget)) {
         Ok(None) => {}
         Ok(Some(n)) if let Ok(n) = i64::try_from(&n) => return refuted(n as u64, heap.at(n as u64)?),
@@ -97,9 +106,7 @@ pub(super) fn prove(
     }
     let (name, claim) = (&instance.rules().states[0].name, claim.map(|claim| claim.source.text().to_owned()));
     let states = if is_grundy {
-        let grundy = claim.or_else(|| {
-            periodic_values(name, 0, &values.iter().map(|&value| value.into()).collect::<Vec<_>>(), period)
-        });
+        let grundy = claim.or_else(|| values_as_a_formula(name, &values, period));
         Statement { is_grundy, grundy, ..Statement::default() }
     } else {
         let lose = claim
@@ -107,21 +114,32 @@ pub(super) fn prove(
         Statement { lose, draw: Some("false".into()), ..Statement::default() }
     };
     argument.states = (states.lose.is_some() || states.grundy.is_some()).then(|| states.clone());
-    let proof = Proof::proved(&states, Certificate::new(subject.clone(), &argument));
+    let argument = checked(argument, instance, budget)?;
+    let proof =
+        Proof::proved(argument.states.as_ref().unwrap_or(&states), Certificate::new(subject.clone(), &argument));
     Ok(Some(Proof { period: Some((period.period as u64, period.preperiod as u64)), ..proof }))
 }
 
 /// The Grundy value of a list of any length, if its entries are independent heaps whose values have a formula.
 pub(super) fn for_any_length(instance: &Instance, budget: &Budget) -> Result<Option<String>, Error> {
-    let (list, Some((game, _))) = (&instance.rules().states[0].name, entry_game(instance)) else { return Ok(None) };
-    let Some(mut heap) = Heap::new(&game, None, budget)? else { return Ok(None) };
-    if heap.table.is_none() {
-        return Ok(Some(format!("xor({list})")));
-    }
-    heap.at(1 << 12)?;
-    let Some(Periodic { period, preperiod, .. }) = argument(&heap) else { return Ok(None) };
-    let values: Vec<i64> =
-        (0..u64::from(preperiod + period)).map(|n| heap.at(n).map(|value| value as i64)).collect::<Result<_, _>>()?;
-    let each = periodic_values("each", 0, &values, Period { period: period as usize, preperiod: preperiod as usize });
-    Ok(each.map(|each| format!("xor({each} for each in {list})")))
+    let entries = Entries::new(instance, budget)?.filter(|_| !instance.is_misere());
+    let Some(entries) = entries.filter(|entries| entries.holds_for_any_length(instance, budget).unwrap_or(false))
+    else {
+        return Ok(None);
+    };
+    let Some(mut heap) = Heap::new(&entries.game, None, budget)? else { return Ok(None) };
+    heap.reach(HEAPS_FOR_ANY_LENGTH)?;
+    let values = match heap.period() {
+        _ if heap.table.is_none() => EntryValues::Theorem(size_is_the_value(&entries.game)),
+        Some(argument) => {
+            let (period, values) = values_of(&heap, &argument);
+            let grundy = values_as_a_formula(&entries.game.rules().states[0].name, &values, period);
+            EntryValues::Period(Periodic {
+                states: Some(Statement { is_grundy: true, grundy, ..Statement::default() }),
+                ..argument
+            })
+        }
+        None => return Ok(None),
+    };
+    Ok(any_length::grundy_value(instance, values, budget).ok())
 }

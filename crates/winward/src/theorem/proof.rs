@@ -75,7 +75,8 @@ pub struct Proof {
     pub period: Option<(u64, u64)>,
     /// For several numbers, the name, period and preperiod of each.
     pub periods: Vec<(String, u64, u64)>,
-    /// The Grundy value for a list of any length, whose entries are independent games. The certificate does not cover it.
+    /// The Grundy value for a list of any length, whose entries are independent games. The checker has accepted it, but
+    /// the certificate does not hold it.
     pub any_length: Option<String>,
     /// The automaton as a table, where there is no formula and it is small.
     pub automaton: Option<String>,

@@ -92,7 +92,8 @@ impl Position {
 
     /// Whether all play is known to end, so that any move which keeps a win also makes progress.
     pub(crate) fn surely_ends(&self, options: &Options) -> bool {
-        self.single().is_none_or(|instance| winward_structure::play_surely_ends(instance, &options.budget))
+        self.single()
+            .is_none_or(|instance| winward_structure::play_surely_ends(instance, &options.budget).unwrap_or(false))
     }
 }
 

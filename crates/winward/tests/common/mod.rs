@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use winward::{Answer, Ask, Options, Outcome, Position, Rules, Setup};
+use winward::{Answer, Ask, Options, Outcome, Position, Rules, Selection, Setup};
 
 pub fn setup(text: &str) -> Setup {
     Setup::new(Rules::parse("test", text).unwrap_or_else(|error| panic!("{error}\n{text}")))
@@ -11,6 +11,27 @@ pub fn setup(text: &str) -> Setup {
 
 pub fn named(name: &str) -> Setup {
     Setup::new(Rules::named(name).unwrap())
+}
+
+/// Enough work for any method on a small game, and an early end to the search for a theorem that is not there.
+pub fn briefly() -> Options {
+    Options::new().threads(1).work(3000)
+}
+
+/// Checks a formula for the lost positions on a table, which the strong solver fills.
+pub fn assert_loses_just_where(starts: &Setup, lose: &str) {
+    let counts = |condition: String| {
+        starts
+            .table(&Ask::new().remoteness(true), &Selection::new().condition(condition).summary(true), &Options::new())
+            .unwrap()
+            .counts
+    };
+    let (inside, outside) = (counts(lose.to_owned()), counts(format!("not ({lose})")));
+    assert!(
+        inside.total() == inside.lose && outside.lose + outside.unknown == 0 && inside.total() + outside.total() > 0,
+        "{}\n{lose}",
+        starts.rules().text()
+    );
 }
 
 /// The Grundy value by its definition.

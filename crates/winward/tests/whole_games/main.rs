@@ -2,20 +2,33 @@
 //!
 //! `WINWARD_SEEDS=5000 cargo test --test whole_games` runs more.
 
-mod generate;
+#[path = "../common/mod.rs"]
+mod common;
+mod forgeries;
+mod methods;
 mod naive;
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use common::briefly;
 use fastrand::Rng;
 use naive::Truth;
 use winward::{Answer, Ask, Counts, Goal, Options, Outcome, Player, Rules, Selection, Setup, Status};
+use winward_testing::{families, seeds};
+
+/// Runs `test` on every case, so that one failure does not hide the others.
+fn each_passes<T: Clone + Debug>(cases: impl IntoIterator<Item = T>, mut test: impl FnMut(T)) {
+    let fails = |case: &T| catch_unwind(AssertUnwindSafe(|| test(case.clone()))).is_err();
+    let failed: Vec<T> = cases.into_iter().filter(fails).collect();
+    assert!(failed.is_empty(), "{failed:?}");
+}
 
 /// The engines, arguments and kinds of strategy that were met.
 type Met = BTreeSet<String>;
 
-fn check_answer(answer: &Answer, truth: &Truth, met: &mut Met) {
+fn check_answer(answer: &Answer, truth: &Truth) {
     assert_eq!((answer.outcome, answer.limit), (Some(truth.outcomes[0]), None));
     assert!(
         answer
@@ -27,6 +40,10 @@ fn check_answer(answer: &Answer, truth: &Truth, met: &mut Met) {
         assert_eq!(moves.iter().map(|judged| (&*judged.spelling, judged.outcome)).collect::<Vec<_>>(), truth.moves());
     }
     answer.certificate.iter().for_each(|certificate| certificate.verify(&Options::new()).unwrap());
+}
+
+fn check_and_note(answer: &Answer, truth: &Truth, met: &mut Met) {
+    check_answer(answer, truth);
     met.extend(
         [answer.engine, answer.basis.map(|basis| basis.word()), answer.native.then_some("native")]
             .into_iter()
@@ -46,7 +63,7 @@ fn check_solves(setup: &Setup, truth: &Truth, has_values: bool, met: &mut Met) {
     ] {
         let answers =
             [Ask::new().certificate(true), Ask::new().moves(true), all].map(|ask| setup.solve(&ask, &options).unwrap());
-        answers.iter().for_each(|answer| check_answer(answer, truth, met));
+        answers.iter().for_each(|answer| check_and_note(answer, truth, met));
         assert_eq!(answers[2].remoteness, truth.remoteness[0]);
         texts.push(answers.each_ref().map(ToString::to_string));
         if texts.len() == 4 && !is_split {
@@ -60,7 +77,7 @@ fn check_solves(setup: &Setup, truth: &Truth, has_values: bool, met: &mut Met) {
     ) {
         (Ok(answer), value) => {
             assert!(value.is_some() && answer.grundy == value);
-            check_answer(&answer, truth, met);
+            check_and_note(&answer, truth, met);
         }
         // Rules with `again` have no values, even from a start at which that makes no difference.
         (Err(error), value) => assert!(value.is_none() || setup.rules().text().contains("again"), "{error}"),
@@ -68,7 +85,7 @@ fn check_solves(setup: &Setup, truth: &Truth, has_values: bool, met: &mut Met) {
     let folder = tempfile::tempdir().unwrap();
     for _ in 0..if is_split { 0 } else { 2 } {
         let saved = setup.solve(&all, &Options::new().save(folder.path())).unwrap();
-        check_answer(&saved, truth, met);
+        check_and_note(&saved, truth, met);
         assert_eq!(saved.verdict(), texts[0][2].lines().next().unwrap());
     }
 }
@@ -91,8 +108,8 @@ fn check_table_and_theorem(setup: &Setup, (name, range): (&str, &str), met: &mut
         let start = setup.clone().set(name, &table.at(row)[0]).position(&options).unwrap();
         assert_eq!(row.outcome, Some(Truth::new(&start).outcomes[0]), "at {start}");
     }
-    let Ok(proof) = setup.prove(&Goal::new(), &options.clone().time(Duration::from_millis(300))) else { return };
-    assert_ne!(proof.status, Status::Refuted);
+    let proof = setup.prove(&Goal::new(), &briefly()).unwrap();
+    assert_eq!(proof.certificate.is_some(), proof.status == Status::Proved);
     proof.certificate.iter().for_each(|certificate| certificate.verify(&options).unwrap());
     for (formula, outcome) in [(&proof.lose, Outcome::Lose), (&proof.draw, Outcome::Draw)] {
         let Some(formula) = formula else { continue };
@@ -100,11 +117,18 @@ fn check_table_and_theorem(setup: &Setup, (name, range): (&str, &str), met: &mut
         assert!(named.rows.iter().eq(table.rows.iter().filter(|row| row.outcome == Some(outcome))), "{formula}");
         met.insert("formula".to_owned());
     }
+    // The same claim but for one start must be refuted.
+    if let Some(lose) = &proof.lose {
+        let start = setup.position(&options).unwrap();
+        let at_start = start.values()[0].iter().map(|(name, value)| format!("{name} == {value}")).collect::<Vec<_>>();
+        let claim = Goal::new().claim(format!("({lose}) != ({})", at_start.join(" and ")));
+        assert_eq!(setup.prove(&claim, &options).unwrap().status, Status::Refuted);
+    }
 }
 
 fn check_game(seed: u64, met: &mut Met) {
     let (mut rng, options) = (Rng::with_seed(seed), Options::new());
-    let (game, is_misere) = (generate::game(&mut rng), rng.u8(..5) == 0);
+    let (game, is_misere) = (families::game(&mut rng), rng.u8(..5) == 0);
     println!("seed {seed}, misère {is_misere}:\n{}", game.rules);
     let rules = Rules::parse("generated", &game.rules).unwrap();
     let mut setup =
@@ -126,10 +150,8 @@ fn check_game(seed: u64, met: &mut Met) {
 
 #[test]
 fn every_way_agrees_with_the_naive_solver() {
-    let (seeds, mut met) = (std::env::var("WINWARD_SEEDS").map_or(100, |seeds| seeds.parse().unwrap()), Met::new());
-    let mut fails =
-        |&seed: &u64| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check_game(seed, &mut met))).is_err();
-    assert_eq!((0..seeds).filter(&mut fails).collect::<Vec<_>>(), [0; 0]);
+    let mut met = Met::new();
+    each_passes(seeds(130), |seed| check_game(seed, &mut met));
     let ways = [
         "layers",
         "sweep",
@@ -143,6 +165,8 @@ fn every_way_agrees_with_the_naive_solver() {
         "regions",
         "mirror",
         "stealing",
+        "pairing",
+        "formula",
     ];
     assert!(ways.iter().all(|way| met.contains(*way)), "{met:?}");
 }

@@ -12,7 +12,7 @@ enum Type {
 
 use Type::*;
 
-pub struct Generator {
+struct Generator {
     rng: Rng,
     /// Each name in scope, with whether it can be assigned.
     names: Vec<(String, Type, bool)>,
@@ -141,10 +141,40 @@ const GRIDS: &[&str] = &[
     "(G if B else G)",
 ];
 
+/// Rules with a number, a list, a grid and a boolean as their state. Play may end in an error.
+pub fn any_rules(seed: u64) -> String {
+    Generator::rules(seed)
+}
+
+/// Rules on two unbounded numbers, with one random condition and one random value. Automata can express some of them.
+pub fn any_rules_on_numbers(seed: u64) -> String {
+    let mut generator = Generator::new(seed);
+    let constants = [("x", List), ("b", Grid), ("on", Boolean)].map(|(name, ty)| (name.into(), ty, false));
+    generator.names.extend(constants);
+    generator.names.extend(["n", "m", "n", "m"].map(|name| (name.into(), Number, true)));
+    let domain = generator.pick(&["nat", "nat", "int", "0..9"]);
+    let (guard, value) = match generator.rng.bool() {
+        true => (generator.expression(Boolean, 2), "m".into()),
+        false => ("on".into(), generator.expression(Number, 2)),
+    };
+    let head = match generator.rng.u8(..4) {
+        0 => format!("(t in [u for u in 1..n if u < m and {guard}])"),
+        _ => format!("(t in 1..2) if {guard}"),
+    };
+    format!(
+        "param k = 2\nlet steps = [1, 3, 1]\nlet x = [1, 0, 2]\nlet b = [[0, 1, 2], [1, 1, 0], [2, 0, 1]]\nlet on = true\n\
+         state n: nat = 2\nstate m: {domain} = 1\nmove step{head}:\n    m = {value}\n    n -= t\n"
+    )
+}
+
 impl Generator {
-    pub fn rules(seed: u64) -> String {
+    fn new(seed: u64) -> Self {
         let names = vec![("k".into(), Number, false), ("steps".into(), List, false)];
-        let mut this = Self { rng: Rng::with_seed(seed), names, fresh: 0, has_functions: false, reads_turn: false };
+        Self { rng: Rng::with_seed(seed), names, fresh: 0, has_functions: false, reads_turn: false }
+    }
+
+    fn rules(seed: u64) -> String {
+        let mut this = Self::new(seed);
         let domains = ["", ": nat", ": int", ": 0..2", ": -3..9", ": [0, 1, 2, 5]", ": 0..2"];
         let [n, x, b] = [(); 3].map(|()| this.pick(&domains));
         let board = this.pick(&[

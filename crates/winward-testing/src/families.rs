@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 
+/// A game that is small enough for a naive solver.
 pub struct Game {
+    /// Its text.
     pub rules: String,
     /// A range of starts for a table, and for a theorem.
     pub range: Option<(&'static str, &'static str)>,
@@ -20,9 +22,23 @@ fn amounts(rng: &mut Rng) -> String {
     format!("{:?}", (0..rng.usize(1..4)).map(|_| rng.u8(1..8)).collect::<Vec<_>>())
 }
 
+/// A game of any family.
 pub fn game(rng: &mut Rng) -> Game {
-    let families: [fn(&mut Rng) -> Game; 8] =
-        [heap, splitting_heap, counters, cycles, entries, placements, claims, staircase];
+    let families: [fn(&mut Rng) -> Game; 13] = [
+        heap,
+        splitting_heap,
+        counters,
+        cycles,
+        entries,
+        placements,
+        painting,
+        graph_kayles,
+        claims,
+        hex,
+        maker_breaker,
+        switching,
+        staircase,
+    ];
     families[rng.usize(..families.len())](rng)
 }
 
@@ -171,6 +187,94 @@ fn placements(rng: &mut Rng) -> Game {
     Game { rules, range: None }
 }
 
+/// Cells are painted where no neighbour forbids it, in one colour or in the mover's own.
+fn painting(rng: &mut Rng) -> Game {
+    let (rows, cols) = *rng.choice(&[(1, 5), (1, 6), (2, 3), (2, 4), (3, 3)]).unwrap();
+    let neighbourhoods: [&[[i8; 2]]; 4] = [
+        &[[0, 1], [0, -1], [1, 0], [-1, 0]],
+        &[[0, 1], [0, -1], [1, 1], [-1, -1]],
+        &[[0, 2], [0, -2], [1, 0], [-1, 0]],
+        &[[0, 1], [1, 0]],
+    ];
+    let (largest, mark, forbidden) =
+        *rng.choice(&[(1, "1", "1"), (2, "mover", "mover"), (2, "mover", "other")]).unwrap();
+    let allows = |[down, across]: &[i8; 2]| format!(" and get(board, r + {down}, c + {across}, 0) != {forbidden}");
+    let guard: String = rng.choice(neighbourhoods).unwrap().iter().map(allows).collect();
+    let rules = format!(
+        "state board: 0..{largest} = grid({rows}, {cols})\n\
+         move paint(r in 0..{rows} - 1, c in 0..{cols} - 1) if board[r][c] == 0{guard}: board[r][c] = {mark}\n"
+    );
+    Game { rules, range: None }
+}
+
+/// A move takes a vertex whose neighbours are all still there. The graph is two copies of one, with a few more edges.
+fn graph_kayles(rng: &mut Rng) -> Game {
+    let half = rng.u8(3..6);
+    let mut edges = Vec::new();
+    for _ in 0..rng.u8(2..6) {
+        let [a, b] = [rng.u8(..half), rng.u8(..2 * half)];
+        edges.extend([[a, b], [a + half, (b + half) % (2 * half)]].into_iter().filter(|[a, b]| a != b));
+    }
+    edges.push([0, rng.u8(1..=half)]);
+    edges.push([half, (edges[edges.len() - 1][1] + half) % (2 * half)]);
+    let rules = format!(
+        "let edges = {edges:?}\nstate taken: 0..1 = [0] * {}\n\
+         move take(v in indices(taken)) if taken[v] == 0 and all(taken[w] == 0 for w in neighbours(edges, v)): taken[v] = 1\n",
+        2 * half
+    );
+    Game { rules, range: None }
+}
+
+const CLAIM_A_CELL: &str = "move claim(i in indices(owner)) if owner[i] == 0: owner[i] = mover\n";
+
+/// The endings, in any order.
+fn shuffled(rng: &mut Rng, mut endings: Vec<String>) -> String {
+    rng.shuffle(&mut endings);
+    endings.join("\n") + "\n"
+}
+
+/// A board on which some stones stand already, with a goal for each player or for one.
+fn hex(rng: &mut Rng) -> Game {
+    let (rows, cols) = *rng.choice(&[(2, 3), (3, 3), (3, 4), (4, 3)]).unwrap();
+    let mut cells = vec![0; rows * cols];
+    cells.iter_mut().skip(6).zip([1, 2].into_iter().cycle()).for_each(|(cell, stone)| *cell = stone);
+    rng.shuffle(&mut cells);
+    let down = "first wins if joins(board, first, \"down\", \"hex\")";
+    let other = pick(rng, &["second wins if joins(board, second, \"across\", \"hex\")", "second wins if stuck"]);
+    let rules = format!(
+        "state board: 0..2 = {:?}\nmove claim(r in 0..{rows} - 1, c in 0..{cols} - 1) if board[r][c] == 0: board[r][c] = mover\n{}",
+        cells.chunks(cols).collect::<Vec<_>>(),
+        shuffled(rng, vec![down.into(), other.into()])
+    );
+    Game { rules, range: None }
+}
+
+/// One player, or either, wins by claiming all of some set.
+fn maker_breaker(rng: &mut Rng) -> Game {
+    let cells = rng.u8(5..8);
+    let sets: Vec<_> = (0..rng.u8(1..4)).map(|_| rng.choose_multiple(0..cells, 3)).collect();
+    let (maker, otherwise) = *rng
+        .choice(&[("first", "second wins"), ("second", "first wins"), ("first", "draw"), ("other", "draw")])
+        .unwrap();
+    let makes = format!("{maker} wins if any(all(owner[i] == {maker} for i in cells) for cells in {sets:?})");
+    let endings = shuffled(rng, vec![makes, format!("{otherwise} if stuck")]);
+    Game { rules: format!("state owner: 0..2 = [0] * {cells}\n{CLAIM_A_CELL}{endings}"), range: None }
+}
+
+/// Shannon's game on a random graph, with loops and parallel edges.
+fn switching(rng: &mut Rng) -> Game {
+    let vertices = rng.u8(3..6);
+    let edges: Vec<_> = (0..rng.u8(4..8)).map(|_| [rng.u8(..vertices), rng.u8(..vertices)]).collect();
+    let (short, cut) = *rng.choice(&[("first", "second"), ("second", "first")]).unwrap();
+    let joins = |test: &str| format!("1 in reachable([edges[i] for i in indices(edges) if owner[i] {test}], 0)");
+    let cuts = if rng.bool() { "stuck".to_owned() } else { format!("not {}", joins(&format!("!= {cut}"))) };
+    let rules = format!(
+        "let edges = {edges:?}\nstate owner: 0..2 = [0] * len(edges)\n{CLAIM_A_CELL}{short} wins if {}\n{cut} wins if {cuts}\n",
+        joins(&format!("== {short}"))
+    );
+    Game { rules, range: None }
+}
+
 fn claims(rng: &mut Rng) -> Game {
     let (rows, cols) = *rng.choice(&[(2, 2), (2, 3), (3, 3), (3, 3), (2, 4), (3, 2)]).unwrap();
     let mut rules = format!("state board: 0..2 = grid({rows}, {cols})\n");
@@ -180,8 +284,11 @@ fn claims(rng: &mut Rng) -> Game {
     );
     let (cells, length) = (pick(rng, &["hex", "hex", "square"]), rng.u8(2..4));
     rules += &match rng.u8(..4) {
-        0 => format!("other wins if line(board, other, {length})\ndraw if stuck\nsymmetry mirror(board)\n"),
-        1 => format!("first wins if line(board, first, {length})\nsecond wins if stuck\n"),
+        0 => {
+            shuffled(rng, vec![format!("other wins if line(board, other, {length})"), "draw if stuck".into()])
+                + "symmetry mirror(board)\n"
+        }
+        1 => shuffled(rng, vec![format!("first wins if line(board, first, {length})"), "second wins if stuck".into()]),
         _ => format!(
             "first wins if joins(board, first, \"down\", \"{cells}\")\nsecond wins if joins(board, second, \"{}\", \"{cells}\")\n{}",
             pick(rng, &["across", "across", "across", "down"]),

@@ -1,13 +1,12 @@
 //! Native code and the interpreter give the same endings, moves and errors.
 
-mod generate;
-
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use winward_core::{Budget, Game, Halt, Moves, Outcome, Step};
 use winward_jit::{Native, Packed, Packing};
 use winward_lang::{Instance, Rules};
+use winward_testing::{any_rules, bundled, seeds};
 
 type Expansion = Result<(Option<Outcome>, Vec<(Vec<u64>, Step)>), String>;
 
@@ -56,16 +55,17 @@ fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
 
 #[test]
 fn generated_rules_agree() {
-    let seeds = std::env::var("WINWARD_SEEDS").map_or(300, |seeds| seeds.parse().unwrap());
-    let counts = (0..seeds).map(|seed| compare(&generate::Generator::rules(seed), 30, (seed % 10 == 0).then_some(2)));
+    let counts = seeds(300).map(|seed| compare(&any_rules(seed), 30, (seed % 10 == 0).then_some(2)));
     let (sound, declined) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
-    assert!(sound as u64 > 3 * seeds && declined * 10 < sound, "{declined} of {sound} positions were interpreted");
+    assert!(
+        sound as u64 > 3 * seeds(300).end && declined * 10 < sound,
+        "{declined} of {sound} positions were interpreted"
+    );
 }
 
 #[test]
 fn bundled_games_agree_and_never_need_the_interpreter() {
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../winward/games")).unwrap() {
-        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+    for (_, text) in bundled() {
         if !Rules::parse("test", &text).unwrap().has_split() {
             let (sound, declined) = compare(&text, 300, None);
             assert!(sound > 0 && declined == 0, "{text}");
