@@ -152,7 +152,9 @@ def run_respelt() -> None:
     for game, file, question in RESPELT:
         both = [game, f"bench/respelt/{file}.game"]
         plain, respelt = (timed([WINWARD, "solve", rules, *question.split(), "--json"]) for rules in both)
-        answers = [[json.loads(run.output).get(field) for field in ("outcome", "grundy", "engine")] for run in (plain, respelt)]
+        answers = [
+            [json.loads(run.output).get(field) for field in ("outcome", "grundy", "engine")] for run in (plain, respelt)
+        ]
         if answers[0] != answers[1]:
             sys.exit(f"another answer or engine: {file} {question}")
         figures = f"{respelt.seconds:.3g} | {respelt.seconds / plain.seconds:.2f}"

@@ -7,7 +7,7 @@ use winward_lang::Instance;
 use winward_prove::boards::{mirror_by_pairing, mirror_by_turning, switching_outcome, trees};
 use winward_prove::{periodic_set, periodic_values};
 use winward_structure::boards::Claims;
-use winward_testing::{instance, seeds};
+use winward_testing::{bundled_game, instance, seeds};
 use winward_verify::boards::Mirror;
 use winward_verify::{Game, check};
 
@@ -84,15 +84,41 @@ fn painting_cells_that_share_no_side_is_won_by_the_centre_or_by_answering() {
 }
 
 #[test]
+fn a_guard_may_look_at_the_whole_board() {
+    let bishops = "state b: 0..1 = grid(14, 14)\nmove put(r in 0..13, c in 0..13) if \
+        all(b[x][y] == 0 for x in 0..13 for y in 0..13 if abs(x - r) == abs(y - c)): b[r][c] = 1";
+    assert_eq!(opening(mirror_by_turning, bishops), Some(None));
+}
+
+#[test]
+fn a_cube_is_mirrored_through_its_centre() {
+    let cube = "state s: 0..1 = [grid(5, 5)] * 5\n\
+        def at(x, y, z) = get(s[x], y, z, 0) if 0 <= x < 5 else 0\n\
+        move put(x in 0..4, y in 0..4, z in 0..4) if all(at(x + d, y, z) + at(x, y + d, z) + at(x, y, z + d) == 0 for d in -1..1):\n    \
+        s[x][y][z] = 1";
+    assert_eq!(opening(mirror_by_turning, cube), Some(Some("put(2, 2, 2)".into())));
+}
+
+#[test]
+fn endings_that_add_up_to_the_stuck_player_losing_keep_the_mirror() {
+    let cram =
+        |endings: &str| opening(mirror_by_turning, &(bundled_game("cram").replace("cols = 5", "cols = 4") + endings));
+    assert_eq!(cram("second wins if stuck and mover == first\nfirst wins if stuck"), Some(None));
+    assert_eq!(cram("first wins if stuck and other == first"), Some(None));
+    assert_eq!(cram("first wins if stuck and mover == first"), None);
+    assert_eq!(cram("draw if stuck and mover == first"), None);
+}
+
+#[test]
 fn a_ring_is_mirrored_by_its_half_turn_unless_opposite_cells_touch() {
     let ring = |reach: u8| {
         format!(
-            "state taken: 0..1 = [0] * 20\nmove take(v in 0..19) if \
-             all(taken[(v + d) % 20] == 0 for d in [0, 1, -1, {reach}, -{reach}]): taken[v] = 1"
+            "state taken: 0..1 = [0] * 200\nmove take(v in 0..199) if \
+             all(taken[(v + d) % 200] == 0 for d in [0, 1, -1, {reach}, -{reach}]): taken[v] = 1"
         )
     };
     assert_eq!(opening(mirror_by_pairing, &ring(2)), Some(None));
-    assert_ne!(opening(mirror_by_pairing, &ring(10)), Some(None));
+    assert_ne!(opening(mirror_by_pairing, &ring(100)), Some(None));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use winward_core::Budget;
-use winward_lang::{Error, Instance, Interpreter};
+use winward_lang::{Error, Instance, Interpreter, Move, Position};
 
 use crate::audit::audit;
 use crate::cells::CellGame;
@@ -19,6 +19,8 @@ pub(crate) struct Facts {
     pub(crate) play_ends: OnceLock<bool>,
     pub(crate) entries: OnceLock<Option<Entries>>,
     pub(crate) heap: OnceLock<Option<HeapGame>>,
+    /// The last spare move that was found, with its start and whether play was misère.
+    pub(crate) spare_move: Mutex<Option<(Move, Position, bool)>>,
     /// For each set of numbers that some starts have held.
     cell_games: Mutex<Vec<(Vec<i64>, Option<Arc<CellGame>>)>>,
 }

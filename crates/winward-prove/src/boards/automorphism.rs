@@ -30,6 +30,7 @@ struct Search {
 /// A few pairings of the cells of `board`, in which each cell's partner has its value, or the other one of `swaps`.
 pub(super) fn likely_pairings(board: &Board, swaps: Option<[i64; 2]>) -> Vec<Vec<[usize; 2]>> {
     let Some(mut search) = Search::new(board, swaps) else { return Vec::new() };
+    search.found.extend(search.halves());
     search.extend();
     search.found
 }
@@ -83,6 +84,14 @@ impl Search {
             effort: EFFORT,
             found: Vec::new(),
         })
+    }
+
+    /// The first half of the cells paired with the second, in order, if each may be. On a long ring the search would
+    /// spend its effort on reflections, which fail only at their last pair.
+    fn halves(&self) -> Option<Vec<[usize; 2]>> {
+        let half = self.cells.len() / 2;
+        let pair = |a: usize| self.candidates[a].contains(&(a + half)).then(|| [self.cells[a], self.cells[a + half]]);
+        (0..half).map(pair).collect()
     }
 
     /// Whether pairing `a` with `b` keeps their relations to each other and to all cells that are paired.

@@ -21,7 +21,8 @@ const MOST_PASSES: usize = 8;
 pub fn mirror_by_turning(instance: &Instance, budget: &Budget) -> Result<Option<Mirror>, Error> {
     let Some(board) = Board::new(instance, budget)? else { return Ok(None) };
     let widths = [None].into_iter().chain(board.likely_widths().into_iter().map(Some));
-    for involution in widths.flat_map(|width| Turn::ALL.map(|turn| Involution::Turn { turn, width })) {
+    let turns = widths.flat_map(|width| Turn::ALL.map(|turn| Involution::Turn { turn, width }));
+    for involution in turns.chain(through_the_centre(instance, &board)) {
         for swaps in colour_swaps(instance, &board) {
             let mirroring = Mirroring::new(&board, &involution, swaps, budget)?;
             let Some(mut mirroring) = mirroring.filter(Mirroring::moves_a_cell) else { break };
@@ -61,6 +62,13 @@ pub fn mirror_by_pairing(instance: &Instance, budget: &Budget) -> Result<Option<
         }
     }
     Ok(None)
+}
+
+/// The reflection of a board of three or more dimensions in its centre, which reverses the order of its cells.
+fn through_the_centre(instance: &Instance, board: &Board) -> Option<Involution> {
+    let is_solid = matches!(&instance.rules().states[..], [only] if only.ty.depth > 2);
+    let cells = board.cells();
+    is_solid.then(|| Involution::Pairs((0..cells / 2).map(|cell| [cell, cells - 1 - cell]).collect()))
 }
 
 fn after_opening(

@@ -9,6 +9,9 @@ use crate::samples::Oracle;
 
 /// In place of a label, for digits that are no valid position.
 const NONE: i64 = -1;
+/// A word has a label, and a state that it reaches.
+const BYTES_FOR_A_WORD: usize = 16;
+const WORDS_BETWEEN_CHECKS: usize = 1 << 10;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Learned {
@@ -32,8 +35,13 @@ impl Learned {
             return Ok(None);
         };
         let length = (size * if numeration == Numeration::Zeckendorf { 16 } else { 2 }).ilog(letters);
+        let _lease = oracle.budget.lease(letters.pow(length).saturating_mul(BYTES_FOR_A_WORD))?;
         let (mut table, mut places, mut positions) = (vec![NONE; letters.pow(length)], Vec::new(), Vec::new());
         for word in 0..table.len() {
+            // Most words of Zeckendorf digits are no number, and those come in long runs.
+            if word.is_multiple_of(WORDS_BETWEEN_CHECKS) {
+                oracle.budget.check()?;
+            }
             let value = |track: usize| {
                 let digits: Vec<u8> = (0..length)
                     .rev()

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use winward_automata::{Automaton, Space, Stop, Track};
-use winward_core::Halt;
 use winward_core::heap::Period;
+use winward_core::{Budget, Halt};
 use winward_structure::symbolic::Family;
 
 use crate::samples::{Oracle, Sample};
@@ -22,8 +22,9 @@ fn class(Period { period, preperiod }: Period, value: u64) -> usize {
     (value as usize).checked_sub(preperiod).map_or(value as usize, |beyond| preperiod + beyond % period)
 }
 
-/// The shortest repetition along coordinate `at` that the samples show and do not contradict.
-pub(crate) fn period_along(samples: &[Sample], free: &[usize], at: usize) -> Option<Period> {
+/// The shortest repetition along coordinate `at` that the samples show and do not contradict. Each period costs up
+/// to a pass over the samples, so nothing is found once the budget is spent.
+pub(crate) fn period_along(samples: &[Sample], free: &[usize], at: usize, budget: &Budget) -> Option<Period> {
     let key = |sample: &Sample| free.iter().map(|&at| sample.numbers[at]).collect::<Vec<_>>();
     let (labels, place): (FxHashMap<Vec<u64>, i64>, _) =
         (samples.iter().map(|sample| (key(sample), sample.label)).collect(), free.iter().position(|&own| own == at)?);
@@ -37,6 +38,7 @@ pub(crate) fn period_along(samples: &[Sample], free: &[usize], at: usize) -> Opt
         if period > room {
             break;
         }
+        budget.check().ok()?;
         let clash =
             falling.iter().take_while(|(numbers, _)| numbers[place] >= period as u64).find(|(numbers, label)| {
                 earlier.clone_from(numbers);
@@ -63,7 +65,7 @@ impl Periodic {
             let whole = oracle.coordinates.bounds[at]
                 .filter(|&bound| bound < 256)
                 .map(|bound| Period { period: 1, preperiod: bound as usize });
-            Some((at, period_along(samples, &free, at).or(whole)?))
+            Some((at, period_along(samples, &free, at, oracle.budget).or(whole)?))
         };
         let Some(periods) = free.iter().map(along).collect::<Option<Vec<_>>>() else { return Ok(None) };
         let sizes: Vec<usize> = periods.iter().map(|(_, period)| period.preperiod + period.period).collect();

@@ -1,6 +1,7 @@
 //! The premises of stealing by a spare move.
 
 use std::ops::ControlFlow;
+use std::sync::{MutexGuard, PoisonError};
 
 use rustc_hash::FxHashSet;
 use winward_core::{Budget, Outcome};
@@ -8,6 +9,7 @@ use winward_lang::tree::Winner;
 use winward_lang::{Error, Instance, Interpreter, Move, Position, Value};
 
 use crate::cells::CellGame;
+use crate::facts::Facts;
 use crate::impartial::CounterGame;
 use crate::{facts, play_surely_ends};
 
@@ -26,12 +28,38 @@ pub fn is_decisive(instance: &Instance, budget: &Budget) -> Result<bool, Error> 
             || CounterGame::new(instance, &starts, u64::MAX, budget)?.is_some()))
 }
 
+/// The move that changes the start least, if it is spare and the game is decisive. Then the player to move wins.
+pub fn spare_move(instance: &Instance, budget: &Budget) -> Result<Option<Move>, Error> {
+    // Running out of memory, or into an error of the rules, is left for a search to report.
+    let find = || {
+        let moves = SpareMoves::new(instance, &budget.clone().with_memory(budget.memory_left() / 2)).ok()?;
+        moves.smallest.clone().filter(|chosen| moves.is_spare(chosen).unwrap_or(false))
+    };
+    let Some(chosen) = find() else { return Ok(None) };
+    if !is_decisive(instance, budget)? {
+        return Ok(None);
+    }
+    *last_found(instance) = Some((chosen.clone(), instance.start().clone(), instance.is_misere()));
+    Ok(Some(chosen))
+}
+
+/// Whether [`spare_move`] has just shown that of `chosen`. It lists the options twice, which is not worth repeating.
+pub fn is_known_to_be_spare(instance: &Instance, chosen: &Move) -> bool {
+    last_found(instance).as_ref().is_some_and(|(found, start, misere)| {
+        (found, start, *misere) == (chosen, instance.start(), instance.is_misere())
+    })
+}
+
+fn last_found(instance: &Instance) -> MutexGuard<'_, Option<(Move, Position, bool)>> {
+    Facts::of(instance).spare_move.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// The options of a game's start.
 pub struct SpareMoves<'a> {
     interpreter: Interpreter<'a>,
     options: FxHashSet<Vec<i64>>,
     /// The move that changes the start least, which is the likeliest to be spare.
-    pub smallest: Option<Move>,
+    smallest: Option<Move>,
 }
 
 fn numbers(position: &Position) -> Vec<i64> {

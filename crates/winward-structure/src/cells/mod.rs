@@ -79,9 +79,11 @@ pub(crate) struct CellGame {
     _anchors: Arc<Lease>,
 }
 
-/// The steps for a board of so many cells. Small ones get few, since a search may answer them at once.
+/// The steps for a board of so many cells. Small ones get few, since a search may answer them at once. The square
+/// is for moves whose guard looks at the whole board, as a rook's or a bishop's may.
 fn allowance(cells: usize) -> u64 {
-    (1 << 16) + (cells as u64 * 2000).min(1 << 24)
+    let cells = cells.min(1 << 24) as u64;
+    (1 << 16) + (2000 * cells + 32 * cells * cells).min(1 << 24)
 }
 
 fn cells_in(instance: &Instance) -> usize {

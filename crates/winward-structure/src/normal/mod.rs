@@ -32,7 +32,7 @@ pub(crate) struct NormalForm {
     /// What each `require` asks together.
     pub(crate) requirement: Checked,
     pub(crate) families: Vec<Family>,
-    /// The endings in order, as in normal play, but for any at the end that test `stuck` alone.
+    /// The endings in order, as in normal play, but for any at the end that only say who wins when the mover is stuck.
     pub(crate) endings: Vec<Ending>,
     /// Where testing the endings is an error.
     pub(crate) ending_fault: Term,
@@ -90,10 +90,7 @@ impl NormalForm {
         let (mut endings, ending_fault) = reader.endings();
         let families = (0..instance.rules().moves.len()).flat_map(|rule| reader.families(rule, &requirement)).collect();
 
-        let mut when_stuck = Winner::Other;
-        while let Some(last) = endings.pop_if(|ending| *ending.condition.op() == Op::Stuck) {
-            when_stuck = last.winner;
-        }
+        let when_stuck = take_endings_for_being_stuck(&mut endings, &builder);
         builder.finish()?;
         Ok(Self { state, requirement, families, endings, ending_fault, when_stuck })
     }
@@ -112,6 +109,35 @@ impl NormalForm {
     pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
         self.state.iter().filter_map(Term::as_state_read).map(|(variable, _)| &variable.shape)
     }
+}
+
+/// Removes the last endings, as far as they hold only when the mover is stuck, ask at most who that is, and add up to
+/// one ending. Returns the winner of that one.
+fn take_endings_for_being_stuck(endings: &mut Vec<Ending>, builder: &Builder<'_>) -> Winner {
+    const MOVERS: [Player; 2] = [Player::First, Player::Second];
+    let winners_by = |named: Winner| MOVERS.map(|mover| winner(named, mover, false));
+    let mut kept = endings.len();
+    let mut when_stuck = Winner::Other;
+    let mut winners = winners_by(when_stuck);
+    for (index, ending) in endings.iter().enumerate().rev() {
+        let for_each_mover = |is_stuck: bool| {
+            let condition = builder.with_input(&ending.condition, Inputs::STUCK, is_stuck.into());
+            MOVERS.map(|mover| builder.with_input(&condition, Inputs::MOVER, mover.number()).as_number())
+        };
+        let ([Some(0), Some(0)], [Some(first), Some(second)]) = (for_each_mover(false), for_each_mover(true)) else {
+            break;
+        };
+        for (mover, _) in [first, second].into_iter().enumerate().filter(|(_, holds)| *holds != 0) {
+            winners[mover] = winners_by(ending.winner)[mover];
+        }
+        let names = [Winner::Other, Winner::Mover, Winner::Nobody].into_iter().chain(MOVERS.map(Winner::Fixed));
+        if let Some(named) = names.into_iter().find(|&named| winners_by(named) == winners) {
+            kept = index;
+            when_stuck = named;
+        }
+    }
+    endings.truncate(kept);
+    when_stuck
 }
 
 /// The player whom an ending makes the winner; none for a draw.

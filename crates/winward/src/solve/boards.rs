@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use winward_core::Budget;
 use winward_lang::Instance;
 use winward_prove::boards;
-use winward_structure::boards::{Claims, Crossing, SpareMoves, Theorem, Turn, is_decisive};
+use winward_structure::boards::{Claims, Crossing, Theorem, Turn};
 use winward_verify::Argument;
 use winward_verify::boards::{Mirror, Pairing, SpareMove, Stealing};
 
@@ -110,12 +110,8 @@ fn spare_move(instance: &Instance, budget: &Budget) -> Result<Option<SpareMove>,
     if numbers < 2 || numbers + total / 2 > MOST_OPTIONS || !instance.rules().is_impartial() {
         return Ok(None);
     }
-    let find = || {
-        let moves = SpareMoves::new(instance, &budget.clone().with_memory(budget.memory_left() / 2)).ok()?;
-        moves.smallest.clone().filter(|chosen| moves.is_spare(chosen).unwrap_or(false))
-    };
-    let Some(chosen) = find() else { return Ok(None) };
-    Ok(is_decisive(instance, budget)?.then(|| SpareMove { spare: instance.rules().spell(&chosen) }))
+    let chosen = winward_structure::boards::spare_move(instance, budget)?;
+    Ok(chosen.map(|chosen| SpareMove { spare: instance.rules().spell(&chosen) }))
 }
 
 /// Stealing names no move, so it comes before a short search only for the sake of its certificate.
