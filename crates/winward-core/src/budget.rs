@@ -131,6 +131,12 @@ impl Budget {
         }
     }
 
+    /// [`Budget::check`] for a loop of cheap steps, which passes the number of each step. It checks once in 4096.
+    #[inline]
+    pub fn check_at(&self, step: u64) -> Result<(), Limit> {
+        if step % (1 << 12) == (1 << 12) - 1 { self.check() } else { Ok(()) }
+    }
+
     /// The time that is left, if there is a limit.
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))

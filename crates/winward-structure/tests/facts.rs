@@ -3,7 +3,7 @@
 use winward_core::{Budget, Player};
 use winward_lang::Instance;
 use winward_structure::boards::{Claims, Crossing, Pieces, Switching, Theorem, is_decisive};
-use winward_structure::impartial::{Entries, HeapGame};
+use winward_structure::impartial::{CounterGame, Entries, HeapGame};
 use winward_structure::play_surely_ends;
 use winward_testing::{Spelling, bundled_game, instance, respelt};
 
@@ -126,4 +126,27 @@ fn a_decisive_game_always_ends_with_a_winner() {
         ("if r + c > 0", "if r + c > mover"),
     ];
     assert_fact("chomp", |game, budget| is_decisive(game, budget).unwrap(), &spoilers);
+}
+
+#[test]
+fn a_game_that_splits_is_not_decisive() {
+    let budget = Budget::unlimited();
+    let splits = instance("state n: nat = 5\nmove cut(k in 1..n - 1): split n into k, n - k - 1");
+    assert!(!is_decisive(&splits, &budget).unwrap());
+}
+
+#[test]
+fn amounts_that_are_listed_directly_are_those_that_pass_their_test() {
+    let budget = Budget::unlimited();
+    let amounts = |guard: &str| {
+        let game = instance(&format!("state n: nat = 0\nmove take(t in 1..n) if {guard}: n -= t"));
+        let rules = CounterGame::takes_up_to(&game, 300, &budget).unwrap().unwrap();
+        rules.takes.iter().map(|take| take.amount).collect::<Vec<_>>()
+    };
+    for test in ["is_square(t)", "is_fibonacci(t)", "is_power(t, 3)", "is_square(t) and t % 2 == 1"] {
+        // The alternative never holds, but it hides the test, so that each amount is tried.
+        assert_eq!(amounts(test), amounts(&format!("({test}) or t * t == 2")), "{test}");
+    }
+    assert_eq!(amounts("is_power(t, 3)"), [1, 3, 9, 27, 81, 243]);
+    assert_eq!(amounts("is_square(t + 1)")[..3], [3, 8, 15]);
 }

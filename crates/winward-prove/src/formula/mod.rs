@@ -54,7 +54,9 @@ fn on_a_line(
 ) -> Option<(String, i64, Vec<i64>, winward_core::heap::Period)> {
     let [at] = oracle.free(family)[..] else { return None };
     let state = *oracle.coordinates.owners.get(at)?;
-    let (declared, period) = (&oracle.instance.rules().states[state], period_along(samples, &[at], at, oracle.budget)?);
+    let declared = &oracle.instance.rules().states[state];
+    // A formula is optional. The caller's next step reports a limit.
+    let period = period_along(samples, &[at], at, oracle.budget).ok()??;
     let mut labels = vec![0; period.preperiod + period.period];
     for sample in samples {
         if let Some(label) = labels.get_mut(sample.numbers[at] as usize) {

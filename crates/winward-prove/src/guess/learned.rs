@@ -11,7 +11,6 @@ use crate::samples::Oracle;
 const NONE: i64 = -1;
 /// A word has a label, and a state that it reaches.
 const BYTES_FOR_A_WORD: usize = 16;
-const WORDS_BETWEEN_CHECKS: usize = 1 << 10;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Learned {
@@ -38,10 +37,7 @@ impl Learned {
         let _lease = oracle.budget.lease(letters.pow(length).saturating_mul(BYTES_FOR_A_WORD))?;
         let (mut table, mut places, mut positions) = (vec![NONE; letters.pow(length)], Vec::new(), Vec::new());
         for word in 0..table.len() {
-            // Most words of Zeckendorf digits are no number, and those come in long runs.
-            if word.is_multiple_of(WORDS_BETWEEN_CHECKS) {
-                oracle.budget.check()?;
-            }
+            oracle.budget.check_at(word as u64)?;
             let value = |track: usize| {
                 let digits: Vec<u8> = (0..length)
                     .rev()
@@ -52,7 +48,6 @@ impl Learned {
                 is_written_so.then(|| u64::try_from(numeration.value(&digits)).ok())?
             };
             if let Some(values) = (0..free.len()).map(value).collect::<Option<Vec<_>>>() {
-                oracle.budget.check()?;
                 positions.extend(oracle.member(family, &free, &values)?.inspect(|_| places.push(word)));
             }
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use winward_automata::{Automaton, Space, Stop, Track};
 use winward_core::heap::Period;
-use winward_core::{Budget, Halt};
+use winward_core::{Budget, Halt, Limit};
 use winward_structure::symbolic::Family;
 
 use crate::samples::{Oracle, Sample};
@@ -23,22 +23,27 @@ fn class(Period { period, preperiod }: Period, value: u64) -> usize {
 }
 
 /// The shortest repetition along coordinate `at` that the samples show and do not contradict. Each period costs up
-/// to a pass over the samples, so nothing is found once the budget is spent.
-pub(crate) fn period_along(samples: &[Sample], free: &[usize], at: usize, budget: &Budget) -> Option<Period> {
+/// to a pass over the samples.
+pub(crate) fn period_along(
+    samples: &[Sample],
+    free: &[usize],
+    at: usize,
+    budget: &Budget,
+) -> Result<Option<Period>, Limit> {
+    let Some(place) = free.iter().position(|&own| own == at) else { return Ok(None) };
     let key = |sample: &Sample| free.iter().map(|&at| sample.numbers[at]).collect::<Vec<_>>();
-    let (labels, place): (FxHashMap<Vec<u64>, i64>, _) =
-        (samples.iter().map(|sample| (key(sample), sample.label)).collect(), free.iter().position(|&own| own == at)?);
     let mut falling: Vec<(Vec<u64>, i64)> = samples.iter().map(|sample| (key(sample), sample.label)).collect();
+    let labels: FxHashMap<Vec<u64>, i64> = falling.iter().cloned().collect();
     falling.sort_by_key(|(numbers, _)| std::cmp::Reverse(numbers[place]));
     // On a line there are no neighbours to bear a period out, so it must show twice over.
-    let reach = falling.first()?.0[place] as usize;
+    let reach = falling.first().map_or(0, |(numbers, _)| numbers[place] as usize);
     let mut room = if free.len() == 1 { reach / 2 } else { reach - reach / 8 }.min(LARGEST_TABLE);
     let (mut best, mut earlier) = (None, Vec::new());
     for period in 1.. {
         if period > room {
             break;
         }
-        budget.check().ok()?;
+        budget.check()?;
         let clash =
             falling.iter().take_while(|(numbers, _)| numbers[place] >= period as u64).find(|(numbers, label)| {
                 earlier.clone_from(numbers);
@@ -50,7 +55,7 @@ pub(crate) fn period_along(samples: &[Sample], free: &[usize], at: usize, budget
             (best, room) = (Some(Period { period, preperiod }), preperiod + period - 1);
         }
     }
-    best
+    Ok(best)
 }
 
 impl Periodic {
@@ -61,13 +66,14 @@ impl Periodic {
         moves: u64,
     ) -> Result<Option<Self>, Halt> {
         let free = oracle.free(family);
-        let along = |&at: &usize| {
+        let mut periods = Vec::new();
+        for &at in &free {
             let whole = oracle.coordinates.bounds[at]
                 .filter(|&bound| bound < 256)
                 .map(|bound| Period { period: 1, preperiod: bound as usize });
-            Some((at, period_along(samples, &free, at, oracle.budget).or(whole)?))
-        };
-        let Some(periods) = free.iter().map(along).collect::<Option<Vec<_>>>() else { return Ok(None) };
+            let Some(period) = period_along(samples, &free, at, oracle.budget)?.or(whole) else { return Ok(None) };
+            periods.push((at, period));
+        }
         let sizes: Vec<usize> = periods.iter().map(|(_, period)| period.preperiod + period.period).collect();
         let Some(len) = sizes
             .iter()
@@ -119,5 +125,21 @@ impl Periodic {
             index = space.combine(&index, &class, |index, class| index * (preperiod + period) + class)?;
         }
         space.map(&index, |index| self.labels[index as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use winward_structure::impartial::heap_at;
+
+    use super::*;
+
+    #[test]
+    fn the_search_for_a_period_reports_its_limit() {
+        let sample = |n: u64| Sample { position: heap_at(n), numbers: vec![n], label: (n % 7).min(1) as i64 };
+        let samples: Vec<Sample> = (0..100).map(sample).collect();
+        let search = |budget: Budget| period_along(&samples, &[0], 0, &budget);
+        assert_eq!(search(Budget::unlimited()), Ok(Some(Period { period: 7, preperiod: 0 })));
+        assert_eq!(search(Budget::unlimited().with_work(3)), Err(Limit::Work));
     }
 }

@@ -87,16 +87,17 @@ pub(crate) fn audit<R: Reading>(instance: &Instance, reading: &mut R, budget: &B
     let copied: u64 = instance.start().state.iter().filter_map(Value::as_list).map(List::len).sum();
     let most_moves = (NUMBERS_IN_ALL / copied.max(1)).max(2) as usize;
 
-    let mut audit = Audit { instance, reading, budget, rng: Rng::with_seed(0), most_moves, compared: 0 };
+    let follows_play = positions > 1;
+    let mut audit = Audit { instance, reading, budget, rng: Rng::with_seed(0), most_moves, follows_play, compared: 0 };
     let mut samples = Samples::new(instance, &[]);
     let mut reached = Some(instance.start().clone());
     for turn in 0..positions {
         // Few positions may meet a `require` by chance, so play goes on from those that do.
         let drawn = samples.position();
         let from_drawn = if samples.lies_in_domains(&drawn) { audit.at(&drawn)? } else { None };
-        let followed = reached.take().filter(|position| turn > 0 || samples.lies_in_domains(position));
-        let from_followed =
-            followed.filter(|_| positions > 1).map(|position| audit.at(&position)).transpose()?.flatten();
+        let followed =
+            reached.take().filter(|position| follows_play && (turn > 0 || samples.lies_in_domains(position)));
+        let from_followed = followed.map(|position| audit.at(&position)).transpose()?.flatten();
         reached = from_followed.filter(|_| turn % 8 < 7).or(from_drawn);
     }
     if positions == MOST_POSITIONS {
@@ -113,6 +114,8 @@ struct Audit<'a, R> {
     budget: &'a Budget,
     rng: Rng,
     most_moves: usize,
+    /// Whether the positions that moves lead to are audited too.
+    follows_play: bool,
     compared: usize,
 }
 
@@ -145,17 +148,17 @@ impl<R: Reading> Audit<'_, R> {
         }
 
         let first_move = judge(self.instance, self.budget, |judge| first_move(judge, position))?;
+        let written_ending = judge(self.instance, self.budget, |judge| judge.written_ending(position))?;
         let ending = match first_move {
-            Some(_) => judge(self.instance, self.budget, |judge| judge.ending(position))?,
-            None => judge(self.instance, self.budget, |judge| judge.written_ending(position))?,
+            Some(None) => judge(self.instance, self.budget, |judge| judge.ending(position))?,
+            _ => written_ending,
         };
         if let (Some(first_move), Some(ending)) = (&first_move, &ending) {
             let ours = self.reading.ending(first_move.is_none());
             self.compare(ours, ending, position, || "whether and how play has ended".into())?;
         }
         // Where the interpreter is merely stuck, the reading must have no move either.
-        let is_merely_stuck = first_move == Some(None)
-            && judge(self.instance, self.budget, |judge| judge.written_ending(position))? == Some(None);
+        let is_merely_stuck = first_move == Some(None) && written_ending == Some(None);
         if ending != Some(None) && !is_merely_stuck {
             return Ok(None);
         }
@@ -165,16 +168,28 @@ impl<R: Reading> Audit<'_, R> {
             moves.extend(self.some_move(position)?);
         }
         self.rng.shuffle(&mut moves);
-        moves.extend(first_move.flatten());
         let mut reached = None;
-        for chosen in moves.iter().rev().take(self.most_moves) {
+        if let Some(first) = first_move.flatten() {
+            reached = self.compare_move(&first.chosen.clone(), Some(first), position)?;
+        }
+        for chosen in moves.iter().rev().take(self.most_moves - 1) {
             let Some(next) = judge(self.instance, self.budget, |judge| judge.play(position, chosen))? else { continue };
-            let ours = self.reading.play(chosen, position);
-            let rules = self.instance.rules();
-            self.compare(ours, &next, position, || format!("the move {}", rules.spell(chosen)))?;
-            reached = next.map(|next| next.position).or(reached);
+            reached = self.compare_move(chosen, next, position)?.or(reached);
         }
         Ok(reached)
+    }
+
+    /// Compares what `chosen` leaves with the interpreter's `next`. Returns that position, if play is to go on from it.
+    fn compare_move(
+        &mut self,
+        chosen: &Move,
+        next: Option<Successor>,
+        position: &Position,
+    ) -> Result<Option<Position>, Error> {
+        let ours = self.reading.play(chosen, position);
+        let rules = self.instance.rules();
+        self.compare(ours, &next, position, || format!("the move {}", rules.spell(chosen)))?;
+        Ok(next.filter(|_| self.follows_play).map(|next| next.position))
     }
 
     /// A move whose choices come from the interpreter's lists. Its guard need not hold.
@@ -195,10 +210,10 @@ impl<R: Reading> Audit<'_, R> {
     }
 }
 
-fn first_move(interpreter: &Interpreter<'_>, position: &Position) -> Result<Option<Move>, Error> {
+fn first_move(interpreter: &Interpreter<'_>, position: &Position) -> Result<Option<Successor>, Error> {
     let mut first = None;
     interpreter.each_move(position, |next| {
-        first = Some(next.chosen);
+        first = Some(next);
         ControlFlow::Break(())
     })?;
     Ok(first)

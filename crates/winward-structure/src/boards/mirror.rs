@@ -20,7 +20,6 @@ use crate::cells::{Behaviour, CellGame, CellMove, CellSet, Code, Diagrams};
 
 /// The cases that may be tried for one move and one answer.
 const MOST_CASES: usize = 1 << 12;
-const MOVES_BETWEEN_CHECKS: usize = 1 << 14;
 
 /// One symmetry of one game, ready to be tried at positions.
 pub struct Mirroring {
@@ -106,9 +105,7 @@ impl Mirroring {
     ) -> Result<ControlFlow<()>, Limit> {
         let mut excused = CellSet::default();
         for (count, cell) in (0..board.cells()).filter(|&cell| !self.is_symmetric_at(board, cell)).enumerate() {
-            if count.is_multiple_of(MOVES_BETWEEN_CHECKS) {
-                budget.check()?;
-            }
+            budget.check_at(count as u64)?;
             if board.is_settled(cell) {
                 excused.insert(cell);
             } else if visit(&[cell, self.image(cell)]).is_break() {
@@ -116,9 +113,7 @@ impl Mirroring {
             }
         }
         for (count, made) in board.game.moves_of(leader).enumerate() {
-            if count.is_multiple_of(MOVES_BETWEEN_CHECKS) {
-                budget.check()?;
-            }
+            budget.check_at(count as u64)?;
             let is_clear = excused.is_empty() || !board.game.cells(made).any(|cell| excused.contains(cell));
             if is_clear && self.has_distant_image(made, leader.other()) {
                 continue;

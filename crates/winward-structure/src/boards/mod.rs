@@ -18,7 +18,7 @@ pub use crossing::{Crossing, Site, Theorem};
 pub use involution::Involution;
 pub use mirror::Mirroring;
 pub use pieces::Pieces;
-pub use spare::{SpareMoves, is_decisive, is_known_to_be_spare, spare_move};
+pub use spare::{is_decisive, is_spare_in_a_decisive_game, spare_move};
 pub use switching::{Network, Switching};
 pub use turn::Turn;
 

@@ -1,7 +1,7 @@
 //! The premises of stealing by a spare move.
 
 use std::ops::ControlFlow;
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::PoisonError;
 
 use rustc_hash::FxHashSet;
 use winward_core::{Budget, Outcome};
@@ -13,13 +13,14 @@ use crate::facts::Facts;
 use crate::impartial::CounterGame;
 use crate::{facts, play_surely_ends};
 
-/// Whether the game is impartial, the turn always passes, and all play from the start ends with a winner.
+/// Whether the game is impartial and never splits, the turn always passes, and all play from the start ends with a winner.
 pub fn is_decisive(instance: &Instance, budget: &Budget) -> Result<bool, Error> {
+    let rules = instance.rules();
     let is_regular = facts::read(instance, 0, budget, |form, _| {
         let mut winners = form.endings.iter().map(|ending| ending.winner).chain([form.when_stuck]);
         let passes_turn = form.families.iter().all(|family| family.again.is_false());
-        (instance.rules().is_impartial() && passes_turn && !winners.any(|winner| winner == Winner::Nobody))
-            .then_some(())
+        let has_draws = winners.any(|winner| winner == Winner::Nobody);
+        (rules.is_impartial() && !rules.has_split() && passes_turn && !has_draws).then_some(())
     })?;
     let starts = [instance.start()];
     Ok(is_regular.is_some()
@@ -28,34 +29,45 @@ pub fn is_decisive(instance: &Instance, budget: &Budget) -> Result<bool, Error> 
             || CounterGame::new(instance, &starts, u64::MAX, budget)?.is_some()))
 }
 
-/// The move that changes the start least, if it is spare and the game is decisive. Then the player to move wins.
+/// The move that changes the start least, if [`is_spare_in_a_decisive_game`] holds of it.
 pub fn spare_move(instance: &Instance, budget: &Budget) -> Result<Option<Move>, Error> {
     // Running out of memory, or into an error of the rules, is left for a search to report.
-    let find = || {
-        let moves = SpareMoves::new(instance, &budget.clone().with_memory(budget.memory_left() / 2)).ok()?;
-        moves.smallest.clone().filter(|chosen| moves.is_spare(chosen).unwrap_or(false))
-    };
-    let Some(chosen) = find() else { return Ok(None) };
-    if !is_decisive(instance, budget)? {
+    let options = SpareMoves::new(instance, &budget.clone().with_memory(budget.memory_left() / 2));
+    budget.check()?;
+    let Some((chosen, options)) = options.ok().and_then(|options| Some((options.smallest.clone()?, options))) else {
         return Ok(None);
+    };
+    let holds = holds_given(instance, &chosen, budget, || Ok(options.is_spare(&chosen).unwrap_or(false)))?;
+    budget.check()?;
+    Ok(holds.then_some(chosen))
+}
+
+/// Whether `chosen` is spare and the game is decisive. Then the player to move wins.
+pub fn is_spare_in_a_decisive_game(instance: &Instance, chosen: &Move, budget: &Budget) -> Result<bool, Error> {
+    holds_given(instance, chosen, budget, || SpareMoves::new(instance, budget)?.is_spare(chosen))
+}
+
+/// The same, given the test for being spare. That lists the options twice, so the last success is remembered.
+fn holds_given(
+    instance: &Instance,
+    chosen: &Move,
+    budget: &Budget,
+    is_spare: impl FnOnce() -> Result<bool, Error>,
+) -> Result<bool, Error> {
+    let last_success = || Facts::of(instance).spare_move.lock().unwrap_or_else(PoisonError::into_inner);
+    let asked = Some((chosen.clone(), instance.start().clone(), instance.is_misere()));
+    if *last_success() == asked {
+        return Ok(true);
     }
-    *last_found(instance) = Some((chosen.clone(), instance.start().clone(), instance.is_misere()));
-    Ok(Some(chosen))
-}
-
-/// Whether [`spare_move`] has just shown that of `chosen`. It lists the options twice, which is not worth repeating.
-pub fn is_known_to_be_spare(instance: &Instance, chosen: &Move) -> bool {
-    last_found(instance).as_ref().is_some_and(|(found, start, misere)| {
-        (found, start, *misere) == (chosen, instance.start(), instance.is_misere())
-    })
-}
-
-fn last_found(instance: &Instance) -> MutexGuard<'_, Option<(Move, Position, bool)>> {
-    Facts::of(instance).spare_move.lock().unwrap_or_else(PoisonError::into_inner)
+    let holds = is_spare()? && is_decisive(instance, budget)?;
+    if holds {
+        *last_success() = asked;
+    }
+    Ok(holds)
 }
 
 /// The options of a game's start.
-pub struct SpareMoves<'a> {
+struct SpareMoves<'a> {
     interpreter: Interpreter<'a>,
     options: FxHashSet<Vec<i64>>,
     /// The move that changes the start least, which is the likeliest to be spare.
@@ -68,7 +80,7 @@ fn numbers(position: &Position) -> Vec<i64> {
 
 impl<'a> SpareMoves<'a> {
     /// Lists the options, of which a finished game has none.
-    pub fn new(instance: &'a Instance, budget: &Budget) -> Result<Self, Error> {
+    fn new(instance: &'a Instance, budget: &Budget) -> Result<Self, Error> {
         let (interpreter, start) = (Interpreter::new(instance, budget), numbers(instance.start()));
         let (mut options, mut smallest, mut lease, mut room) =
             (FxHashSet::default(), None::<(u128, Move)>, budget.lease(0)?, Ok(()));
@@ -88,7 +100,7 @@ impl<'a> SpareMoves<'a> {
 
     /// Whether `chosen` leads to a lost or unfinished position, every option of which is an option now. If it does not
     /// win, the reply that beats it is a winning first move.
-    pub fn is_spare(&self, chosen: &Move) -> Result<bool, Error> {
+    fn is_spare(&self, chosen: &Move) -> Result<bool, Error> {
         let next =
             self.interpreter.play(self.interpreter.instance().start(), chosen)?.filter(|_| !self.options.is_empty());
         let Some(next) = next.map(|next| next.position) else { return Ok(false) };

@@ -18,7 +18,6 @@ use crate::term::{Builder, Evaluator, Inputs, Op, Term};
 /// A range that depends on the position is tried in full if it can hold at most this many numbers.
 const WIDEST_VARYING_RANGE: u64 = 16;
 const LONGEST_KEPT_LIST: u64 = 1 << 12;
-const MOVES_BETWEEN_CHECKS: u64 = 1 << 14;
 const STEPS_OF_A_MOVE: u64 = 1 << 16;
 
 /// A move with its place taken out. Its cells are numbered from 0, in order.
@@ -215,7 +214,7 @@ impl<'a> Grounding<'a> {
     fn list(&mut self, listing: &mut Listing<'_>, visit: Visit<'_>) -> Option<()> {
         self.moves += 1;
         self.evaluator.steps = STEPS_OF_A_MOVE;
-        (!self.moves.is_multiple_of(MOVES_BETWEEN_CHECKS) || self.builder.within_budget()).then_some(())?;
+        self.builder.within_budget_at(self.moves).then_some(())?;
         let Some(list) = listing.family.parameters.get(self.evaluator.parameters.len()) else {
             return self.visit_one(listing, visit);
         };

@@ -1,6 +1,9 @@
 //! Conditions on counters as boxes, and moves as a change of each counter within a box.
 
+use std::iter::{once, successors};
+
 use winward_core::Change;
+use winward_lang::List;
 use winward_lang::tree::{Builtin, Operator};
 
 use crate::cells::{Numbering, cell_writes, with_cells_within};
@@ -12,7 +15,6 @@ pub(super) const LARGE: i64 = 1 << 28;
 const MOST_BOXES: usize = 16;
 const MOST_CHANGES: usize = 1 << 23;
 const STEPS_OF_A_VALUE: u64 = 1 << 10;
-const CHOICES_BETWEEN_CHECKS: usize = 1 << 14;
 
 /// A box: the least and the greatest value of each counter.
 pub type Bounds = Vec<(i32, i32)>;
@@ -136,15 +138,16 @@ impl<'a> BoxReader<'a> {
             Some(list) => list.as_list()?.clone(),
             None => {
                 let widest = list.as_range().map(|_| self.within(&list, bounds).interval())?;
-                winward_lang::List::range(widest.least?, widest.most?)
+                List::range(widest.least?, widest.most?)
             }
         };
         let precondition = family.precondition(builder);
+        let candidates = sparse_choices(&precondition, index, &candidates).unwrap_or(candidates);
         let most = if precondition.is_true() { (MOST_CHANGES / bounds.len()) as u64 } else { LARGE as u64 };
         (candidates.len() <= most).then_some(())?;
 
         for (count, value) in candidates.iter().enumerate() {
-            (!(count + 1).is_multiple_of(CHOICES_BETWEEN_CHECKS) || builder.within_budget()).then_some(())?;
+            builder.within_budget_at(count as u64).then_some(())?;
             self.evaluator.parameters.truncate(index);
             self.evaluator.parameters.push(value.clone());
             self.evaluator.steps = STEPS_OF_A_VALUE;
@@ -204,6 +207,30 @@ impl<'a> BoxReader<'a> {
         let bytes = moves.len() * (bounds.len() * size_of::<Change>() + size_of::<Vec<Change>>());
         (moves.len() * bounds.len() < MOST_CHANGES && 4 * bytes < builder.budget().memory_left()).then_some(())
     }
+}
+
+/// The numbers in `range` that can meet `condition`, if that asks the parameter at `index` to be a square, a power or a
+/// Fibonacci number. Those are so few that listing them beats testing each number.
+fn sparse_choices(condition: &Term, index: usize, range: &List) -> Option<List> {
+    let (first, last) = range.as_range().filter(|&(first, last)| first >= 0 && last < LARGE)?;
+    let is_chosen = |term: &Term| matches!(term.op(), Op::Parameter(own, _) if *own == index);
+    let within_range = |ascending: &mut dyn Iterator<Item = i64>| {
+        ascending.skip_while(|&member| member < first).take_while(|&member| member <= last).collect()
+    };
+    condition.conjuncts().iter().find_map(|test| match (test.op(), test.arguments()) {
+        (Op::Builtin(Builtin::IsSquare), [number]) if is_chosen(number) => {
+            Some(within_range(&mut (0..).map(|root| root * root)))
+        }
+        (Op::Builtin(Builtin::IsFibonacci), [number]) if is_chosen(number) => {
+            let from_one = successors(Some((1, 2)), |&(this, next)| Some((next, this + next))).map(|(this, _)| this);
+            Some(within_range(&mut once(0).chain(from_one)))
+        }
+        (Op::Builtin(Builtin::IsPower), [number, base]) if is_chosen(number) => {
+            let base = base.as_number().filter(|&base| base >= 2)?;
+            Some(within_range(&mut successors(Some(1i64), |power| power.checked_mul(base))))
+        }
+        _ => None,
+    })
 }
 
 /// The first condition that a number depends on, from the outside.

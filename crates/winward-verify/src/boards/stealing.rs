@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use winward_core::Budget;
-use winward_structure::boards::{Crossing, SpareMoves, Theorem, Turn, is_decisive, is_known_to_be_spare};
+use winward_structure::boards::{Crossing, Theorem, Turn, is_spare_in_a_decisive_game};
 
 use super::claims;
 use crate::{Argument, Game, Rejection, ensure, premise};
@@ -69,13 +69,9 @@ impl Argument for SpareMove {
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
         let instance = &game.instance;
         let spare = instance.rules().read_move(&self.spare, budget)?;
-        if is_known_to_be_spare(instance, &spare) {
-            return Ok(());
-        }
         ensure(
-            is_decisive(instance, budget)?,
-            "the game is not known to be impartial and always to end with a winner",
-        )?;
-        ensure(SpareMoves::new(instance, budget)?.is_spare(&spare)?, "the move is not spare")
+            is_spare_in_a_decisive_game(instance, &spare, budget)?,
+            "the move is not spare, or the game is not known to be impartial and always to end with a winner",
+        )
     }
 }

@@ -29,7 +29,6 @@ const SMALL_UNROLLING: u64 = 1 << 11;
 
 /// The steps that may go into the value of one constant part.
 const FOLDING_STEPS: u64 = 1 << 16;
-const STEPS_BETWEEN_CHECKS: u64 = 1 << 12;
 
 /// Makes the terms of one game, within an allowance of steps.
 pub(crate) struct Builder<'a> {
@@ -70,12 +69,13 @@ impl<'a> Builder<'a> {
     pub(crate) fn step(&self) -> bool {
         let Some(left) = self.steps_left.get().checked_sub(1) else { return false };
         self.steps_left.set(left);
-        !left.is_multiple_of(STEPS_BETWEEN_CHECKS) || self.within_budget()
+        self.within_budget_at(left)
     }
 
-    /// Returns whether the budget still holds. If it does not, no steps are left.
-    pub(crate) fn within_budget(&self) -> bool {
-        self.budget.check().map_err(|limit| self.stop(limit)).is_ok()
+    /// Returns whether the budget still holds at this step of a loop. If it does not, no steps are left.
+    #[inline]
+    pub(crate) fn within_budget_at(&self, step: u64) -> bool {
+        self.budget.check_at(step).map_err(|limit| self.stop(limit)).is_ok()
     }
 
     /// Ends the work because of `limit`.
