@@ -60,7 +60,9 @@ fn main() {
         next.shrink_to_fit();
         layers.push(next);
     }
-    let (mut below, mut scores, mut counts) = (Vec::new(), Vec::<i8>::new(), [0u64; 3]);
+    let mut below = Vec::new();
+    let mut scores = Vec::<i8>::new();
+    let mut counts = [0u64; 3];
     for layer in layers.into_iter().rev() {
         // A directory on the keys' top bits leaves only a short stretch to search.
         let shift = (board.stride * board.cols).saturating_sub(22);
@@ -70,7 +72,8 @@ fn main() {
         let score = |&key: &u64| {
             let mut best = -1;
             let ending = board.expand(key, |child| {
-                let (first, end) = (starts[(child >> shift) as usize], starts[(child >> shift) as usize + 1]);
+                let first = starts[(child >> shift) as usize];
+                let end = starts[(child >> shift) as usize + 1];
                 best = best.max(-scores[first + below[first..end].partition_point(|&other| other < child)]);
             });
             ending.unwrap_or(best)

@@ -2,7 +2,8 @@
 
 fn main() {
     let last: usize = std::env::args().nth(1).and_then(|word| word.parse().ok()).expect("LAST");
-    let (mut values, mut seen_at) = (vec![0u16; last + 1], vec![usize::MAX; 1 << 16]);
+    let mut values = vec![0u16; last + 1];
+    let mut seen_at = vec![usize::MAX; 1 << 16];
     for n in 0..=last {
         (1..=n.isqrt()).for_each(|root| seen_at[usize::from(values[n - root * root])] = n);
         values[n] = seen_at.iter().take_while(|&&at| at == n).count() as u16;

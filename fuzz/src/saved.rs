@@ -24,7 +24,8 @@ fn solve(game: usize, place: &Path) -> Result<Answer, Error> {
 }
 
 fn sample(game: usize) -> std::io::Result<Sample> {
-    let (place, mut files) = (tempfile::tempdir()?, Vec::new());
+    let place = tempfile::tempdir()?;
+    let mut files = Vec::new();
     let answer = solve(game, place.path()).map_err(std::io::Error::other)?.to_string();
     for entry in std::fs::read_dir(place.path())? {
         let entry = entry?;
@@ -58,10 +59,12 @@ fn forge(place: &Path, name: &str, block: usize, numbers: &[u8]) -> Option<()> {
 pub fn saved(bytes: &[u8]) -> bool {
     static SAMPLES: OnceLock<[Sample; 3]> = OnceLock::new();
     let &[game, lost, spoilt, how, high, low, ref rest @ ..] = bytes else { return false };
-    let (game, at) = (usize::from(game) % GAMES.len(), usize::from(u16::from_be_bytes([high, low])));
+    let game = usize::from(game) % GAMES.len();
+    let at = usize::from(u16::from_be_bytes([high, low]));
     let Sample { files, answer } =
         &SAMPLES.get_or_init(|| [0, 1, 2].map(|game| sample(game).expect("samples can be made")))[game];
-    let (place, spoilt) = (tempfile::tempdir().expect("there is room"), usize::from(spoilt) % files.len());
+    let place = tempfile::tempdir().expect("there is room");
+    let spoilt = usize::from(spoilt) % files.len();
     for (index, (name, bytes)) in files.iter().enumerate() {
         let (mut bytes, at) = (bytes.clone(), at % (bytes.len() + 1));
         match how % 4 {

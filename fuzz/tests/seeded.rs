@@ -12,10 +12,13 @@ fn samples(folder: &str) -> Vec<Vec<u8>> {
 }
 
 fn run(target: fn(&[u8]) -> bool, samples: &[Vec<u8>], runs: usize) {
-    let (mut rng, mut accepted) = (Rng::with_seed(1), 0);
+    let mut rng = Rng::with_seed(1);
+    let mut accepted = 0;
     for _ in 0..runs {
-        let (mut bytes, other) = (rng.choice(samples).unwrap().clone(), rng.choice(samples).unwrap());
-        let (at, from) = (rng.usize(..bytes.len()), rng.usize(..other.len()));
+        let mut bytes = rng.choice(samples).unwrap().clone();
+        let other = rng.choice(samples).unwrap();
+        let at = rng.usize(..bytes.len());
+        let from = rng.usize(..other.len());
         match rng.u8(..4) {
             0 => bytes[at] ^= 1 << rng.u8(..8),
             1 => drop(bytes.drain(at..bytes.len().min(at + rng.usize(..8)))),

@@ -78,7 +78,8 @@ impl Automaton {
     /// The transitions out of `state`: the digits that each one tests, and where it leads. `None` if over `most`.
     #[allow(clippy::type_complexity)]
     pub fn transitions(&self, state: usize, most: usize) -> Option<Vec<(Vec<(Track, u8)>, usize)>> {
-        let (mut found, mut stack) = (Vec::new(), vec![(Vec::new(), self.roots[state])]);
+        let mut found = Vec::new();
+        let mut stack = vec![(Vec::new(), self.roots[state])];
         while let Some((path, edge)) = stack.pop() {
             match edge.state() {
                 Some(_) if found.len() == most => return None,

@@ -41,7 +41,9 @@ impl Numeration {
         if let Self::Base(base) = self {
             return number.to_radix_be(base.into());
         }
-        let (mut weight, mut above, mut length) = (BigUint::one(), BigUint::from(2u8), 1);
+        let mut weight = BigUint::one();
+        let mut above = BigUint::from(2u8);
+        let mut length = 1;
         while &above <= number {
             (weight, above, length) = (above.clone(), above + weight, length + 1);
         }

@@ -15,15 +15,18 @@ impl Space {
         let tracks = set.tracks();
         let set = self.well_formed(set, &tracks)?;
         // Breadth first over states. Each state and node keeps the node and digit, or the state, that first led to it.
-        let (states, diagram) = (set.roots.len(), &set.diagram);
+        let states = set.roots.len();
+        let diagram = &set.diagram;
         let index = |edge: Edge| edge.state().unwrap_or_else(|| states + edge.node());
         let mut source = vec![None; states + diagram.len()];
         source[0] = Some((0, 0));
-        let (mut queue, mut done) = (vec![0], 0);
+        let mut queue = vec![0];
+        let mut done = 0;
         while let Some(&state) = queue.get(done) {
             done += 1;
             if set.outputs[state] != 0 {
-                let (mut words, mut at) = (vec![Vec::new(); tracks.len()], state);
+                let mut words = vec![Vec::new(); tracks.len()];
+                let mut at = state;
                 while at != 0 {
                     if at < states {
                         words.iter_mut().for_each(|word| word.push(0));
@@ -93,7 +96,8 @@ impl Space {
             let lives = |state| digits.clone().any(|digit| alive[place][next(state, place, digit)]);
             alive.push((0..set.roots.len()).map(lives).collect());
         }
-        let (mut state, mut word) = (0, Vec::new());
+        let mut state = 0;
+        let mut word = Vec::new();
         for place in (0..alive.len() - 1).rev() {
             let digit = digits.clone().find(|&digit| alive[place][next(state, place, digit)]).expect("it is alive");
             state = next(state, place, digit);

@@ -273,7 +273,9 @@ impl Space {
         }
         let set = &self.well_formed(set, &set.tracks())?;
         // The hidden number may be longer than all the others, so start wherever its extra digits can lead.
-        let (mut start, mut seen, mut done) = (vec![Edge::to_state(0)], vec![false; set.roots.len()], 0);
+        let mut start = vec![Edge::to_state(0)];
+        let mut seen = vec![false; set.roots.len()];
+        let mut done = 0;
         seen[0] = true;
         while let Some(state) = start.get(done).and_then(|edge| edge.state()) {
             done += 1;
@@ -284,7 +286,8 @@ impl Space {
                 }
             }
         }
-        let (never, always) = (set.sink(0), set.sink(1));
+        let never = set.sink(0);
+        let always = set.sink(1);
         let mut projection = Projection { diagram: &set.diagram, hidden, never, always, known: FxHashMap::default() };
         let states = |edges: &Vec<Edge>| edges.iter().filter_map(|edge| edge.state()).collect::<Vec<_>>();
         let root = |work: &mut Construction<_>, edges: &Vec<Edge>| {
@@ -302,7 +305,8 @@ impl Space {
             known: &mut FxHashMap<(Track, Fan), Edge>,
             key: (Track, Fan),
         ) -> Result<Edge, Stop> {
-            let (track, fan) = (key.0, &key.1);
+            let track = key.0;
+            let fan = &key.1;
             let first = fan.iter().map(|&edge| work.builder.diagram.top(edge)).min().unwrap_or(NO_TRACK);
             if first >= track {
                 return work.test(track, |work, digit| Ok(work.builder.diagram.given(fan[digit], track, digit)));
@@ -317,7 +321,8 @@ impl Space {
             known.insert(key, edge);
             Ok(edge)
         }
-        let (mut work, mut known) = (Construction::new(self), FxHashMap::default());
+        let mut work = Construction::new(self);
+        let mut known = FxHashMap::default();
         let states: Vec<Edge> = (0..automaton.roots.len()).map(Edge::to_state).collect();
         let mut nodes: Vec<Edge> = Vec::with_capacity(automaton.diagram.len());
         for (node, &track) in automaton.diagram.tracks.iter().enumerate() {
@@ -343,7 +348,9 @@ impl Space {
         }
         let old = &automaton.diagram;
         let (mut classes, mut count) = number(automaton.outputs.iter());
-        let (mut builder, mut nodes, mut fan) = (Builder::new(old.radix), Vec::new(), Fan::new());
+        let mut builder = Builder::new(old.radix);
+        let mut nodes = Vec::new();
+        let mut fan = Fan::new();
         loop {
             builder.clear();
             nodes.clear();
@@ -359,7 +366,8 @@ impl Space {
             let (finer, finer_count) = number((0..classes.len()).map(|state| (classes[state], root(state))));
             if finer_count == count {
                 // Classes are numbered in the order of their first states, so the start stays first.
-                let (mut roots, mut outputs) = (Vec::new(), Vec::new());
+                let mut roots = Vec::new();
+                let mut outputs = Vec::new();
                 for (state, &class) in classes.iter().enumerate() {
                     if class == Edge::to_state(roots.len()) {
                         roots.push(root(state));

@@ -49,7 +49,8 @@ fn linear_conditions_and_residues() {
             let parts: Vec<_> = (0..random.usize(1..4)).map(|_| (random.u32(0..2), random.i64(-4..5))).collect();
             let sum = |values: [i64; 2]| parts.iter().map(|&(track, by)| by * values[track as usize]).sum::<i64>();
             let scale = if round % 3 == 0 { 20 } else { 1 };
-            let (bound, modulus) = (random.i64(-20..20) * scale, random.i64(1..9));
+            let bound = random.i64(-20..20) * scale;
+            let modulus = random.i64(1..9);
             let equal = space.linear(&parts, &bound.into(), false).unwrap();
             let at_most = space.linear(&parts, &bound.into(), true).unwrap();
             let residue = space.residue(&parts, bound, modulus).unwrap();
@@ -124,12 +125,15 @@ fn agrees(
     let precisions = [(32, 2), (0, 6), (2, 6), (5, 4)].map(|(below, modulus)| Precision { below, modulus });
     for &precision in &precisions[..if exact { 1 } else { 4 }] {
         let mut logic = Logic::default();
-        let (x, y) = (logic.fresh().into(), logic.fresh().into());
+        let x = logic.fresh().into();
+        let y = logic.fresh().into();
         let formula = formula(&mut logic, &x, &y);
         let mut compiler = Compiler::new(logic, space(numeration), precision).unwrap();
-        let (holds, fails) = (compiler.surely(formula).unwrap(), compiler.surely(!formula).unwrap());
+        let holds = compiler.surely(formula).unwrap();
+        let fails = compiler.surely(!formula).unwrap();
         for values @ [x, y] in pairs(45) {
-            let (holds, fails) = (run(&holds, &values) == 1, run(&fails, &values) == 1);
+            let holds = run(&holds, &values) == 1;
+            let fails = run(&fails, &values) == 1;
             assert!(!(if plain(x, y) { fails } else { holds }), "wrong at {values:?} in {numeration}, {precision:?}");
             assert!(!exact || holds || fails, "unsure at {values:?} in {numeration}");
         }
@@ -210,7 +214,8 @@ fn functions_of_digits() {
     let zeros = |n: i64| if n == 0 { 0 } else { i64::from(n.trailing_zeros()) };
     for offset in -2..=2 {
         let compared = |l: &mut Logic, x: &Term, y: &Term| {
-            let (x, y) = (l.tally(Tally::TrailingZeros, x), l.tally(Tally::TrailingZeros, y));
+            let x = l.tally(Tally::TrailingZeros, x);
+            let y = l.tally(Tally::TrailingZeros, y);
             l.at_most(y + offset, x)
         };
         agrees(BINARY, true, compared, |x, y| zeros(y) + offset <= zeros(x));
@@ -218,7 +223,8 @@ fn functions_of_digits() {
     for numeration in ALL {
         let sum = |n| digits(numeration, n).iter().map(|&digit| i64::from(digit)).sum::<i64>();
         let mixed = |l: &mut Logic, x: &Term, y: &Term| {
-            let (x, y) = (l.tally(Tally::DigitSum(numeration), x), l.tally(Tally::Length(numeration), y));
+            let x = l.tally(Tally::DigitSum(numeration), x);
+            let y = l.tally(Tally::Length(numeration), y);
             l.remainder(&(x - y), &3.into())
         };
         computes(numeration, true, mixed, |x, y| (sum(x) - digits(numeration, y).len() as i64).rem_euclid(3));

@@ -98,7 +98,9 @@ impl GameWords {
     }
 
     pub(crate) fn setup(&self, common: &Common) -> Result<Setup, Error> {
-        let (mut setup, mut names, mut words) = (Setup::new(load(&self.game)?), Vec::new(), self.settings.iter());
+        let mut setup = Setup::new(load(&self.game)?);
+        let mut names = Vec::new();
+        let mut words = self.settings.iter();
         while let Some(word) = words.next() {
             if word == "+" {
                 setup = setup.plus(load(words.next().ok_or_else(|| Error::input("a game must follow `+`"))?)?);

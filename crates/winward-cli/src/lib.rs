@@ -62,9 +62,11 @@ pub fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>, options: &winw
 }
 
 fn execute(Cli { command, common }: &Cli) -> Exit {
-    let (cancel, meter) = (Cancel::default(), Meter::new());
+    let cancel = Cancel::default();
+    let meter = Meter::new();
     // These wait for people, and have no partial answer to give.
-    let (switch, is_waiting) = (cancel.clone(), matches!(command, Command::Play(_) | Command::Serve(_)));
+    let switch = cancel.clone();
+    let is_waiting = matches!(command, Command::Play(_) | Command::Serve(_));
     // Without the handler Ctrl-C still ends the process, only without the partial answer.
     let _ = ctrlc::set_handler(move || {
         if is_waiting || switch.is_cancelled() {

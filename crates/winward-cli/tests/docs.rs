@@ -17,7 +17,9 @@ fn matches(expected: &[&str], found: &[&str]) -> bool {
 
 /// Returns how many commands were run.
 fn run_page(path: &Path, faults: &mut Vec<String>) -> usize {
-    let (page, folder, mut commands) = (std::fs::read_to_string(path).unwrap(), tempfile::tempdir().unwrap(), 0);
+    let page = std::fs::read_to_string(path).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut commands = 0;
     for (head, body) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         if let Some(name) = head.strip_prefix("game").map(str::trim) {
             winward::Rules::parse(name, body).unwrap_or_else(|error| panic!("{path:?}: {error}"));

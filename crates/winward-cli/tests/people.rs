@@ -16,7 +16,8 @@ fn a_title_stays_text_in_each_format() {
         "game \"=<b> & 5%_\"\nstate my_n: nat = 3\nmove take_one: my_n -= 1",
     )
     .unwrap();
-    let (in_xml, in_tex) = ("=&lt;b&gt; &amp; 5%_", r"=\textless{}b\textgreater{} \& 5\%\_");
+    let in_xml = "=&lt;b&gt; &amp; 5%_";
+    let in_tex = r"=\textless{}b\textgreater{} \& 5\%\_";
     for (command, file, written) in [
         ("tree odd.game", "a.svg", in_xml),
         ("tree odd.game", "a.tex", in_tex),

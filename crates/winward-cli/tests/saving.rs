@@ -73,7 +73,8 @@ fn each_kind_of_work_is_saved_and_then_answers_without_a_change() {
 
 #[test]
 fn a_killed_solve_resumes_and_little_memory_gives_the_same_files() {
-    let (killed, tight) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let killed = tempfile::tempdir().unwrap();
+    let tight = tempfile::tempdir().unwrap();
     for count in [2, 4, 15, 21, 28, 33] {
         let mut child = spawn(killed.path(), LARGE);
         await_files(killed.path(), count, &mut child);
@@ -101,10 +102,8 @@ fn a_sequence_is_extended() {
 
 #[test]
 fn a_number_that_outgrows_its_bits_is_saved_wider() {
-    let (place, rules) = (
-        tempfile::tempdir().unwrap(),
-        "state left: nat = 25\nstate x = [1, 1, 1]\nmove grow(k in 2..3): left -= 1; x[0] *= k",
-    );
+    let place = tempfile::tempdir().unwrap();
+    let rules = "state left: nat = 25\nstate x = [1, 1, 1]\nmove grow(k in 2..3): left -= 1; x[0] *= k";
     let game = place.path().join("grow.game");
     std::fs::write(&game, rules).unwrap();
     let command = format!("solve {} --all", game.display());
@@ -135,7 +134,8 @@ fn other_work_is_refused_and_nothing_changes() {
 
 #[test]
 fn each_damaged_file_is_named_and_is_made_again_once_deleted() {
-    let (place, command) = (tempfile::tempdir().unwrap(), "solve noughts-and-crosses --all");
+    let place = tempfile::tempdir().unwrap();
+    let command = "solve noughts-and-crosses --all";
     let truth = answer(saving(place.path(), command));
     // The lock is empty, and the empty last layer is not read once the solve is finished.
     for (path, mut bytes) in files(place.path())
@@ -204,8 +204,8 @@ fn samples_of_each_format_version_still_answer() {
         ("1/table", "--all", "counts", json!({"win": 2, "lose": 1, "draw": 53})),
         ("1/heap", "n=999 --grundy", "grundy", json!(5)),
     ] {
-        let (place, sample) =
-            (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves").join(sample));
+        let place = tempfile::tempdir().unwrap();
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves").join(sample);
         std::fs::create_dir(place.path().join("work")).unwrap();
         for entry in std::fs::read_dir(sample).unwrap().map(Result::unwrap) {
             std::fs::copy(entry.path(), place.path().join("work").join(entry.file_name())).unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::Limit;
+use crate::{Limit, Pool};
 
 /// A switch that stops every job whose budget holds it.
 #[derive(Clone, Debug, Default)]
@@ -49,14 +49,15 @@ impl Work {
     }
 }
 
-/// What a job may use. Clones share one clock, one memory account and one [`Cancel`].
+/// What a job may use. Clones share one clock, one memory account, one pool of threads and one [`Cancel`].
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
     work: Option<Arc<Work>>,
     memory: usize,
     leased: Arc<AtomicUsize>,
-    threads: usize,
+    pool: Arc<Pool>,
+    checkpoint: Option<Arc<dyn Fn() -> Result<(), Limit> + Send + Sync>>,
     cancel: Cancel,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -69,7 +70,8 @@ impl Budget {
             work: None,
             memory: usize::MAX,
             leased: Arc::default(),
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            pool: Arc::new(Pool::new(std::thread::available_parallelism().map_or(1, usize::from))),
+            checkpoint: None,
             cancel: Cancel::default(),
             listener: None,
         }
@@ -100,7 +102,7 @@ impl Budget {
     /// Uses at most `threads` threads.
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Self {
-        self.threads = threads.max(1);
+        self.pool = Arc::new(Pool::new(threads.max(1)));
         self
     }
 
@@ -109,6 +111,36 @@ impl Budget {
     pub fn with_cancel(mut self, cancel: Cancel) -> Self {
         self.cancel = cancel;
         self
+    }
+
+    /// Calls `checkpoint` at each [`Budget::check`], after any earlier one. It may hold the calling thread for as long as
+    /// it likes, which makes any job resumable, or end the job with a limit.
+    ///
+    /// The job gets threads of its own, since those that are held can serve no other.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_checkpoint(mut self, checkpoint: impl Fn() -> Result<(), Limit> + Send + Sync + 'static) -> Self {
+        let earlier = self.checkpoint.take();
+        self.checkpoint = Some(Arc::new(move || {
+            earlier.as_ref().map_or(Ok(()), |earlier| earlier())?;
+            checkpoint()
+        }));
+        self.pool = Arc::new(Pool::new(self.threads()));
+        self
+    }
+
+    /// The budget for reading off what is known, which is worth a moment even once a limit has been reached.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or_grace(&self) -> Self {
+        const GRACE: Duration = Duration::from_millis(300);
+        match self.check() {
+            Ok(()) => self.clone(),
+            Err(_) => {
+                let lifted = Self { deadline: None, work: None, cancel: Cancel::default(), ..self.clone() };
+                lifted.with_time(GRACE)
+            }
+        }
     }
 
     /// Sends progress to `listener`, from any thread.
@@ -120,6 +152,9 @@ impl Budget {
 
     /// Fails if the job must stop. It reads the clock, so call it once in some thousands of steps.
     pub fn check(&self) -> Result<(), Limit> {
+        if let Some(checkpoint) = &self.checkpoint {
+            checkpoint()?;
+        }
         if self.cancel.is_cancelled() {
             Err(Limit::Interrupted)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -132,6 +167,7 @@ impl Budget {
     }
 
     /// [`Budget::check`] for a loop of cheap steps, which passes the number of each step. It checks once in 4096.
+    #[doc(hidden)]
     #[inline]
     pub fn check_at(&self, step: u64) -> Result<(), Limit> {
         if step % (1 << 12) == (1 << 12) - 1 { self.check() } else { Ok(()) }
@@ -149,7 +185,13 @@ impl Budget {
 
     /// How many threads the job may use.
     pub fn threads(&self) -> usize {
-        self.threads
+        self.pool.size()
+    }
+
+    /// Those threads.
+    #[doc(hidden)]
+    pub fn pool(&self) -> &Pool {
+        &self.pool
     }
 
     /// Sets `bytes` aside until the lease is dropped. Take it before allocating.
@@ -172,7 +214,7 @@ impl fmt::Debug for Budget {
         f.debug_struct("Budget")
             .field("time_left", &self.time_left())
             .field("memory_left", &self.memory_left())
-            .field("threads", &self.threads)
+            .field("threads", &self.threads())
             .finish_non_exhaustive()
     }
 }

@@ -3,13 +3,19 @@
 
 mod budget;
 mod change;
+mod counts;
 mod game;
 mod halt;
 pub mod heap;
+mod measure;
 mod outcome;
+mod pool;
 
 pub use budget::{Budget, Cancel, Lease, Progress};
 pub use change::Change;
+pub use counts::Counts;
 pub use game::{Game, Moves, Step};
 pub use halt::{Halt, Limit};
+pub use measure::{Label, Measure};
 pub use outcome::{Outcome, Player};
+pub use pool::{Pool, STACK_BYTES};

@@ -51,6 +51,9 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// From the worst to the best.
+    pub const ALL: [Self; 3] = [Self::Lose, Self::Draw, Self::Win];
+
     /// The same result, seen by the opponent.
     #[must_use]
     pub fn flipped(self) -> Self {

@@ -1,15 +1,160 @@
-//! Rules as a [`winward_core::Game`]: positions packed into words, and moves found by native code.
+//! Native code for one game: making it, calling it and freeing it.
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
+#![allow(unsafe_code, reason = "calling generated code, and being called by it")]
 
-mod height;
-mod hints;
-mod layout;
-mod native;
-mod packed;
-mod sample;
-mod symmetry;
+mod arena;
+mod translate;
 
-pub use hints::{Evidence, FalseHint};
-pub use layout::Outgrown;
-pub use packed::{Native, Packed, Packing};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::Module;
+use winward_core::{Budget, Moves, Outcome};
+use winward_lang::Instance;
+use winward_pack::layout::Layout;
+use winward_pack::{Expanded, NativeMoves};
+
+use self::arena::{Arena, Service};
+
+/// What the code returns in place of a number of moves. An ending is `ENDED` less the outcome's rank.
+const ENDED: i64 = -1;
+const DECLINED: i64 = -4;
+const OUT_OF_ROOM: i64 = -5;
+
+/// The position, the room for children and for steps, how many moves fit, and the arena's cells and its [`Runtime`].
+type Entry = unsafe extern "C" fn(*const u64, *mut u64, *mut u8, usize, *mut i64, *const Runtime<'_>) -> i64;
+
+/// The [`winward_pack::Compiler`] that uses Cranelift.
+pub fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<Box<dyn NativeMoves>> {
+    Some(Box::new(Code::compile(instance, layout, budget)?))
+}
+
+struct Code {
+    entry: Entry,
+    words: usize,
+    /// The first cells of an arena, with the constant lists. It is empty if the code uses no arena.
+    constants: Vec<i64>,
+    /// Tells this code's arenas from those of other code.
+    identity: u64,
+    budget: Budget,
+    _memory: Memory,
+}
+
+struct Memory(Option<JITModule>);
+
+// SAFETY: once its code is finished, the module is only kept, to be freed through `&mut` on drop.
+unsafe impl Sync for Memory {}
+// SAFETY: freeing the module's pages does not depend on the thread that made them.
+unsafe impl Send for Memory {}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        if let Some(module) = self.0.take() {
+            // SAFETY: the only pointer into the module is `Code::entry`, which is dropped with it and never copied out.
+            unsafe { module.free_memory() }
+        }
+    }
+}
+
+struct Scratch {
+    identity: u64,
+    cells: Box<[i64]>,
+}
+
+/// What [`serve`] needs, for the length of one call of the code.
+struct Runtime<'a> {
+    cells: *mut i64,
+    budget: &'a Budget,
+}
+
+/// Does for native code what is too large or too rare to emit.
+extern "C" fn serve(runtime: &Runtime<'_>, service: i64, a: i64, b: i64, c: i64) -> i64 {
+    // SAFETY: code that calls this was given an arena of `arena::CELLS` cells, and does not touch it during the call.
+    let cells = unsafe { std::slice::from_raw_parts_mut(runtime.cells, arena::CELLS) };
+    let result = Arena { cells, budget: runtime.budget }.serve(Service::ALL[service as usize], a, b, c);
+    cells[arena::FAILED] = result.is_none().into();
+    result.unwrap_or(0)
+}
+
+impl Code {
+    /// Returns nothing if the processor is not supported, or the code would be too large to pay.
+    fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<Self> {
+        static IDENTITIES: AtomicU64 = AtomicU64::new(0);
+        let mut flags = settings::builder();
+        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false")] {
+            flags.set(name, value).ok()?;
+        }
+        let isa = cranelift_native::builder()
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()
+            .filter(|isa| isa.pointer_bits() == 64)?;
+        let (function, constants) =
+            translate::function(instance, layout, isa.frontend_config(), serve as *const () as i64, budget)?;
+        let mut memory =
+            Memory(Some(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()))));
+        let module = memory.0.as_mut()?;
+        let id = module.declare_anonymous_function(&function.signature).ok()?;
+        let defined = module.define_function(id, &mut cranelift_codegen::Context::for_function(function));
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
+        // SAFETY: `translate::function` gives the function six 64-bit arguments, one result and the C convention.
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
+        let identity = IDENTITIES.fetch_add(1, Relaxed);
+        Some(Self { entry, words: layout.words, constants, identity, budget: budget.clone(), _memory: memory })
+    }
+}
+
+impl NativeMoves for Code {
+    fn expand(&self, position: &[u64], moves: &mut Moves) -> Expanded {
+        let (children, steps, scratch) = moves.room();
+        let room = steps.len();
+        assert!(position.len() == self.words && children.len() >= room * self.words);
+        let cells = if self.constants.is_empty() { std::ptr::null_mut() } else { self.arena(scratch) };
+        let runtime = Runtime { cells, budget: &self.budget };
+        // SAFETY: the code reads `words` words of the position and writes at most `room` children and steps, for which
+        // the assertion above vouches. It uses the arena only if there are constants, and masks each index into it.
+        let result = unsafe {
+            (self.entry)(position.as_ptr(), children.as_mut_ptr(), steps.as_mut_ptr(), room, cells, &runtime)
+        };
+        match result {
+            0.. => {
+                moves.set_len(result as usize);
+                Expanded::Moves
+            }
+            DECLINED => Expanded::Declined,
+            OUT_OF_ROOM => {
+                moves.set_len(room);
+                Expanded::OutOfRoom
+            }
+            _ => {
+                moves.clear();
+                Expanded::Ended([Outcome::Lose, Outcome::Draw, Outcome::Win][(ENDED - result) as usize])
+            }
+        }
+    }
+}
+
+impl Code {
+    /// This thread's arena, emptied.
+    fn arena(&self, scratch: &mut Option<Box<dyn std::any::Any + Send>>) -> *mut i64 {
+        loop {
+            let own = scratch
+                .as_mut()
+                .and_then(|any| any.downcast_mut::<Scratch>())
+                .filter(|own| own.identity == self.identity);
+            if let Some(Scratch { cells, .. }) = own {
+                cells[arena::TOP] = self.constants.len() as i64;
+                cells[arena::STACK] = arena::STACK_START as i64;
+                return cells.as_mut_ptr();
+            }
+            let mut cells = vec![0; arena::CELLS].into_boxed_slice();
+            cells[..self.constants.len()].copy_from_slice(&self.constants);
+            *scratch = Some(Box::new(Scratch { identity: self.identity, cells }));
+        }
+    }
+}

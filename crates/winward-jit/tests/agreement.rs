@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use winward_core::{Budget, Game, Halt, Moves, Outcome, Step};
-use winward_jit::{Native, Packed, Packing};
 use winward_lang::{Instance, Rules};
+use winward_pack::{Native, Packed, Packing};
 use winward_testing::{any_rules, bundled, seeds};
 
 type Expansion = Result<(Option<Outcome>, Vec<(Vec<u64>, Step)>), String>;
@@ -25,19 +25,22 @@ fn expansion(game: &Packed, position: &[u64]) -> Expansion {
 /// Compares the two on up to `most` positions. Returns how many had no error, and how many of those native code left
 /// to the interpreter.
 fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
-    let (rules, budget) =
-        (Rules::parse("test", text).unwrap_or_else(|report| panic!("{report}\n{text}")), Budget::unlimited());
+    let rules = Rules::parse("test", text).unwrap_or_else(|report| panic!("{report}\n{text}"));
+    let budget = Budget::unlimited();
     let instance =
         Instance::new(Arc::new(rules), &[], false, &budget).unwrap_or_else(|error| panic!("{error}\n{text}"));
     let packing = |native| Packing { native, symmetry: false, horizon };
     let both = |native: &Packed, plain: &Packed| -> Result<_, Halt> {
-        let (mut open, mut seen, mut rng) =
-            (Vec::from_iter(plain.pack(instance.start())?), HashSet::new(), fastrand::Rng::with_seed(0));
-        let (mut sound, mut declined) = (0, 0);
+        let mut open = Vec::from_iter(plain.pack(instance.start())?);
+        let mut seen = HashSet::new();
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut sound = 0;
+        let mut declined = 0;
         while seen.len() < most && !open.is_empty() {
             let position = open.swap_remove(rng.usize(open.len().saturating_sub(30)..open.len()));
             if seen.insert(position.clone()) {
-                let (expected, before) = (expansion(plain, &position), native.interpreted());
+                let expected = expansion(plain, &position);
+                let before = native.interpreted();
                 assert_eq!(expansion(native, &position), expected, "\n{text}\nat {:?}", plain.unpack(&position));
                 if let Ok((_, moves)) = expected {
                     sound += 1;
@@ -50,7 +53,7 @@ fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
     };
     let with_native =
         |native: &Packed| Packed::run(&instance, [], packing(Native::Never), &budget, |plain| both(native, plain));
-    Packed::run(&instance, [], packing(Native::Always), &budget, with_native).unwrap()
+    Packed::run(&instance, [], packing(Native::Always(winward_jit::compile)), &budget, with_native).unwrap()
 }
 
 #[test]

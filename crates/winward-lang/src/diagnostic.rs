@@ -15,12 +15,14 @@ pub struct Diagnostic {
     place: Option<(Arc<Source>, Span)>,
     notes: Vec<String>,
     help: Option<String>,
+    /// Whether the rules may well be right, and only a number does not fit in 64 bits.
+    pub(crate) is_overflow: bool,
 }
 
 impl Diagnostic {
     /// A diagnostic with no place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, notes: Vec::new(), help: None }
+        Self { message: message.into(), place: None, notes: Vec::new(), help: None, is_overflow: false }
     }
 
     /// Points at `span` of `source`.
@@ -99,6 +101,12 @@ impl Report {
     /// The diagnostics.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
+    }
+
+    /// Whether all that is wrong is that a number does not fit in 64 bits.
+    #[doc(hidden)]
+    pub fn is_overflow(&self) -> bool {
+        self.0.iter().all(|diagnostic| diagnostic.is_overflow)
     }
 
     /// The text for a terminal: each message with its source line and a caret.

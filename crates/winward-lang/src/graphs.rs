@@ -17,7 +17,8 @@ pub fn reachable(edges: &[[i64; 2]], vertex: i64) -> Vec<i64> {
         next.entry(a).or_default().push(b);
         next.entry(b).or_default().push(a);
     }
-    let (mut seen, mut open) = (BTreeSet::new(), vec![vertex]);
+    let mut seen = BTreeSet::new();
+    let mut open = vec![vertex];
     while let Some(vertex) = open.pop() {
         seen.insert(vertex);
         open.extend(next.remove(&vertex).into_iter().flatten());
@@ -27,7 +28,8 @@ pub fn reachable(edges: &[[i64; 2]], vertex: i64) -> Vec<i64> {
 
 /// The cell that lies `step` from `(r, c)`, if it exists and is marked.
 fn marked_at(marked: &[Vec<bool>], (r, c): (usize, usize), step: (isize, isize)) -> Option<(usize, usize)> {
-    let (r, c) = (r.checked_add_signed(step.0)?, c.checked_add_signed(step.1)?);
+    let r = r.checked_add_signed(step.0)?;
+    let c = c.checked_add_signed(step.1)?;
     marked.get(r)?.get(c)?.then_some((r, c))
 }
 

@@ -100,7 +100,8 @@ impl Instance {
     /// The start that `settings` give, which may not be valid, without evaluating the constants again. It is a position
     /// of this game, and so is returned, only if it has the shape of this start and the params are as they are here.
     pub fn start_for(&self, settings: &[Setting], budget: &Budget) -> Result<Option<Position>, Error> {
-        let (given, meter) = (self.rules.resolve(settings)?, Meter::new(budget));
+        let given = self.rules.resolve(settings)?;
+        let meter = Meter::new(budget);
         if given
             .iter()
             .any(|(target, value)| matches!(target, Global::Constant(index) if self.constants[*index] != *value))

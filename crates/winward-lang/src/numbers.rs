@@ -51,7 +51,8 @@ fn natural(n: i64, what: &'static str) -> Result<u64, Undefined> {
 
 /// The greatest common divisor, which is never negative.
 pub fn gcd(a: i64, b: i64) -> Result<i64, Undefined> {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+    let mut a = a.unsigned_abs();
+    let mut b = b.unsigned_abs();
     while b != 0 {
         (a, b) = (b, a % b);
     }

@@ -63,7 +63,8 @@ impl Written {
         budget: &Budget,
         work: impl FnOnce(&mut Machine<'_>) -> Evaluated<T>,
     ) -> Result<T, Error> {
-        let (rules, meter) = (Rules::blank(Arc::clone(&self.0.source)), Meter::new(budget));
+        let rules = Rules::blank(Arc::clone(&self.0.source));
+        let meter = Meter::new(budget);
         Ok(work(&mut Machine::new(&rules, &[], Vec::new(), Player::First, &meter))?)
     }
 

@@ -314,7 +314,8 @@ impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
         let total = |measure: fn(&Value) -> u64, own: u64| items.iter().map(measure).fold(own, u64::saturating_add);
         // A list's own allocations take about as much as four entries.
-        let (stored, size) = (total(Value::stored, 4), total(Value::size, 1));
+        let stored = total(Value::stored, 4);
+        let size = total(Value::size, 1);
         Self(Arc::new(Entries::Items { items, stored, size }))
     }
 }

@@ -19,7 +19,8 @@ fn plays(interpreter: &Interpreter<'_>, parts: &[Position], depth: usize) -> usi
 }
 
 fn count_plays(text: &str, depth: usize) -> usize {
-    let (rules, budget) = (Rules::parse("test", text).unwrap_or_else(|report| panic!("{report}")), Budget::unlimited());
+    let rules = Rules::parse("test", text).unwrap_or_else(|report| panic!("{report}"));
+    let budget = Budget::unlimited();
     let instance = Instance::new(Arc::new(rules), &[], false, &budget).unwrap();
     plays(&Interpreter::new(&instance, &budget), std::slice::from_ref(instance.start()), depth)
 }

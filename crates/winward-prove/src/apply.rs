@@ -98,10 +98,8 @@ impl<'a> Applied<'a> {
     }
 
     fn spell(&self, branch: &Branch, of: impl Fn(Track) -> BigInt) -> String {
-        let (name, choices) = (
-            &self.checker.instance.rules().moves[branch.rule].name,
-            branch.choices.iter().map(|choice| choice.written(&|term| term.at(&of))),
-        );
+        let name = &self.checker.instance.rules().moves[branch.rule].name;
+        let choices = branch.choices.iter().map(|choice| choice.written(&|term| term.at(&of)));
         if branch.choices.is_empty() {
             name.clone()
         } else {
@@ -112,9 +110,11 @@ impl<'a> Applied<'a> {
     /// The moves of a constant place, and whether they are all. Of a range of choices that is too long to list, there
     /// is only the first that keeps `outcome`, which must be the place's.
     pub fn moves(&mut self, place: &Place, outcome: Outcome) -> Result<(Vec<Judged>, bool), Stop> {
-        let (instance, budget) = (self.checker.instance, self.budget.clone());
+        let instance = self.checker.instance;
+        let budget = self.budget.clone();
         let expansion = Lowering::new(instance, &mut self.checker.compiler.logic, place.clone(), &budget).expand()?;
-        let (mut moves, mut is_whole) = (Vec::<Judged>::new(), true);
+        let mut moves = Vec::<Judged>::new();
+        let mut is_whole = true;
         if self.checker.compiler.example(expansion.live)?.is_none() {
             return Ok((moves, true));
         }
@@ -137,17 +137,19 @@ impl<'a> Applied<'a> {
 
     /// Works with the general position, since automata read a long number faster than they are built for one.
     fn first_move(&mut self, place: &Place, outcome: Outcome) -> Result<Option<String>, Stop> {
-        let (side, numbers) =
-            (self.checker.sides[place.mover as usize % self.checker.sides.len()].clone(), self.numbers(place)?);
+        let side = self.checker.sides[place.mover as usize % self.checker.sides.len()].clone();
+        let numbers = self.numbers(place)?;
         for branch in &side.expansion.branches {
             let label =
                 if self.is_grundy { 0 } else { (if branch.again { outcome } else { outcome.flipped() }) as i64 };
             let mut parts = vec![self.checker.leads_to(self.labels, branch, &label.into())];
             // Each number that is chosen gets tracks of its own, for its positive and its negative part.
-            let (logic, mut chosen) = (&mut self.checker.compiler.logic, Vec::new());
+            let logic = &mut self.checker.compiler.logic;
+            let mut chosen = Vec::new();
             let mut named = |leaf: &Sym| match leaf {
                 Sym::Num(term) if term.as_constant().is_none() => {
-                    let (above, below) = (logic.fresh(), logic.fresh());
+                    let above = logic.fresh();
+                    let below = logic.fresh();
                     parts.push(logic.equal(Term::from(above) - below, term));
                     chosen.extend([below, above]);
                     Sym::Num(Term::from(above) - below)
@@ -160,9 +162,10 @@ impl<'a> Applied<'a> {
             };
             let all = logic.all(parts);
             let some = logic.exists(&branch.vars, all);
-            let (set, mut fixed) =
-                (self.checker.compiler.surely(some)?, BTreeMap::from_iter((0..).zip(numbers.iter().cloned())));
-            let (space, mut exists) = (self.checker.compiler.space(), true);
+            let set = self.checker.compiler.surely(some)?;
+            let mut fixed = BTreeMap::from_iter((0..).zip(numbers.iter().cloned()));
+            let space = self.checker.compiler.space();
+            let mut exists = true;
             for var in &chosen {
                 exists = exists
                     && space.least(&set, var.track(), &fixed)?.map(|least| fixed.insert(var.track(), least)).is_some();
@@ -213,8 +216,8 @@ impl<'a> Applied<'a> {
         }
         let (free, others): (Vec<_>, Vec<_>) =
             checker.vars.iter().zip(&checker.coordinates.owners).partition(|(_, owner)| family.free[**owner]);
-        let (tracks, others): (Vec<Track>, Vec<_>) =
-            (free.iter().map(|(var, _)| var.track()).collect(), others.iter().map(|(var, _)| **var).collect());
+        let tracks: Vec<Track> = free.iter().map(|(var, _)| var.track()).collect();
+        let others: Vec<_> = others.iter().map(|(var, _)| **var).collect();
         let mut count = |outcome: Outcome| {
             let is = match outcome {
                 Outcome::Draw if self.is_grundy => Formula::FALSE,

@@ -156,7 +156,8 @@ impl<'a> Attempt<'a> {
                 }
             })
         };
-        let (lose, draw) = (set(texts[0])?, set(texts[1])?);
+        let lose = set(texts[0])?;
+        let draw = set(texts[1])?;
         Ok(self.checker.compiler.space().combine(&lose, &draw, |lose, draw| if lose == 1 { 0 } else { 2 - draw })?)
     }
 
@@ -164,9 +165,10 @@ impl<'a> Attempt<'a> {
     fn extended(&mut self, family: &Family, guess: &Automaton) -> Result<Labels, Failure> {
         let space = self.checker.compiler.space().clone();
         let inside = self.set(|checker, side| {
-            let (member, logic) = (checker.member(family, side.place.mover)?.0, &mut checker.compiler.logic);
-            let (own, theirs) =
-                (checker.coordinates.terms(logic, &side.place), checker.coordinates.terms(logic, &member));
+            let member = checker.member(family, side.place.mover)?.0;
+            let logic = &mut checker.compiler.logic;
+            let own = checker.coordinates.terms(logic, &side.place);
+            let theirs = checker.coordinates.terms(logic, &member);
             let same: Vec<_> = own.into_iter().zip(theirs).map(|(own, theirs)| logic.equal(own, theirs)).collect();
             let may_move = checker.sides.len() == 1 || family.movers.contains(&side.place.mover);
             Ok(logic.all(same.into_iter().chain([may_move.into()])))

@@ -29,7 +29,8 @@ impl Conclusion<'_> {
         guessed: &Family,
         guess: &Guess,
     ) -> Result<Finding, Failure> {
-        let (question, mut states) = (self.question, self.question.statement());
+        let question = self.question;
+        let mut states = self.question.statement();
         let automaton = if let Labels::Outputs(relation) = labels {
             Some(attempt.checker.compiler.logic.automaton(relation).clone())
         } else {
@@ -87,7 +88,9 @@ impl Conclusion<'_> {
         outcome: Option<Outcome>,
         mut first: Option<String>,
     ) -> Result<Option<String>, Failure> {
-        let (oracle, family, mut samples) = (self.oracle, &self.question.family, Vec::new());
+        let oracle = self.oracle;
+        let family = &self.question.family;
+        let mut samples = Vec::new();
         for _ in 0..8 {
             let fitted = || {
                 outcome.map_or_else(
@@ -125,7 +128,8 @@ impl Conclusion<'_> {
     }
 
     fn member_at(&self, example: &[BigUint]) -> Option<Position> {
-        let (family, numbers) = (&self.question.family, small(example)?);
+        let family = &self.question.family;
+        let numbers = small(example)?;
         let free = self.oracle.free(family);
         self.oracle.member(family, &free, &free.iter().map(|&at| numbers[at]).collect::<Vec<_>>()).ok()?
     }
@@ -138,7 +142,9 @@ impl Conclusion<'_> {
         automaton: Option<&Automaton>,
         guess: &Guess,
     ) -> Result<Refutation, Failure> {
-        let (question, oracle, checker) = (self.question, self.oracle, &mut attempt.checker);
+        let question = self.question;
+        let oracle = self.oracle;
+        let checker = &mut attempt.checker;
         let free: Vec<usize> =
             oracle.free(&question.family).into_iter().filter(|&at| at < oracle.coordinates.owners.len()).collect();
         let mut found = Vec::new();
@@ -150,14 +156,16 @@ impl Conclusion<'_> {
                 (!question.is_grundy).then_some(Outcome::Lose),
                 claim,
             )?;
-            let (logic, sum) = (&mut checker.compiler.logic, checker.vars[checker.vars.len() - 1]);
+            let logic = &mut checker.compiler.logic;
+            let sum = checker.vars[checker.vars.len() - 1];
             let is_sum = logic.equal(
                 free.iter().fold(winward_automata::logic::Term::from(0), |total, &at| total + checker.vars[at]),
                 sum,
             );
             let wrong = logic.all([wrong, is_sum]);
-            let (set, mut fixed, mut order) =
-                (checker.compiler.exactly(wrong)?, std::collections::BTreeMap::new(), Vec::new());
+            let set = checker.compiler.exactly(wrong)?;
+            let mut fixed = std::collections::BTreeMap::new();
+            let mut order = Vec::new();
             for var in [sum].into_iter().chain(free.iter().map(|&at| checker.vars[at])) {
                 let Some(least) = checker.compiler.space().least(&set, var.track(), &fixed)? else { break };
                 fixed.insert(var.track(), least.clone());

@@ -15,7 +15,8 @@ use crate::samples::{Oracle, Sample};
 const MOST_LISTED: usize = 100;
 
 pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec<Position>) -> Result<Finding, Halt> {
-    let (count, family) = (positions.len(), &question.family);
+    let count = positions.len();
+    let family = &question.family;
     let samples = oracle.solved(positions, u64::MAX)?;
     if samples.len() < count {
         return Ok(Finding::Unknown { conjecture: None, reason: "some position could not be solved".into() });

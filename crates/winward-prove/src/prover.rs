@@ -4,9 +4,9 @@ use winward_automata::logic::Precision;
 use winward_automata::{Numeration, Stop};
 use winward_core::heap::Period;
 use winward_core::{Budget, Halt, Outcome};
-use winward_jit::Packing;
 use winward_lang::tree::Type;
 use winward_lang::{Formula, Instance, Position, Value};
+use winward_pack::Packing;
 use winward_structure::symbolic::{Family, Unfollowed};
 use winward_verify::listing::{self, Listing};
 use winward_verify::theorem::Theorem;
@@ -169,8 +169,10 @@ impl Prover<'_> {
     /// The families to guess about: the one asked about, all positions, and those in which one variable is free. A
     /// game with phases is often plain in the first phase alone, and the others follow from that.
     fn families(&self) -> Vec<Family> {
-        let (instance, asked) = (self.question.instance, &self.question.family);
-        let (whole, count) = (Family::whole(instance), instance.domains().len());
+        let instance = self.question.instance;
+        let asked = &self.question.family;
+        let whole = Family::whole(instance);
+        let count = instance.domains().len();
         let mut families = vec![asked.clone()];
         families.extend((*asked != whole).then(|| whole.clone()));
         let alone = |state: usize| Family {
@@ -189,7 +191,8 @@ impl Prover<'_> {
     }
 
     fn search(&mut self) -> Result<Option<Finding>, Halt> {
-        let (question, oracle) = (self.question, self.oracle);
+        let question = self.question;
+        let oracle = self.oracle;
         for (round, size) in SIZES.into_iter().enumerate() {
             let moves = size as u64 * MOVES_FOR_A_POSITION;
             for (index, family) in self.families().iter().enumerate() {
@@ -232,7 +235,8 @@ impl Prover<'_> {
     }
 
     fn by_formula(&self, family: &Family, samples: &[Sample], given: Option<&str>) -> Option<Guess> {
-        let (oracle, given) = (self.oracle, given.map(str::to_owned));
+        let oracle = self.oracle;
+        let given = given.map(str::to_owned);
         if oracle.is_grundy {
             return given.or_else(|| formula::value(oracle, family, samples)).map(Guess::Values);
         }
@@ -263,7 +267,8 @@ impl Prover<'_> {
 
     /// The numerations that the rules and the formulas need, or else those that might do.
     fn numerations(&self, guess: Option<&Guess>) -> Vec<Numeration> {
-        let (instance, budget) = (self.oracle.instance, self.oracle.budget);
+        let instance = self.oracle.instance;
+        let budget = self.oracle.budget;
         let Ok(Attempt { mut checker, .. }) = Attempt::new(instance, Numeration::Base(2), PRECISIONS[0], budget) else {
             return vec![Numeration::Base(2)];
         };
@@ -297,7 +302,8 @@ impl Prover<'_> {
             return Ok(None);
         }
         self.tried.push((family.clone(), guess.clone()));
-        let (numerations, oracle) = (self.numerations(Some(&guess)), self.oracle);
+        let numerations = self.numerations(Some(&guess));
+        let oracle = self.oracle;
         for (precision, numeration) in PRECISIONS
             .into_iter()
             .flat_map(|precision| numerations.iter().map(move |&numeration| (precision, numeration)))

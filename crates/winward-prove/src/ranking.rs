@@ -13,7 +13,8 @@ pub(crate) type Drops = BTreeSet<Vec<i64>>;
 /// Adds the drops of the first moves of `position`.
 pub(crate) fn observe(oracle: &Oracle<'_>, position: &Position, drops: &mut Drops) -> Result<(), Error> {
     const MOST_MOVES: usize = 2000;
-    let (before, mut seen) = (oracle.coordinates.of(position), 0);
+    let before = oracle.coordinates.of(position);
+    let mut seen = 0;
     if oracle.interpreter.written_ending(position)?.is_some() {
         return Ok(());
     }
@@ -34,7 +35,8 @@ fn weigh(weights: &[i32], drop: &[i64]) -> i64 {
 
 /// Weighted sums, of which each move lowers the first that it changes. Plain ones are tried first.
 pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops) -> Option<Vec<Vec<i32>>> {
-    let (owners, bounds) = (&oracle.coordinates.owners, &oracle.coordinates.bounds);
+    let owners = &oracle.coordinates.owners;
+    let bounds = &oracle.coordinates.bounds;
     let weights = |weight: &dyn Fn(usize) -> i32| (0..bounds.len()).map(weight).collect::<Vec<_>>();
     let mut plain = vec![weights(&|at| bounds[at].is_none().into())];
     for state in 0..oracle.instance.domains().len() {
@@ -50,7 +52,8 @@ pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops) -> Option<Vec<Vec<i32>>> {
                 .map(|sign| weights(&|at| sign * i32::from(at == own))),
         );
     }
-    let (mut open, mut ranking): (Vec<&Vec<i64>>, _) = (drops.iter().collect(), Vec::new());
+    let mut open: Vec<&Vec<i64>> = drops.iter().collect();
+    let mut ranking = Vec::new();
     while !open.is_empty() {
         let lowered = |weights: &Vec<i32>| {
             open.iter().try_fold(0, |count, drop| {

@@ -1,8 +1,8 @@
 //! Small positions and their true labels, to guess from.
 
 use winward_core::{Budget, Halt, Lease, Limit};
-use winward_jit::{Packed, Packing};
 use winward_lang::{Instance, Interpreter, Position};
+use winward_pack::{Packed, Packing};
 use winward_solve::general::solve_starts_within;
 use winward_solve::impartial::search::{GrundySearch, Stop};
 use winward_solve::impartial::whole::Whole;
@@ -84,7 +84,9 @@ impl<'a> Oracle<'a> {
         let free = self.free(family);
         let (numbers, turns) = free.split_at(free.len() - usize::from(family.movers.len() > 1));
         let bounds: Vec<u64> = numbers.iter().map(|&at| self.coordinates.bounds[at].unwrap_or(u64::MAX)).collect();
-        let (mut all, mut tried, mut lease) = (Vec::new(), 0, self.lease(0)?);
+        let mut all = Vec::new();
+        let mut tried = 0;
+        let mut lease = self.lease(0)?;
         for sum in 0..=bounds.iter().fold(0, |sum: u64, &bound| sum.saturating_add(bound)) {
             let before = all.len();
             let is_whole = with_sum(&bounds, sum, &mut Vec::new(), &mut |values| {
@@ -117,8 +119,8 @@ impl<'a> Oracle<'a> {
             let keys: Vec<Option<Vec<u64>>> =
                 positions.iter().map(|position| game.pack(position)).collect::<Result<_, _>>()?;
             if self.is_grundy {
-                let (mut search, mut whole) =
-                    (GrundySearch::new(winward_core::Game::words(game)), Whole::new(game, moves));
+                let mut search = GrundySearch::new(winward_core::Game::words(game));
+                let mut whole = Whole::new(game, moves);
                 let value =
                     |key: &Option<Vec<u64>>| match key.as_ref().map(|key| search.value(&mut whole, key, self.budget)) {
                         Some(Ok(value)) => Ok(Some(value as i64)),

@@ -35,7 +35,8 @@ fn joiner_wins(edges: &[[u8; 2]], owned: u16, open: u16, is_her_turn: bool) -> b
 
 #[test]
 fn switching_games_on_random_graphs_are_solved_with_trees_that_check() {
-    let (budget, mut outcomes) = (Budget::unlimited(), [[0; 2]; 2]);
+    let budget = Budget::unlimited();
+    let mut outcomes = [[0; 2]; 2];
     for seed in seeds(300) {
         let mut rng = Rng::with_seed(seed);
         let vertices = rng.u8(3..7);
@@ -65,7 +66,8 @@ fn opening(
     find: fn(&Instance, &Budget) -> Result<Option<Mirror>, winward_lang::Error>,
     text: &str,
 ) -> Option<Option<String>> {
-    let (game, budget) = (instance(text), Budget::unlimited());
+    let game = instance(text);
+    let budget = Budget::unlimited();
     let mirror = find(&game, &budget).unwrap()?;
     Some(check(mirror, &Game::new(game), &budget).unwrap().opening.clone())
 }
@@ -125,7 +127,8 @@ fn a_ring_is_mirrored_by_its_half_turn_unless_opposite_cells_touch() {
 fn a_periodic_formula_gives_back_its_table() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..200 {
-        let (preperiod, period) = (rng.usize(..6), rng.usize(1..9));
+        let preperiod = rng.usize(..6);
+        let period = rng.usize(1..9);
         let values: Vec<i64> = (0..preperiod + period).map(|_| rng.i64(0..3)).collect();
         let is_lost: Vec<bool> = values.iter().map(|&value| value == 0).collect();
         let place = |n: usize| if n < preperiod { n } else { preperiod + (n - preperiod) % period };

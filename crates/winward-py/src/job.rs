@@ -57,8 +57,10 @@ pub(crate) fn run<T: Send>(
     limits: &Limits,
     work: impl FnOnce(&Options) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let (cancel, (alive, ended)) = (Cancel::default(), mpsc::channel::<()>());
-    let (options, ended) = (limits.options()?.cancel(cancel.clone()), Mutex::new(ended));
+    let cancel = Cancel::default();
+    let (alive, ended) = mpsc::channel::<()>();
+    let options = limits.options()?.cancel(cancel.clone());
+    let ended = Mutex::new(ended);
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
             let _alive = alive;

@@ -202,14 +202,12 @@ impl Table {
 
     /// Each column of numbers as one buffer of native 64-bit integers, with -1 for what is missing.
     fn columns<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyBytes>)> {
-        let (table, fields): (_, [(&str, fn(&Row) -> Option<u64>); 3]) = (
-            &self.0,
-            [
-                ("outcome", |row| row.outcome.map(|outcome| outcome as u64)),
-                ("grundy", |row| row.grundy),
-                ("remoteness", |row| row.remoteness),
-            ],
-        );
+        let table = &self.0;
+        let fields: [(&str, fn(&Row) -> Option<u64>); 3] = [
+            ("outcome", |row| row.outcome.map(|outcome| outcome as u64)),
+            ("grundy", |row| row.grundy),
+            ("remoteness", |row| row.remoteness),
+        ];
         let columns = py.detach(|| {
             let names = table.range_names();
             let mut columns: Vec<(String, Vec<u8>)> = names

@@ -23,7 +23,8 @@ impl Index {
     pub(crate) const MOST: usize = (1 << 31) - 1;
 
     pub(crate) fn new(words: usize, extra_bytes: usize, budget: &Budget) -> Result<Self, Limit> {
-        let (lease, budget) = (budget.lease(0)?, budget.clone());
+        let lease = budget.lease(0)?;
+        let budget = budget.clone();
         Ok(Self { words, len: 0, keys: Vec::new(), slots: vec![0; 64], extra_bytes, lease, budget })
     }
 

@@ -9,4 +9,3 @@ mod index;
 mod keys;
 mod prefetch;
 pub mod saved;
-mod workers;

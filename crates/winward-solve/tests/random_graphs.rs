@@ -82,8 +82,8 @@ impl Graph {
     }
 
     fn reachable(&self, starts: usize) -> Vec<usize> {
-        let (mut all, mut seen): (Vec<_>, Vec<_>) =
-            ((0..starts).collect(), (0..self.nodes.len()).map(|id| id < starts).collect());
+        let mut all: Vec<_> = (0..starts).collect();
+        let mut seen: Vec<_> = (0..self.nodes.len()).map(|id| id < starts).collect();
         let mut next = 0;
         while let Some(node) = all.get(next).map(|&id| &self.nodes[id]) {
             all.extend(
@@ -95,7 +95,8 @@ impl Graph {
     }
 
     fn assert_solved(&self, solution: &Solution, starts: usize) {
-        let (naive, reachable) = (self.naive(), self.reachable(starts));
+        let naive = self.naive();
+        let reachable = self.reachable(starts);
         for &id in &reachable {
             let verdict = solution.verdict(self, &self.key(id));
             assert_eq!((verdict.outcome, verdict.remoteness), (Some(naive[id].0), naive[id].1), "{solution:?}");
@@ -129,7 +130,8 @@ impl Game for Graph {
 
 fn graphs(count: u64) -> impl Iterator<Item = (Graph, Kind, Rng)> {
     (0..count).map(|seed| {
-        let (mut rng, kind) = (Rng::with_seed(seed), [Kind::Graded, Kind::Acyclic, Kind::Cyclic][seed as usize % 3]);
+        let mut rng = Rng::with_seed(seed);
+        let kind = [Kind::Graded, Kind::Acyclic, Kind::Cyclic][seed as usize % 3];
         let width = rng.usize(1..7);
         (Graph::random(&mut rng, kind, width), kind, rng)
     })
@@ -163,7 +165,8 @@ fn large_graphs_are_solved_alike_on_any_number_of_threads() {
 #[test]
 fn search_finds_the_outcome_and_a_move_that_keeps_it() {
     for (graph, ..) in graphs(3000) {
-        let (solution, naive) = (solve_starts(&graph, &graph.key(0), &Budget::unlimited()).unwrap(), graph.naive());
+        let solution = solve_starts(&graph, &graph.key(0), &Budget::unlimited()).unwrap();
+        let naive = graph.naive();
         let known = |id: usize| solution.verdict(&graph, &graph.key(id)).outcome;
         assert_eq!(known(0), Some(naive[0].0));
         assert!((0..graph.nodes.len()).all(|id| known(id).is_none_or(|outcome| outcome == naive[id].0)));
@@ -180,7 +183,8 @@ fn search_finds_the_outcome_and_a_move_that_keeps_it() {
 fn what_is_reported_under_a_horizon_holds_beyond_it() {
     let mut reported = 0;
     for (whole, _, mut rng) in graphs(3000) {
-        let (graph, naive) = (Graph { horizon: rng.usize(1..=whole.nodes.len()), ..whole.clone() }, whole.naive());
+        let graph = Graph { horizon: rng.usize(1..=whole.nodes.len()), ..whole.clone() };
+        let naive = whole.naive();
         for solve in [solve_all, solve_starts] {
             let solution = solve(&graph, &graph.key(0), &Budget::unlimited()).unwrap();
             assert!(solution.verdict(&graph, &graph.key(0)).outcome.is_some() || solution.limit().is_some());

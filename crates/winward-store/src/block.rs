@@ -23,7 +23,9 @@ fn checksum(bytes: &[u8]) -> u64 {
 
 impl FromIterator<u64> for Block {
     fn from_iter<I: IntoIterator<Item = u64>>(numbers: I) -> Self {
-        let (mut plain, mut buffer, mut count) = (Vec::new(), [0; 10], 0);
+        let mut plain = Vec::new();
+        let mut buffer = [0; 10];
+        let mut count = 0;
         for number in numbers {
             let len = number.encode_var(&mut buffer);
             plain.extend_from_slice(&buffer[..len]);
@@ -70,7 +72,8 @@ impl Label {
         let plain =
             lz4_flex::block::decompress(Some(bytes).filter(|bytes| self.fits(bytes))?, self.plain_bytes as usize)
                 .ok()?;
-        let (mut numbers, mut rest) = (Vec::with_capacity(self.numbers as usize), &plain[..]);
+        let mut numbers = Vec::with_capacity(self.numbers as usize);
+        let mut rest = &plain[..];
         for _ in 0..self.numbers {
             let (number, len) = u64::decode_var(rest)?;
             numbers.push(number);

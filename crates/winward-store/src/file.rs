@@ -107,9 +107,11 @@ impl Reader {
             return Ok(None);
         };
         let index_start = len - TRAILER_BYTES - index.bytes;
-        let (words, mut next) = (self.decode(index_start, index)?, HEADER_BYTES);
+        let words = self.decode(index_start, index)?;
+        let mut next = HEADER_BYTES;
         let placed = |&words: &[u64; 4]| {
-            let (start, label) = (next, Label::from_words(words)?);
+            let start = next;
+            let label = Label::from_words(words)?;
             next = next.checked_add(label.bytes)?;
             Some((start, label))
         };
@@ -117,7 +119,8 @@ impl Reader {
     }
 
     fn bytes(&self, start: u64, len: u64) -> Result<Vec<u8>, Error> {
-        let (mut file, mut bytes) = (self.file.lock().unwrap_or_else(PoisonError::into_inner), vec![0; len as usize]);
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = vec![0; len as usize];
         file.seek(SeekFrom::Start(start))
             .and_then(|_| file.read_exact(&mut bytes))
             .map_err(Error::reading(&self.path))?;

@@ -9,7 +9,8 @@ use winward_testing::{Spelling, bundled_game, instance, respelt};
 
 /// `fact` must hold of the bundled game in each spelling, and not after any one of `spoilers`, which replace its text.
 fn assert_fact(name: &str, fact: impl Fn(&Instance, &Budget) -> bool, spoilers: &[(&str, &str)]) {
-    let (text, budget) = (bundled_game(name), Budget::unlimited());
+    let text = bundled_game(name);
+    let budget = Budget::unlimited();
     for other in Spelling::OTHERS.into_iter().filter_map(|spelling| respelt(&text, spelling)).chain([text.clone()]) {
         assert!(fact(&instance(&other), &budget), "{other}");
     }

@@ -247,7 +247,8 @@ impl Generator {
     }
 
     fn fill(&mut self, pattern: &str, depth: usize) -> String {
-        let (variable, outer) = (self.name(), self.names.len());
+        let variable = self.name();
+        let outer = self.names.len();
         let mut piece = |symbol: char| match symbol {
             'N' => self.expression(Number, depth),
             'B' => self.expression(Boolean, depth),
@@ -271,7 +272,8 @@ impl Generator {
         self.scoped(&[], |this| {
             let mut choices = Vec::new();
             for _ in 0..this.rng.usize(..3) {
-                let (name, (list, entry)) = (this.name(), this.pick(&[(List, Number), (List, Number), (Grid, List)]));
+                let name = this.name();
+                let (list, entry) = this.pick(&[(List, Number), (List, Number), (Grid, List)]);
                 choices.push(format!("{name} in {}", this.expression(list, 1)));
                 this.names.push((name, entry, true));
             }
@@ -287,7 +289,8 @@ impl Generator {
     }
 
     fn statement(&mut self, level: usize) -> String {
-        let (name, indent) = (self.name(), "    ".repeat(level));
+        let name = self.name();
+        let indent = "    ".repeat(level);
         match self.rng.u8(..if level < 3 { 13 } else { 8 }) {
             0 | 1 => {
                 let ty = self.pick(&[Number, Boolean, List, Grid]);
@@ -340,7 +343,8 @@ impl Generator {
                 self.scoped(&[(&name, Number)], |this| this.block(level + 1))
             ),
             11 => {
-                let (pairs, second) = (self.fill("[[I, N], [N, 1]]", 0), self.name());
+                let pairs = self.fill("[[I, N], [N, 1]]", 0);
+                let second = self.name();
                 format!(
                     "for {name}, {second} in {pairs}:\n{}",
                     self.scoped(&[(&name, Number), (&second, Number)], |this| this.block(level + 1))

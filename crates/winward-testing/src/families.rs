@@ -70,7 +70,8 @@ fn heap(rng: &mut Rng) -> Game {
 }
 
 fn splitting_heap(rng: &mut Rng) -> Game {
-    let (take, least) = (rng.u8(..3), rng.u8(1..3));
+    let take = rng.u8(..3);
+    let least = rng.u8(1..3);
     let guard = rarely(rng, &[" if 2 * a != n", " if a < 4", " if n % 2 == 0"]);
     let mut rules = format!(
         "state n: nat = {}\nmove cut(a in {least}..n - {}){guard}: split n into a, n - {take} - a\n",
@@ -165,7 +166,8 @@ fn placements(rng: &mut Rng) -> Game {
         &[[0, 0], [1, 1]],
         &[[0, 0], [0, 1], [0, 2]],
     ];
-    let (rows, cols) = (rng.u8(2..5), rng.u8(3..5));
+    let rows = rng.u8(2..5);
+    let cols = rng.u8(3..5);
     let mut rules = format!("state board: 0..1 = grid({rows}, {cols})\n");
     let is_cram = rng.u8(..3) == 0;
     for index in 0..if is_cram { 2 } else { rng.usize(1..4) } {
@@ -282,7 +284,8 @@ fn claims(rng: &mut Rng) -> Game {
     rules += &format!(
         "move claim(r in 0..{rows} - 1, c in 0..{cols} - 1) if board[r][c] == 0{guard}: board[r][c] = mover\n"
     );
-    let (cells, length) = (pick(rng, &["hex", "hex", "square"]), rng.u8(2..4));
+    let cells = pick(rng, &["hex", "hex", "square"]);
+    let length = rng.u8(2..4);
     rules += &match rng.u8(..4) {
         0 => {
             shuffled(rng, vec![format!("other wins if line(board, other, {length})"), "draw if stuck".into()])

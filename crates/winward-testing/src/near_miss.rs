@@ -22,7 +22,8 @@ pub fn near_misses(text: &str, rng: &mut Rng) -> Vec<String> {
     let is_untouched = some_number_is_as_at_the_start(&instance, rng);
     let winners = ["draw", "mover wins", "other wins", "first wins", "second wins"];
     for condition in ["stuck".to_owned(), format!("not {is_untouched}"), format!("stuck and {is_untouched}")] {
-        let (winner, place) = (rng.choice(winners).unwrap(), rng.usize(..=plain.endings.len()));
+        let winner = rng.choice(winners).unwrap();
+        let place = rng.usize(..=plain.endings.len());
         change(&mut |game| game.endings.insert(place, format!("{winner} if {condition}")));
     }
     change(&mut |game| game.endings.reverse());

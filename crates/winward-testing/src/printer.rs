@@ -153,7 +153,8 @@ impl Printer<'_> {
 
     fn state(&self, index: usize) -> String {
         let state = &self.rules.states[index];
-        let (name, start) = (&state.name, self.expression(&state.start));
+        let name = &state.name;
+        let start = self.expression(&state.start);
         let domain = match &state.domain {
             DeclaredDomain::Implied => String::new(),
             DeclaredDomain::Nat => ": nat".into(),

@@ -23,7 +23,8 @@ pub struct Listing {
 
 /// The valid positions of `family` in dictionary order, unless there are too many.
 pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Result<Option<Vec<Position>>, Unfollowed> {
-    let (coordinates, interpreter) = (Coordinates::new(instance), Interpreter::new(instance, budget));
+    let coordinates = Coordinates::new(instance);
+    let interpreter = Interpreter::new(instance, budget);
     let size = |(&owner, bound): (&usize, &Option<u64>)| {
         if family.free[owner] { bound.and_then(|bound| bound.checked_add(1)) } else { Some(1) }
     };
@@ -35,11 +36,9 @@ pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Resul
     else {
         return Ok(None);
     };
-    let (mut all, mut numbers, _lease) = (
-        Vec::new(),
-        vec![0; sizes.len()],
-        budget.lease(count as usize * (128 + 48 * sizes.len())).map_err(Error::from)?,
-    );
+    let mut all = Vec::new();
+    let mut numbers = vec![0; sizes.len()];
+    let _lease = budget.lease(count as usize * (128 + 48 * sizes.len())).map_err(Error::from)?;
     for _ in 0..count {
         budget.check().map_err(Error::from)?;
         let position = family.follow(&interpreter, coordinates.position(&numbers))?;
@@ -100,8 +99,11 @@ struct Graph(Vec<(Player, Option<Outcome>, Vec<(usize, bool)>)>);
 impl Graph {
     /// All that can be reached from `starts`, and their numbers.
     fn new(instance: &Instance, starts: &[Position], budget: &Budget) -> Result<(Self, Vec<usize>), Rejection> {
-        let (interpreter, mut lease) = (Interpreter::new(instance, budget), budget.lease(0)?);
-        let (mut queue, mut numbers, mut nodes) = (Vec::new(), FxHashMap::default(), Vec::new());
+        let interpreter = Interpreter::new(instance, budget);
+        let mut lease = budget.lease(0)?;
+        let mut queue = Vec::new();
+        let mut numbers = FxHashMap::default();
+        let mut nodes = Vec::new();
         let mut number = |mut position: Position, queue: &mut Vec<Position>| {
             position.mover = if instance.rules().is_impartial() { Player::First } else { position.mover };
             *numbers.entry(position).or_insert_with_key(|position| {
@@ -140,8 +142,8 @@ impl Graph {
                 .endless
                 .map_or(Outcome::Draw, |winner| if winner == mover { Outcome::Win } else { Outcome::Lose })
         };
-        let (mut values, mut has_changed): (Vec<Outcome>, _) =
-            (self.0.iter().map(|node| endless(node.0)).collect(), true);
+        let mut values: Vec<Outcome> = self.0.iter().map(|node| endless(node.0)).collect();
+        let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             budget.check()?;
             for number in (0..self.0.len()).rev().chain(0..self.0.len()) {
@@ -160,7 +162,8 @@ impl Graph {
             ending.is_none_or(|ending| ending == Outcome::Lose) && moves.iter().all(|next| !next.1)
         };
         ensure(self.0.iter().all(is_regular), "an ending is no loss, or a move is `again`")?;
-        let (mut values, mut has_changed) = (vec![None; self.0.len()], true);
+        let mut values = vec![None; self.0.len()];
+        let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             budget.check()?;
             for number in (0..self.0.len()).rev().chain(0..self.0.len()) {

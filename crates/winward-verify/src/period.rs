@@ -121,7 +121,8 @@ pub fn misstated(
             Lowering::new(instance, &mut logic, Place { state: vec![Sym::Num(heap)], mover: Player::First }, budget);
         lowering.evaluate(&formula.expr).map(|value| (value, lowering.fault()))
     };
-    let ((earlier, _), (later, fault)) = (at(Term::from(n) - period.period as i64)?, at(n.into())?);
+    let (earlier, _) = at(Term::from(n) - period.period as i64)?;
+    let (later, fault) = at(n.into())?;
     let is_same = match (earlier, &later) {
         (Sym::Num(a), Sym::Num(b)) => logic.equal(a, b),
         (Sym::Bool(a), Sym::Bool(b)) => logic.iff(a, *b),
@@ -152,7 +153,10 @@ pub fn misstated(
 /// Call a value common if it has an odd number of ones under some mask. The sum of two common values is not common, so
 /// only splits with a rare part can reach a common one. Any mask gives the right values; a good one gives them fast.
 fn values(moves: &HeapRules, len: usize, budget: &Budget) -> Result<Vec<u32>, Rejection> {
-    let (mut values, mut rare, mut mask, mut seen) = (Vec::<u32>::new(), Vec::new(), 0, vec![false; 2]);
+    let mut values = Vec::<u32>::new();
+    let mut rare = Vec::new();
+    let mut mask = 0;
+    let mut seen = vec![false; 2];
     let is_common = |value: usize, mask: usize| (value & mask).count_ones() % 2 == 1;
     let unsplit = HeapRules { splits: Vec::new(), ..moves.clone() };
     for n in 0..len {
@@ -170,7 +174,8 @@ fn values(moves: &HeapRules, len: usize, budget: &Budget) -> Result<Vec<u32>, Re
         let sum = |[a, b]: [usize; 2]| (values[a] ^ values[b]) as usize;
         unsplit.options(n).for_each(|parts| seen[sum(parts)] = true);
         for split in moves.splits.iter().filter(|split| n >= split.take) {
-            let (total, smaller) = (n - split.take, split.smaller(n));
+            let total = n - split.take;
+            let smaller = split.smaller(n);
             let parts = rare
                 .iter()
                 .take_while(|&&heap| heap <= total)

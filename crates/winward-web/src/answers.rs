@@ -55,7 +55,8 @@ fn parse(request: &Request, _: &Options) -> Result<Value, Error> {
 
 fn position(request: &Request, options: &Options) -> Result<Value, Error> {
     let position = request.setup()?.position(options)?;
-    let (picture, mut moves) = (position.picture(options)?, position.targets(MOST_MOVES + 1, options)?);
+    let picture = position.picture(options)?;
+    let mut moves = position.targets(MOST_MOVES + 1, options)?;
     let has_more = moves.split_off(MOST_MOVES.min(moves.len())).len() == 1;
     let moves: Vec<_> =
         moves.into_iter().map(|(spelling, target)| json!({"move": spelling, "target": target})).collect();
@@ -66,7 +67,8 @@ fn position(request: &Request, options: &Options) -> Result<Value, Error> {
 }
 
 fn solve(request: &Request, options: &Options) -> Result<Value, Error> {
-    let (setup, ask) = (request.setup()?, Ask::new().moves(true));
+    let setup = request.setup()?;
+    let ask = Ask::new().moves(true);
     let mut answer = setup.solve(&ask.remoteness(true), &options.clone().time(FOR_REMOTENESS))?;
     if answer.limit.is_some() {
         let plain = setup.solve(&Ask::new(), &options.clone().time(FOR_REMOTENESS))?;
@@ -75,8 +77,8 @@ fn solve(request: &Request, options: &Options) -> Result<Value, Error> {
             .unwrap_or(plain);
     }
     let judged = |judged: &winward::JudgedMove| json!({"move": judged.spelling, "outcome": judged.outcome.map_or("unknown", Outcome::word), "remoteness": judged.remoteness});
-    let (moves, verdict): (Vec<_>, _) =
-        (answer.moves.iter().flatten().take(MOST_MOVES).map(judged).collect(), answer.verdict());
+    let moves: Vec<_> = answer.moves.iter().flatten().take(MOST_MOVES).map(judged).collect();
+    let verdict = answer.verdict();
     let mut json = answer.to_json();
     (json["moves"], json["verdict"]) = (json!(moves), json!(verdict));
     Ok(json)
@@ -97,7 +99,9 @@ fn choose(request: &Request, options: &Options) -> Result<Value, Error> {
 
 fn table(request: &Request, options: &Options) -> Result<Value, Error> {
     let mut table = request.start()?.table(&Ask::new().grundy(request.grundy), &Selection::new(), options)?;
-    let (svg, csv, rows) = (table.plot().ok().map(|plot| plot.to_svg()), table.to_csv(), table.rows.len());
+    let svg = table.plot().ok().map(|plot| plot.to_svg());
+    let csv = table.to_csv();
+    let rows = table.rows.len();
     table.rows.truncate(MOST_ROWS);
     let mut json = table.to_json();
     (json["svg"], json["csv"], json["text"], json["more"]) =

@@ -73,13 +73,16 @@ impl Jobs {
         let time = seconds
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
             .map_or(self.limits.time, |time| time.min(self.limits.time));
-        let (cancel, jobs, key) = (CancelOnDrop(Cancel::default()), Arc::clone(&self), name.clone());
+        let cancel = CancelOnDrop(Cancel::default());
+        let jobs = Arc::clone(&self);
+        let key = name.clone();
         let options =
             Options::new().time(time).memory(self.limits.memory).cancel(cancel.0.clone()).progress(move |progress| {
                 jobs.reports().insert(key.clone(), progress);
             });
         let result = tokio::task::spawn_blocking(move || {
-            let (_place, result) = (place, work(&options).map(|answer| answer.to_string()));
+            let _place = place;
+            let result = work(&options).map(|answer| answer.to_string());
             self.reports().remove(&name);
             result
         });

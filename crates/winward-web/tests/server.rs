@@ -65,7 +65,8 @@ fn the_page_is_served_with_its_policy_and_no_other_file_is() {
 #[test]
 fn only_the_servers_own_host_and_origin_are_answered() {
     let server = server();
-    let (host, port) = (server.host(), server.0.port());
+    let host = server.host();
+    let port = server.0.port();
     for (headers, status) in [
         (format!("Host: localhost:{port}"), 200),
         (format!("{host}\r\nOrigin: http://{}", server.0), 200),

@@ -23,7 +23,8 @@ fn play(
     list: &[BigRational],
     mut opponent: impl FnMut(&BigRational, &BigRational, &BigRational) -> BigRational,
 ) -> Vec<[BigRational; 2]> {
-    let (mut low, mut high) = (fraction(0, 1), fraction(1, 1));
+    let mut low = fraction(0, 1);
+    let mut high = fraction(1, 1);
     let round = |listed: &BigRational| {
         let raised = opponent(&low, &high, listed);
         assert!(low < raised && raised < high, "the first player's move is not legal");

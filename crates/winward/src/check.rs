@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use serde_json::json;
 use winward_core::{Budget, Halt};
-use winward_jit::{Evidence, Packed, Packing};
 use winward_lang::{Instance, Interpreter};
+use winward_pack::{Evidence, Packed, Packing};
 use winward_solve::general::{Finiteness, finiteness};
 
 use crate::solve::{limit_word, search};
@@ -127,8 +127,9 @@ fn spellings<'a>(
     places: impl Iterator<Item = &'a usize>,
     budget: &Budget,
 ) -> Result<Vec<String>, Error> {
-    let (interpreter, mut position, mut spelt) =
-        (Interpreter::new(instance, budget), instance.start().clone(), Vec::new());
+    let interpreter = Interpreter::new(instance, budget);
+    let mut position = instance.start().clone();
+    let mut spelt = Vec::new();
     for &place in places {
         let mut places = 0..place;
         interpreter.each_move(&position.clone(), |next| {

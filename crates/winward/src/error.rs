@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use winward_core::{Halt, Limit};
-use winward_jit::FalseHint;
 use winward_lang::{Diagnostic, Report};
+use winward_pack::FalseHint;
 
 /// Why a question got no answer.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -42,7 +42,8 @@ fn from_json(json: &serde_json::Value) -> Result<Value, &serde_json::Value> {
 fn whole_number(text: &str) -> Option<i64> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let (exponent, digits) = (exponent.parse::<u32>().ok()?, fraction.trim_end_matches('0'));
+    let exponent = exponent.parse::<u32>().ok()?;
+    let digits = fraction.trim_end_matches('0');
     let is_doubtful =
         if exponent == 0 { fraction.len() == 3 && mantissa == text } else { exponent > 10 && !digits.is_empty() };
     let scale = 10i64.checked_pow(exponent.checked_sub(digits.len().try_into().ok()?)?)?;
@@ -59,7 +60,8 @@ fn is_datum(cell: &str) -> bool {
 
 /// The cells of a line. Where any mark divides them, spaces do not.
 fn cells(line: &str) -> Vec<String> {
-    let (mark, mut is_quoted) = (['\t', ';', '|', ','].into_iter().find(|&mark| line.contains(mark)), false);
+    let mark = ['\t', ';', '|', ','].into_iter().find(|&mark| line.contains(mark));
+    let mut is_quoted = false;
     let divides = |letter: char| {
         is_quoted ^= letter == '"';
         !is_quoted && mark.map_or(letter.is_whitespace(), |mark| letter == mark)

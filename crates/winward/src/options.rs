@@ -5,10 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use winward_core::{Budget, Cancel, Progress};
-use winward_jit::{Native, Packing};
+use winward_pack::{Native, Packing};
 
 use crate::Method;
 use crate::saved::Save;
+
+#[cfg(feature = "native")]
+const NATIVE: Native = Native::OnceWarm(winward_jit::compile);
+#[cfg(not(feature = "native"))]
+const NATIVE: Native = Native::Never;
 
 /// Limits and switches for a question. They may leave an answer unknown, but never change one.
 #[derive(Clone, Debug)]
@@ -30,7 +35,7 @@ impl Options {
     pub fn new() -> Self {
         Self {
             budget: Budget::unlimited().with_memory(crate::machine::default_memory()),
-            packing: Packing::default(),
+            packing: Packing { native: NATIVE, ..Packing::default() },
             method: None,
             save: None,
         }
@@ -91,7 +96,7 @@ impl Options {
     /// Whether to use the interpreter alone, and no native code.
     #[must_use]
     pub fn interpret(mut self, interpret: bool) -> Self {
-        self.packing.native = if interpret { Native::Never } else { Native::Auto };
+        self.packing.native = if interpret { Native::Never } else { NATIVE };
         self
     }
 

@@ -75,7 +75,8 @@ impl Position {
         seed: u64,
         options: &Options,
     ) -> Result<Option<Choice>, Error> {
-        let (mut rng, thinking) = (fastrand::Rng::with_seed(seed), options.clone().time(patience));
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let thinking = options.clone().time(patience);
         if self.ending(options)?.is_some() {
             return Ok(None);
         } else if level == Level::Easy || level == Level::Medium && rng.bool() {
@@ -152,9 +153,13 @@ impl Position {
         options: &Options,
     ) -> Result<(Vec<Mistake>, bool), Error> {
         let solve = |position: &Position| position.solve(&Ask::new(), &options.clone().time(patience));
-        let (mut position, mut answer, mut mistakes, mut is_whole) = (self.clone(), solve(self)?, Vec::new(), true);
+        let mut position = self.clone();
+        let mut answer = solve(self)?;
+        let mut mistakes = Vec::new();
+        let mut is_whole = true;
         for (played, number) in moves.iter().zip(1..) {
-            let (player, next) = (position.mover(), position.play(played, options)?);
+            let player = position.mover();
+            let next = position.play(played, options)?;
             let before = std::mem::replace(&mut answer, solve(&next)?);
             match (
                 before.outcome,

@@ -20,8 +20,8 @@ pub struct Position {
 
 impl Position {
     pub(crate) fn new(parts: Vec<Instance>, mover: Player, misere: bool) -> Self {
-        let (misere, is_sum) =
-            (misere || parts.iter().any(Instance::is_misere), parts.len() > 1 || parts[0].rules().has_split());
+        let misere = misere || parts.iter().any(Instance::is_misere);
+        let is_sum = parts.len() > 1 || parts[0].rules().has_split();
         let at_turn = |part: Instance| {
             part.with_start(winward_lang::Position { mover, state: part.start().state.clone() })
                 .with_misere(misere && !is_sum)
@@ -70,7 +70,8 @@ impl Position {
     }
 
     pub(crate) fn first_moves(&self, most: usize, budget: &Budget) -> Result<Vec<(String, Self)>, Error> {
-        let (mut all, mut lease) = (Vec::new(), budget.lease(0)?);
+        let mut all = Vec::new();
+        let mut lease = budget.lease(0)?;
         for (index, part) in self.parts.iter().enumerate() {
             let bytes = (self.parts.len() + 1) * 2 * size_of::<Instance>()
                 + part.start().state.iter().map(|value| 32 * value.size().isqrt() as usize).sum::<usize>();
@@ -127,7 +128,8 @@ impl Position {
             let diagnostic = Diagnostic::new(format!("`{spelt}` needs a part's number from 1 to {}", self.parts.len()));
             return Err(diagnostic.with_help(format!("write `1: {}`", rest.trim())).into());
         };
-        let (chosen, interpreter) = (part.rules().read_move(rest, budget)?, Interpreter::new(part, budget));
+        let chosen = part.rules().read_move(rest, budget)?;
+        let interpreter = Interpreter::new(part, budget);
         if interpreter.written_ending(part.start())?.is_some() {
             return Ok(None);
         }
@@ -155,7 +157,8 @@ impl Position {
 
     /// The position after a move in part `index`.
     pub(crate) fn after(&self, index: usize, next: Successor) -> Self {
-        let (mover, mut parts) = (next.position.mover, self.parts.clone());
+        let mover = next.position.mover;
+        let mut parts = self.parts.clone();
         let left = [next.position].into_iter().chain(next.further_parts);
         parts.splice(index..=index, left.map(|position| self.parts[index].with_start(position)));
         Self::new(parts, mover, self.misere)
@@ -168,7 +171,8 @@ impl fmt::Display for Position {
         let mut lines = Vec::new();
         for (index, (part, values)) in self.parts.iter().zip(self.values()).enumerate() {
             let prefix = if self.parts.len() > 1 { format!("{}: ", index + 1) } else { String::new() };
-            let (mut plain, mut boards) = (Vec::new(), Vec::new());
+            let mut plain = Vec::new();
+            let mut boards = Vec::new();
             for ((name, value), domain) in values.iter().zip(part.domains()) {
                 let is_marks = !part.rules().is_impartial() && *domain == winward_lang::Domain::Range(0, 2);
                 let style = part.rules().shows.first().map(|show| show.style);

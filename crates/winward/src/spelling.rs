@@ -2,7 +2,9 @@
 
 /// The single moves in `text`, which has spaces, commas or semicolons between them.
 pub(crate) fn split(text: &str) -> Vec<String> {
-    let (mut moves, mut depth, mut is_apart) = (Vec::<String>::new(), 0usize, true);
+    let mut moves = Vec::<String>::new();
+    let mut depth = 0usize;
+    let mut is_apart = true;
     for symbol in text.chars() {
         if depth == 0 && (symbol.is_whitespace() || symbol == ',' || symbol == ';') {
             is_apart = true;

@@ -49,7 +49,8 @@ fn each_argument_applies_and_its_near_misses_do_not() {
 
 #[test]
 fn random_positions_agree() {
-    let (mut rng, mut bases) = (Rng::with_seed(4), BTreeSet::new());
+    let mut rng = Rng::with_seed(4);
+    let mut bases = BTreeSet::new();
     for _ in 0..12 {
         for (game, moves) in [
             (named("bridg-it"), 5..9),

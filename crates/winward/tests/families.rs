@@ -10,8 +10,8 @@ use winward::{Ask, Basis, Options, Rules, Selection, Setup};
 
 fn engine_for_value(setup: &Setup) -> &'static str {
     let options = Options::new();
-    let (answer, position) =
-        (setup.solve(&Ask::new().grundy(true).moves(true), &options).unwrap(), setup.position(&options).unwrap());
+    let answer = setup.solve(&Ask::new().grundy(true).moves(true), &options).unwrap();
+    let position = setup.position(&options).unwrap();
     let known = &mut HashMap::new();
     assert_eq!(answer.grundy, Some(plain_grundy(&position, &options, known)), "{}\n{position}", setup.rules().text());
     let winning =
@@ -64,15 +64,14 @@ fn families_are_told_from_their_near_misses() {
 
 #[test]
 fn random_counter_games_agree() {
-    let (mut rng, mut engines) = (Rng::with_seed(2), BTreeSet::new());
+    let mut rng = Rng::with_seed(2);
+    let mut engines = BTreeSet::new();
     for _ in 0..60 {
         let mut text = "state x: nat = [4, 3, 5]\n".to_owned()
             + rng.choice(["", "require x[1] <= x[0] + 2\n", "require x[0] < x[2] + 3\n"]).unwrap();
         for index in 0..rng.usize(1..5) {
-            let (lead, other) = (
-                rng.usize(..2),
-                rng.choice(["+= 1", "-= 2", "= 1", "= min(x[2], 3)", "= max(x[2] - t, 0)", "= x[0]"]).unwrap(),
-            );
+            let lead = rng.usize(..2);
+            let other = rng.choice(["+= 1", "-= 2", "= 1", "= min(x[2], 3)", "= max(x[2] - t, 0)", "= x[0]"]).unwrap();
             text += &format!(
                 "move m{index}(t in 1..x[{lead}] // {}) if x[2] >= {}: x[{lead}] -= t; x[2] {other}\n",
                 rng.u8(1..3),

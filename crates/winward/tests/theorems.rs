@@ -8,7 +8,8 @@ use winward::{Ask, Certificate, Goal, Options, Outcome, Selection, Status};
 
 #[test]
 fn generated_theorems_hold_far_beyond_their_tables() {
-    let (mut rng, mut formulas) = (Rng::with_seed(5), 0);
+    let mut rng = Rng::with_seed(5);
+    let mut formulas = 0;
     for round in 0..40 {
         let mut amounts = || rng.u8(1..7);
         let (text, ranges): (String, &[_]) = match round % 2 {

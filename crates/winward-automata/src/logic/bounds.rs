@@ -95,7 +95,8 @@ impl Family {
     fn sketch(self, below: i64, modulus: i64) -> (BTreeSet<i64>, BTreeSet<i64>) {
         // Each member follows from the pair before, so the residues repeat once a pair of residues does.
         let recurrence = |mut pair: (i64, i64), next: &dyn Fn((i64, i64)) -> (i64, i64)| {
-            let (mut members, mut seen) = (BTreeSet::new(), BTreeSet::new());
+            let mut members = BTreeSet::new();
+            let mut seen = BTreeSet::new();
             while pair.0 < below {
                 members.insert(pair.0);
                 pair = next(pair);
@@ -167,7 +168,8 @@ impl Logic {
         if let Some((a, b)) = a.as_constant().zip(b.as_constant()) {
             return a.gcd(b).into();
         }
-        let (a, b) = (self.abs(a), self.abs(b));
+        let a = self.abs(a);
+        let b = self.abs(b);
         self.opaque(Opaque::Gcd, &a, &b)
     }
 
@@ -205,7 +207,8 @@ impl Logic {
 
     /// A formula that holds wherever `number` is in the family, or with `inside` false, wherever it is not.
     pub(super) fn membership(&mut self, family: Family, number: Var, inside: bool, precision: Precision) -> Formula {
-        let (below, modulus) = (i64::from(precision.below), i64::from(precision.modulus.max(1)));
+        let below = i64::from(precision.below);
+        let modulus = i64::from(precision.modulus.max(1));
         let (members, residues) = family.sketch(below, modulus);
         let known = self.among(&number.into(), members);
         if !inside {
@@ -219,8 +222,11 @@ impl Logic {
 
     /// A formula that holds whenever `value` is the function of `a` and `b`.
     pub(super) fn facts(&mut self, function: Opaque, [value, a, b]: [Var; 3], precision: Precision) -> Formula {
-        let (v, a, b) = (&Term::from(value), &Term::from(a), &Term::from(b));
-        let (below, modulus) = (i64::from(precision.below), i64::from(precision.modulus.max(1)));
+        let v = &Term::from(value);
+        let a = &Term::from(a);
+        let b = &Term::from(b);
+        let below = i64::from(precision.below);
+        let modulus = i64::from(precision.modulus.max(1));
         let divisors = || (2..=modulus).filter(move |divisor| modulus % divisor == 0);
         let times = |term: &Term, factor: i64| term.times(&factor.into());
         let mut facts = Vec::new();
@@ -277,8 +283,8 @@ impl Logic {
                 }
                 fact!(self.equal(a, b) => self.equal(v, a));
                 for divisor in divisors() {
-                    let (of_both, of_value) =
-                        ([self.divides(divisor, a), self.divides(divisor, b)], self.divides(divisor, v));
+                    let of_both = [self.divides(divisor, a), self.divides(divisor, b)];
+                    let of_value = self.divides(divisor, v);
                     let of_both = self.all(of_both);
                     fact!(=> self.iff(of_both, of_value));
                 }

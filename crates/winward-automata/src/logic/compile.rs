@@ -41,7 +41,9 @@ pub struct Compiler {
 impl Compiler {
     /// A compiler that has built nothing yet.
     pub fn new(logic: Logic, space: Space, precision: Precision) -> Result<Self, Stop> {
-        let (covers, graphs, lease) = (FxHashMap::default(), FxHashMap::default(), space.budget().lease(0)?);
+        let covers = FxHashMap::default();
+        let graphs = FxHashMap::default();
+        let lease = space.budget().lease(0)?;
         Ok(Self { logic, space, precision, covers, graphs, approximated: false, lease })
     }
 
@@ -138,7 +140,8 @@ impl Compiler {
     /// Covers "some values of `vars` make all `parts` true", or its negation. To cover the negation is to find a set
     /// inside the statement, from sets inside the parts.
     fn quantified(&mut self, vars: &[Var], parts: &[Formula], negated: bool) -> Result<Cover, Stop> {
-        let (mut sets, mut exact) = (Vec::new(), true);
+        let mut sets = Vec::new();
+        let mut exact = true;
         for &part in parts {
             let cover = self.cover(if negated { !part } else { part })?;
             let cover = if negated { self.complement(&cover) } else { cover };
@@ -163,7 +166,8 @@ impl Compiler {
 
     /// Covers a set, or its complement, replacing each defined variable that it reads by its definition.
     fn atom(&mut self, set: Automaton, negated: bool) -> Result<Cover, Stop> {
-        let (mut set, mut exact) = (if negated { self.space.not(&set) } else { set }, true);
+        let mut set = if negated { self.space.not(&set) } else { set };
+        let mut exact = true;
         for track in set.tracks().into_iter().rev() {
             if let Some(graph) = self.graph(Var(track))? {
                 set = self.space.exists(&self.space.and(&set, &graph.set)?, track)?;
@@ -207,9 +211,11 @@ impl Compiler {
             return Ok(Some(known.clone()));
         }
         let Some(definition) = self.logic.definition(var).cloned() else { return Ok(None) };
-        let (value, logic) = (Var(var.0 + 1), &mut self.logic);
+        let value = Var(var.0 + 1);
+        let logic = &mut self.logic;
         let or_zero = |logic: &mut Logic, term: &Term, holds: Formula| {
-            let (negative, zero) = (logic.less(term, 0), logic.equal(value, 0));
+            let negative = logic.less(term, 0);
+            let zero = logic.equal(value, 0);
             logic.select(negative, zero, holds)
         };
         let cover = match definition {
@@ -239,7 +245,8 @@ impl Compiler {
                 self.atom(pattern.automaton(&self.space, &tracks(&[&[value], &arguments[..]].concat()))?, false)?
             }
             Definition::Tally(..) => {
-                let (tally, mut set) = (self.output(var)?, self.space.constant(0));
+                let tally = self.output(var)?;
+                let mut set = self.space.constant(0);
                 for &count in tally.outputs() {
                     let number = self.space.number(value.0, &count.unsigned_abs().into())?;
                     let case = self.space.combine(&tally, &number, |own, named| named & i64::from(own == count))?;

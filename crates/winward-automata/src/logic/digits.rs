@@ -120,7 +120,8 @@ impl Machine for Column {
     }
 
     fn read(&self, &(begun, found, ones): &Self::Memory, index: usize, digit: u8) -> Self::Memory {
-        let (begun, ones) = (begun || digit == 1, ones + usize::from(digit));
+        let begun = begun || digit == 1;
+        let ones = ones + usize::from(digit);
         if index + 1 == self.width { (begun, found || begun && ones == self.ones, 0) } else { (begun, found, ones) }
     }
 

@@ -132,7 +132,8 @@ impl Logic {
             _ => {}
         }
         // A negative number is the natural number `-x - 1` with every digit inverted.
-        let (a_negative, b_negative) = (self.less(a, 0), self.less(b, 0));
+        let a_negative = self.less(a, 0);
+        let b_negative = self.less(b, 0);
         let mut result: Option<Term> = None;
         for (a_sign, b_sign) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let sign_is = |negative: Formula, sign| if sign == 1 { negative } else { !negative };
@@ -163,8 +164,10 @@ impl Logic {
             let below = self.natural(&(n - 1));
             Term::from(self.define(Definition::Digits(Pattern::Shifted, vec![below]), None)) + 1
         };
-        let (if_positive, if_negative) = (of_positive(term), -&of_positive(&-term) - 1);
-        let (positive, negative) = (self.less(0, term), self.less(term, 0));
+        let if_positive = of_positive(term);
+        let if_negative = -&of_positive(&-term) - 1;
+        let positive = self.less(0, term);
+        let negative = self.less(term, 0);
         let otherwise = self.choose(negative, &if_negative, &0.into());
         self.choose(positive, &if_positive, &otherwise)
     }

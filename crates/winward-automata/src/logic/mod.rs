@@ -276,7 +276,8 @@ impl Logic {
 
     /// Bounds that hold for a term whatever its variables are.
     pub fn range(&self, term: &Term) -> (Option<BigInt>, Option<BigInt>) {
-        let (mut least, mut most) = (Some(term.constant.clone()), Some(term.constant.clone()));
+        let mut least = Some(term.constant.clone());
+        let mut most = Some(term.constant.clone());
         for (var, factor) in &term.parts {
             let end = if factor.is_positive() { &mut most } else { &mut least };
             *end = end.take().zip(self.variables[var.0 as usize].most.as_ref()).map(|(end, most)| end + factor * most);

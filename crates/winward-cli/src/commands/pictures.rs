@@ -79,10 +79,8 @@ pub(super) fn rendered(picture: &Picture, kind: &str) -> String {
 
 impl Tree {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let (kind, pruning) = (
-            kind(self.out.as_deref(), &["txt", "svg", "dot", "tex"])?,
-            self.depth.into_iter().fold(Pruning::new(), Pruning::depth),
-        );
+        let kind = kind(self.out.as_deref(), &["txt", "svg", "dot", "tex"])?;
+        let pruning = self.depth.into_iter().fold(Pruning::new(), Pruning::depth);
         let tree = self.game.setup(common)?.position(options)?.tree(pruning.strategy(self.strategy), options)?;
         let text = match &*kind {
             "txt" => format!("{tree}\n"),
@@ -95,10 +93,8 @@ impl Tree {
 
 impl Plot {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let (kind, selection) = (
-            kind(self.out.as_deref(), &["svg", "tex"])?,
-            self.condition.iter().fold(Selection::new(), Selection::condition),
-        );
+        let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
+        let selection = self.condition.iter().fold(Selection::new(), Selection::condition);
         let table = self.game.setup(common)?.table(
             &Ask::new().grundy(self.grundy).remoteness(self.remoteness),
             &selection,
@@ -113,10 +109,8 @@ impl Plot {
 
 impl Draw {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let (kind, picture) = (
-            kind(self.out.as_deref(), &["svg", "tex"])?,
-            self.game.setup(common)?.position(options)?.picture(options)?,
-        );
+        let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
+        let picture = self.game.setup(common)?.position(options)?.picture(options)?;
         Reply::saved_or_printed(
             self.out.as_deref(),
             rendered(&picture, &kind),

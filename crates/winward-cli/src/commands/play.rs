@@ -68,8 +68,10 @@ struct Table<'a> {
 
 impl Play {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let (setup, untimed) = (self.game.setup(common)?, self.keeping.options(&common.untimed_options()));
-        let (start, patience) = (setup.position(options)?, common.time.unwrap_or(PATIENCE));
+        let setup = self.game.setup(common)?;
+        let untimed = self.keeping.options(&common.untimed_options());
+        let start = setup.position(options)?;
+        let patience = common.time.unwrap_or(PATIENCE);
         if self.keeping.save.is_some()
             && let Some(limit) = setup.solve(&Ask::new(), &untimed)?.limit
         {
@@ -85,7 +87,8 @@ impl Play {
         };
         table.say(HELP);
         let ending = table.play_out()?;
-        let (last, rules) = (&table.positions[table.moves.len()], table.positions[0].rules());
+        let last = &table.positions[table.moves.len()];
+        let rules = table.positions[0].rules();
         let winner = ending
             .filter(|&outcome| outcome != Outcome::Draw)
             .map(|outcome| if outcome == Outcome::Win { last.mover() } else { last.mover().other() });
@@ -97,10 +100,9 @@ impl Play {
             });
         let mut lines = vec![bold(&result)];
         for mistake in &mistakes {
-            let ([was, is], better) = (
-                mistake.outcomes,
-                mistake.better.as_ref().map_or(String::new(), |better| format!("; {better} would have kept it")),
-            );
+            let [was, is] = mistake.outcomes;
+            let better =
+                mistake.better.as_ref().map_or(String::new(), |better| format!("; {better} would have kept it"));
             lines.push(format!(
                 "Move {}, {} by {}, turned a {was} into a {}{better}.",
                 mistake.number,
@@ -148,10 +150,8 @@ impl Table<'_> {
 
     /// Returns the ending, unless the game was left unfinished.
     fn play_out(&mut self) -> Result<Option<Outcome>, Error> {
-        let (seed, level) = (
-            self.play.seed.unwrap_or_else(|| fastrand::u64(..)),
-            [Level::Easy, Level::Medium, Level::Perfect][self.play.level as usize],
-        );
+        let seed = self.play.seed.unwrap_or_else(|| fastrand::u64(..));
+        let level = [Level::Easy, Level::Medium, Level::Perfect][self.play.level as usize];
         let mut run = 0;
         while run < LONGEST_RUN {
             self.say(&format!("\n{}", self.position()));
@@ -184,10 +184,8 @@ impl Table<'_> {
     /// Reads until the position changes. Returns whether the game goes on.
     fn ask(&mut self) -> Result<bool, Error> {
         loop {
-            let (prompt, mut line) = (
-                format!("Your move, as {}:", self.position().rules().player_name(self.position().mover())),
-                Vec::new(),
-            );
+            let prompt = format!("Your move, as {}:", self.position().rules().player_name(self.position().mover()));
+            let mut line = Vec::new();
             self.say(&bold(&prompt));
             if std::io::stdin().lock().read_until(b'\n', &mut line).unwrap_or(0) == 0 {
                 return Ok(false);

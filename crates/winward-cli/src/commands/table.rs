@@ -60,7 +60,8 @@ enum Format {
 
 impl Table {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let (setup, format) = (self.game.setup(common)?, if common.json { Format::Json } else { self.format });
+        let setup = self.game.setup(common)?;
+        let format = if common.json { Format::Json } else { self.format };
         let only = self.only.map(|only| [Outcome::Win, Outcome::Lose, Outcome::Draw][only as usize]);
         let selection = self.condition.iter().fold(Selection::new().summary(self.summary), Selection::condition);
         let selection = only.into_iter().fold(selection, Selection::only);

@@ -29,7 +29,9 @@ impl Verify {
                 ..Reply::either(common.json, || json!({"valid": false, "error": error.to_string()}), String::new)
             });
         }
-        let (statement, rules, settings) = (certificate.statement(), certificate.rules(), certificate.settings());
+        let statement = certificate.statement();
+        let rules = certificate.rules();
+        let settings = certificate.settings();
         let text = || {
             let with = if settings.is_empty() { String::new() } else { format!(", with {}", settings.join(" ")) };
             format!("{}\nThis is about the rules below{with}.\n\n{rules}", bold(&format!("Valid. {statement}")))

@@ -7,8 +7,12 @@ use crate::tree::{Builtin, Expr};
 impl Checker<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr]) -> Ty {
         use Builtin::*;
-        let (number, boolean, some) = (Ty::NUMBER, Ty::BOOLEAN, self.types.fresh());
-        let (numbers, list, grid) = (number.listed(), some.listed(), some.listed().listed());
+        let number = Ty::NUMBER;
+        let boolean = Ty::BOOLEAN;
+        let some = self.types.fresh();
+        let numbers = number.listed();
+        let list = some.listed();
+        let grid = some.listed().listed();
         let (parameters, result): (&[Ty], Ty) = match builtin {
             Abs | BitCount | FloorPhi | Isqrt | TrailingZeros => (&[number], number),
             IsFibonacci | IsPrime | IsSquare => (&[number], boolean),

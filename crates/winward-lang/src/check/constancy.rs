@@ -79,7 +79,8 @@ impl Flow<'_> {
             ExprKind::List(_) | ExprKind::Binary(Operator::Add, ..) => most(&children),
             ExprKind::Builtin(Builtin::Flatten | Builtin::Reversed, _) => children[0],
             ExprKind::Call(index, _) => {
-                let (function, key) = (&self.rules.functions[*index], (*index, children));
+                let function = &self.rules.functions[*index];
+                let key = (*index, children);
                 if !function.reads.state && most(&key.1) == Varies::Nothing {
                     return Varies::Nothing;
                 }

@@ -21,7 +21,8 @@ impl Checker<'_> {
         if self.types.unify(found, wanted) {
             return;
         }
-        let (found, wanted) = (self.types.resolved(found), self.types.resolved(wanted));
+        let found = self.types.resolved(found);
+        let wanted = self.types.resolved(wanted);
         let text = Some(self.source.slice(span)).filter(|text| text.len() < 60).unwrap_or("…");
         let help = match (found, wanted) {
             (Ty::NUMBER, Ty::BOOLEAN) => Some(format!("compare it: `{text} != 0`")),
@@ -180,7 +181,8 @@ impl Checker<'_> {
         let locals = key.1.iter().map(|&outline| self.types.instance_of(outline)).collect();
         let outer =
             (std::mem::replace(&mut self.locals, locals), std::mem::replace(&mut self.source, &self.rules.source));
-        let (declaration, errors) = (&self.rules.functions[function], self.diagnostics.len());
+        let declaration = &self.rules.functions[function];
+        let errors = self.diagnostics.len();
         let result = self.infer(&declaration.body);
         (self.locals, self.source) = outer;
         if self.diagnostics.len() > errors && key.1.iter().any(|&outline| outline != Outline::UNKNOWN) {

@@ -217,7 +217,8 @@ impl<'a> Checker<'a> {
     fn hints(&mut self) {
         let rules = self.rules;
         for symmetry in &rules.symmetries {
-            let (name, ty) = (&rules.states[symmetry.state].name, self.types.settled(self.states[symmetry.state]));
+            let name = &rules.states[symmetry.state].name;
+            let ty = self.types.settled(self.states[symmetry.state]);
             if ty.depth == 0 {
                 self.fail(symmetry.span, format!("a symmetry rearranges a list, but `{name}` is {ty}"), None);
             } else if ty.depth > 2 && symmetry.kind != SymmetryKind::Order {
@@ -225,7 +226,8 @@ impl<'a> Checker<'a> {
             }
         }
         if let Some(parts) = &rules.parts {
-            let (name, ty) = (&rules.states[parts.state].name, self.types.settled(self.states[parts.state]));
+            let name = &rules.states[parts.state].name;
+            let ty = self.types.settled(self.states[parts.state]);
             if ty.depth != 2 {
                 self.fail(parts.span, format!("`regions` needs a grid, but `{name}` is {ty}"), None);
             }

@@ -73,7 +73,8 @@ impl Unifier {
 
     /// Makes the two equal, if they can be.
     pub(super) fn unify(&mut self, a: Ty, b: Ty) -> bool {
-        let (a, b) = (self.resolved(a), self.resolved(b));
+        let a = self.resolved(a);
+        let b = self.resolved(b);
         if a.leaf == b.leaf {
             return a.depth == b.depth;
         }

@@ -14,13 +14,14 @@ impl Machine<'_> {
             | Zeckendorf => {
                 let n = self.number(first)?;
                 let base = arguments.get(1).map_or(Ok(0), |base| self.number(base))?;
-                of_number(builtin, n, base).map_err(|why| self.fail(span, why))?
+                of_number(builtin, n, base).map_err(|why| self.undefined(span, why))?
             }
             Divisors => {
-                let (n, mut stopped) = (self.number(first)?, None);
+                let n = self.number(first)?;
+                let mut stopped = None;
                 let divisors =
                     numbers::divisors(n, || self.meter.spend(1).map_err(|error| stopped = Some(error)).is_ok());
-                stopped.map_or(divisors.map_err(|why| self.fail(span, why)), Err)?.into()
+                stopped.map_or(divisors.map_err(|why| self.undefined(span, why)), Err)?.into()
             }
             All | Any => {
                 let undecided = builtin == All;
@@ -33,7 +34,8 @@ impl Machine<'_> {
             Gcd => self.fold(first, span, numbers::gcd)?,
             Max | Min => self.extreme(builtin, first, span)?,
             Len | Indices => {
-                let len = i64::try_from(self.list(first)?.len()).map_err(|_| self.fail(span, Undefined::Overflow))?;
+                let len =
+                    i64::try_from(self.list(first)?.len()).map_err(|_| self.undefined(span, Undefined::Overflow))?;
                 if builtin == Len { len.into() } else { List::range(0, len - 1).into() }
             }
             Reversed | Sorted | Flatten | BitColumns => {
@@ -44,7 +46,11 @@ impl Machine<'_> {
                     Reversed => entries.reverse(),
                     Sorted => entries.sort_unstable(),
                     Flatten => flatten(std::mem::take(&mut entries).into_iter(), &mut entries),
-                    _ => return Ok(numbers::bit_columns(&value.leaves()).map_err(|why| self.fail(span, why))?.into()),
+                    _ => {
+                        return Ok(numbers::bit_columns(&value.leaves())
+                            .map_err(|why| self.undefined(span, why))?
+                            .into());
+                    }
                 }
                 Value::List(entries.into())
             }
@@ -53,27 +59,34 @@ impl Machine<'_> {
                 List::product(self.rows(&lists, span)?).into()
             }
             Subsets => {
-                let (list, size) = (self.list(first)?, self.number(&arguments[1])?);
-                let size = u64::try_from(size).map_err(|_| self.fail(span, Undefined::Negative("a subset's size")))?;
+                let list = self.list(first)?;
+                let size = self.number(&arguments[1])?;
+                let size =
+                    u64::try_from(size).map_err(|_| self.undefined(span, Undefined::Negative("a subset's size")))?;
                 self.afford(size.min(list.len()), span)?;
                 List::subsets(list, size).into()
             }
             Grid => {
-                let (rows, cols, cell) = (self.number(first)?, self.number(&arguments[1])?, self.value(&arguments[2])?);
+                let rows = self.number(first)?;
+                let cols = self.number(&arguments[1])?;
+                let cell = self.value(&arguments[2])?;
                 if rows < 0 || cols < 0 {
-                    return Err(self.fail(span, Undefined::Negative("a grid's size")));
+                    return Err(self.undefined(span, Undefined::Negative("a grid's size")));
                 }
                 self.afford((rows as u64).saturating_mul(cols as u64), span)?;
                 let row = self.repeated(&vec![cell].into(), cols, span)?;
                 self.repeated(&vec![row].into(), rows, span)?
             }
             Get => {
-                let (board, r, c) = (self.value(first)?, self.number(&arguments[1])?, self.number(&arguments[2])?);
+                let board = self.value(first)?;
+                let r = self.number(&arguments[1])?;
+                let c = self.number(&arguments[2])?;
                 let at = |list: Value, index: i64| list.as_list()?.get(u64::try_from(index).ok()?);
                 at(board, r).and_then(|row| at(row, c)).unwrap_or(self.value(&arguments[3])?)
             }
             Neighbours | Reachable => {
-                let (edges, vertex) = (self.edges(first)?, self.number(&arguments[1])?);
+                let edges = self.edges(first)?;
+                let vertex = self.number(&arguments[1])?;
                 if builtin == Neighbours {
                     graphs::neighbours(&edges, vertex)
                 } else {
@@ -153,7 +166,8 @@ impl Machine<'_> {
 
     /// Which cells of `board` equal `value`.
     fn marked(&mut self, board: &Expr, value: &Expr) -> Evaluated<Vec<Vec<bool>>> {
-        let (rows, wanted) = (self.list(board)?, self.value(value)?);
+        let rows = self.list(board)?;
+        let wanted = self.value(value)?;
         self.walk(&rows.clone().into(), board.span)?;
         Ok(self.rows(&rows, board.span)?.iter().map(|row| row.iter().map(|cell| cell == wanted).collect()).collect())
     }

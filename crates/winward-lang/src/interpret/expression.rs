@@ -41,7 +41,7 @@ impl Machine<'_> {
         let span = expr.span;
         Ok(match &expr.kind {
             ExprKind::Int(_) | ExprKind::Local(_) | ExprKind::State(_) => return self.value(expr),
-            ExprKind::Huge(_) => return Err(self.fail(span, "overflow: this number does not fit in 64 bits")),
+            ExprKind::Huge(_) => return Err(self.undefined(span, Undefined::Overflow)),
             ExprKind::Bool(boolean) => (*boolean).into(),
             ExprKind::Constant(index) => self.constants[*index].clone(),
             ExprKind::Mover => self.mover.number().into(),
@@ -54,11 +54,12 @@ impl Machine<'_> {
             }
             ExprKind::Range(first, last) => List::range(self.number(first)?, self.number(last)?).into(),
             ExprKind::Negate(inner) => {
-                self.number(inner)?.checked_neg().ok_or_else(|| self.fail(span, Undefined::Overflow))?.into()
+                self.number(inner)?.checked_neg().ok_or_else(|| self.undefined(span, Undefined::Overflow))?.into()
             }
             ExprKind::Not(inner) => (!self.holds(inner)?).into(),
             ExprKind::Binary(operator, left, right) => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
+                let left = self.value(left)?;
+                let right = self.value(right)?;
                 self.binary(*operator, &left, &right, span)?
             }
             ExprKind::And(parts) => (!self.any_is(false, parts)?).into(),
@@ -79,12 +80,14 @@ impl Machine<'_> {
                 self.value(chosen)?
             }
             ExprKind::Index(list, index) => {
-                let (list, at) = (self.list(list)?, self.number(index)?);
+                let list = self.list(list)?;
+                let at = self.number(index)?;
                 self.entry(&list, at, index.span)?
             }
             ExprKind::Slice(list, from, to) => self.slice(list, from.as_deref(), to.as_deref(), span)?,
             ExprKind::Comprehension(inner) => {
-                let (mut all, mut stored) = (Vec::new(), 0u64);
+                let mut all = Vec::new();
+                let mut stored = 0u64;
                 self.each_binding(&inner.clauses, &mut |machine| {
                     let entry = machine.value(&inner.element)?;
                     stored = stored.saturating_add(entry.stored());
@@ -159,7 +162,8 @@ impl Machine<'_> {
             let at = u64::try_from(self.number(bound)?).map(|at| at.min(list.len()));
             at.map_err(|_| self.fail(bound.span, Undefined::Negative("a slice's bound")))
         };
-        let (from, to) = (bound(from, 0)?, bound(to, list.len())?);
+        let from = bound(from, 0)?;
+        let to = bound(to, list.len())?;
         Ok(Value::List(match list.as_range() {
             Some((first, _)) if from < to => {
                 List::range(first.wrapping_add_unsigned(from), first.wrapping_add_unsigned(to - 1))
@@ -172,7 +176,7 @@ impl Machine<'_> {
     pub(super) fn binary(&self, operator: Operator, left: &Value, right: &Value, span: Span) -> Evaluated<Value> {
         match (left, right) {
             (Value::Int(a), Value::Int(b)) => {
-                numbers::apply(operator, *a, *b).map(Value::Int).map_err(|why| self.fail(span, why))
+                numbers::apply(operator, *a, *b).map(Value::Int).map_err(|why| self.undefined(span, why))
             }
             _ => self.binary_beyond_numbers(operator, left, right, span),
         }
@@ -190,7 +194,8 @@ impl Machine<'_> {
             (Operator::Multiply, Value::List(list), Value::Int(times))
             | (Operator::Multiply, Value::Int(times), Value::List(list)) => self.repeated(list, *times, span)?,
             _ => {
-                let (left, right) = (left.abridged(40), right.abridged(40));
+                let left = left.abridged(40);
+                let right = right.abridged(40);
                 return Err(self.fail(span, format!("`{}` cannot combine {left} and {right}", operator.symbol())));
             }
         })

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use winward_core::{Budget, Limit, Player};
 
+use crate::numbers::Undefined;
 use crate::source::FORMULA_OFFSET;
 use crate::tree::Pattern;
 use crate::{Diagnostic, Error, List, Rules, Source, Span, Value};
@@ -87,6 +88,14 @@ impl<'a> Machine<'a> {
         Box::new(self.diagnostic(span, message.to_string()).into())
     }
 
+    /// The error for an operation on numbers that has no result.
+    #[cold]
+    pub(super) fn undefined(&self, span: Span, why: Undefined) -> Box<Error> {
+        let mut diagnostic = self.diagnostic(span, why.to_string());
+        diagnostic.is_overflow = why == Undefined::Overflow;
+        Box::new(diagnostic.into())
+    }
+
     /// The checker rules this out, except in settings and where only `[]` gives a type.
     #[cold]
     pub(super) fn mismatch(&self, span: Span, wanted: &str, found: &Value) -> Box<Error> {
@@ -123,7 +132,8 @@ impl<'a> Machine<'a> {
 
     /// Spells out `entries`, within the limits.
     pub(super) fn gather(&self, entries: impl Iterator<Item = Value>, span: Span) -> Evaluated<Vec<Value>> {
-        let (mut all, mut stored) = (Vec::new(), 0u64);
+        let mut all = Vec::new();
+        let mut stored = 0u64;
         for entry in entries {
             stored = stored.saturating_add(entry.stored());
             self.afford(stored, span)?;

@@ -150,7 +150,8 @@ impl<'a> Interpreter<'a> {
         };
         let bytes_each = size_of::<Successor>()
             + position.state.iter().map(|value| (4 + spine(value)) * size_of::<Value>()).sum::<usize>();
-        let (mut moves, mut room) = (Vec::new(), Ok(()));
+        let mut moves = Vec::new();
+        let mut room = Ok(());
         self.each_move(position, |successor| {
             moves.push(successor);
             room = self.meter.ensure_room(moves.len() * 2 * bytes_each);
@@ -262,9 +263,12 @@ impl<'a> Interpreter<'a> {
     }
 
     fn successor(&self, machine: &mut Machine<'_>, before: &Position, chosen: &Move) -> Evaluated<Option<Successor>> {
-        let (rule, mut effects) = (&self.rules().moves[chosen.rule], Effects::default());
+        let rule = &self.rules().moves[chosen.rule];
+        let mut effects = Effects::default();
         machine.run(&rule.body, &mut effects)?;
-        let (again, mut position, mut further_parts) = (effects.again, None, Vec::new());
+        let again = effects.again;
+        let mut position = None;
+        let mut further_parts = Vec::new();
         let mover = if again { before.mover } else { before.mover.other() };
         for part in 0..effects.split.as_ref().map_or(1, |(_, values)| values.len()) {
             if let Some((state, values)) = &effects.split {

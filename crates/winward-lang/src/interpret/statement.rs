@@ -68,7 +68,8 @@ impl Machine<'_> {
         value: &Expr,
         span: Span,
     ) -> Evaluated<()> {
-        let (mut old, mut path) = (self.variable(target).clone(), Vec::new());
+        let mut old = self.variable(target).clone();
+        let mut path = Vec::new();
         for index in indices {
             let at = self.number(index)?;
             let list = self.as_list(&old, span)?;

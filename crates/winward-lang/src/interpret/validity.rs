@@ -37,7 +37,8 @@ impl<'a> Interpreter<'a> {
         rule: &MoveRule,
         before: &[Value],
     ) -> Evaluated<bool> {
-        let (mut in_domains, mut negative) = (true, None);
+        let mut in_domains = true;
+        let mut negative = None;
         for (index, domain) in self.instance.domains().iter().enumerate() {
             let mut strayed = None;
             let name = &self.rules().states[index].name;

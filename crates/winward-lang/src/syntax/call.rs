@@ -54,7 +54,8 @@ impl Parser<'_> {
         }
         let parameters = builtin.parameters();
         if arguments.len() != parameters.len() {
-            let (called, takes) = (builtin.name(), counted(parameters.len(), "argument"));
+            let called = builtin.name();
+            let takes = counted(parameters.len(), "argument");
             let message = format!("`{called}` takes {takes}, not {}", arguments.len());
             return Err(self.fail_with(
                 self.since(name),

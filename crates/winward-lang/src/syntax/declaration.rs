@@ -36,7 +36,8 @@ impl<'a> Parser<'a> {
     }
 
     fn declaration(&mut self) -> Parsed<()> {
-        let (word, start) = (self.text_at(0), self.span());
+        let word = self.text_at(0);
+        let start = self.span();
         match self.player() {
             Some(winner) if self.text_at(1) == "wins" || !DECLARATION_WORDS.contains(&word) => {
                 self.advance();
@@ -72,7 +73,8 @@ impl<'a> Parser<'a> {
     }
 
     fn unknown_declaration(&mut self) -> Reported {
-        let (word, span) = (self.text_at(0), self.span());
+        let word = self.text_at(0);
+        let span = self.span();
         if self.peek() != Token::Name {
             return self.unexpected("a declaration such as `state` or `move`");
         }

@@ -30,7 +30,8 @@ impl<'a> Parser<'a> {
             }
             let condition = parser.disjunction()?;
             parser.expect(Token::Else, "`else`, as in `a if c else b`")?;
-            let (start, otherwise) = (then.span, parser.expression()?);
+            let start = then.span;
+            let otherwise = parser.expression()?;
             parser.node(ExprKind::If(Box::new(condition), Box::new(then), Box::new(otherwise)), start)
         })
     }
@@ -91,7 +92,8 @@ impl<'a> Parser<'a> {
         if !self.eat(Token::DotDot) {
             return Ok(first);
         }
-        let (start, last) = (first.span, self.arithmetic(0)?);
+        let start = first.span;
+        let last = self.arithmetic(0)?;
         if self.peek() == Token::DotDot {
             return Err(self.fail_with(self.span(), "a range has no step", "write `[2 * i for i in 0..5]`"));
         }
@@ -104,7 +106,8 @@ impl<'a> Parser<'a> {
             && precedence(operator) > looser
         {
             self.advance();
-            let (start, right) = (left.span, self.arithmetic(precedence(operator))?);
+            let start = left.span;
+            let right = self.arithmetic(precedence(operator))?;
             left = self.node(ExprKind::Binary(operator, Box::new(left), Box::new(right)), start)?;
         }
         Ok(left)
@@ -288,7 +291,8 @@ impl<'a> Parser<'a> {
     /// that the head uses.
     pub(super) fn with_clauses<T>(&mut self, head: fn(&mut Self) -> Parsed<T>) -> Parsed<Option<(T, Vec<Clause>)>> {
         let Some(distance) = self.distance_to_for() else { return Ok(None) };
-        let (head_at, mark) = (self.at, self.scope.mark());
+        let head_at = self.at;
+        let mark = self.scope.mark();
         self.at += distance;
         let parsed = self.nested(|parser| {
             let clauses = parser.clauses()?;

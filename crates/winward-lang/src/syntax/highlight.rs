@@ -6,7 +6,8 @@ use super::lexer::{DECLARATION_WORDS, Token};
 
 /// Cuts `text` into pieces that together are the whole of it, each a `keyword`, `number`, `text`, `comment` or `plain`.
 pub fn highlight(text: &str) -> Vec<(&'static str, &str)> {
-    let (mut pieces, mut done) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut done = 0;
     let between = |gap| (if str::contains(gap, '#') { "comment" } else { "plain" }, gap);
     for (token, span) in Token::lexer(text).spanned() {
         let Some(word) = text.get(span.clone()).filter(|_| span.start >= done) else { continue };

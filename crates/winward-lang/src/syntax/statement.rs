@@ -67,7 +67,8 @@ impl Parser<'_> {
         match token {
             Token::If => self.conditional(),
             Token::For | Token::While => {
-                let (mark, siblings) = (self.scope.mark(), std::mem::take(&mut self.scope.siblings));
+                let mark = self.scope.mark();
+                let siblings = std::mem::take(&mut self.scope.siblings);
                 let repetition = self.repetition(token);
                 self.scope.leave(mark);
                 self.scope.siblings = siblings;

@@ -72,10 +72,12 @@ impl Packing {
             return Ok(());
         }
         let rooted = [0, 1].map(|forest| self.rooted(forest, None));
-        let (mut displaced_by, mut queue) = (vec![None; new + 1], VecDeque::from([new]));
+        let mut displaced_by = vec![None; new + 1];
+        let mut queue = VecDeque::from([new]);
         while let Some(edge) = queue.pop_front() {
             for forest in (0..2).filter(|&forest| self.forests[edge] != Some(forest)).collect::<Vec<_>>() {
-                let ([mut a, mut b], tree) = (self.edges[edge].1, &rooted[forest]);
+                let [mut a, mut b] = self.edges[edge].1;
+                let tree = &rooted[forest];
                 if self.join(forest, edge) {
                     let chain = std::iter::successors(Some(edge), |&edge| displaced_by[edge]);
                     let mut room = Some(forest);

@@ -54,10 +54,13 @@ fn weighted(columns: &[&Feature], weights: &[i64]) -> Feature {
 impl Features {
     /// Nothing if too many numbers vary, or one is too large to compute with.
     pub(super) fn new(oracle: &Oracle<'_>, family: &Family, samples: &[Sample]) -> Option<Self> {
-        let (instance, free) = (oracle.instance, oracle.free(family));
+        let instance = oracle.instance;
+        let free = oracle.free(family);
         let mut features =
             Self { is_finite: free.iter().all(|&at| oracle.coordinates.bounds[at].is_some()), ..Self::default() };
-        let (mut numbers, mut lists, mut scalars) = (Vec::<Feature>::new(), Vec::new(), Vec::new());
+        let mut numbers = Vec::<Feature>::new();
+        let mut lists = Vec::new();
+        let mut scalars = Vec::new();
         for (index, state) in instance
             .rules()
             .states
@@ -65,8 +68,8 @@ impl Features {
             .enumerate()
             .filter(|(index, _)| family.free[*index] && free.len() <= MOST_NUMBERS)
         {
-            let (leaves, first): (Vec<Vec<i64>>, _) =
-                (samples.iter().map(|sample| sample.position.state[index].leaves()).collect(), numbers.len());
+            let leaves: Vec<Vec<i64>> = samples.iter().map(|sample| sample.position.state[index].leaves()).collect();
+            let first = numbers.len();
             let columns = instance.start().state[index].leaf_names(&state.name).into_iter().enumerate();
             let columns =
                 columns.map(|(at, text)| Feature { text, values: leaves.iter().map(|row| row[at]).collect() });
@@ -110,16 +113,15 @@ impl Features {
     }
 
     fn add_single(&mut self, number: &Feature, among: usize) {
-        let (name, of) = (&number.text, |text: String, of: fn(i64) -> i64| derived(text, &[number], |row| of(row[0])));
+        let name = &number.text;
+        let of = |text: String, of: fn(i64) -> i64| derived(text, &[number], |row| of(row[0]));
         self.plain.push(number.clone());
         self.residues.extend((2..=[40, 16, 12, 8][among.min(4) - 1]).map(|modulus| modulo(number, modulus)));
         if among > 3 {
             return;
         }
-        let (zeros, ones) = (
-            of(format!("trailing_zeros({name})"), numbers::trailing_zeros),
-            of(format!("bit_count({name})"), numbers::bit_count),
-        );
+        let zeros = of(format!("trailing_zeros({name})"), numbers::trailing_zeros);
+        let ones = of(format!("bit_count({name})"), numbers::bit_count);
         self.residues.extend([2, 3].into_iter().flat_map(|modulus| [modulo(&zeros, modulus), modulo(&ones, modulus)]));
         self.tests.push(of(format!("is_fibonacci({name})"), |n| numbers::is_fibonacci(n).into()));
         for base in [2, 3, 10] {
@@ -136,17 +138,15 @@ impl Features {
 
     fn add_list(&mut self, list: &str, columns: &[&Feature]) {
         let arguments = list.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')).unwrap_or(list);
-        let (most, least) = (
-            |row: &[i64]| row.iter().copied().fold(i64::MIN, i64::max),
-            |row: &[i64]| row.iter().copied().fold(i64::MAX, i64::min),
-        );
+        let most = |row: &[i64]| row.iter().copied().fold(i64::MIN, i64::max);
+        let least = |row: &[i64]| row.iter().copied().fold(i64::MAX, i64::min);
         let sum = derived(
             if arguments == list { format!("sum({list})") } else { arguments.replace(",", " +") },
             columns,
             |row| row.iter().sum(),
         );
-        let (max, min) =
-            (derived(format!("max({arguments})"), columns, most), derived(format!("min({arguments})"), columns, least));
+        let max = derived(format!("max({arguments})"), columns, most);
+        let min = derived(format!("min({arguments})"), columns, least);
         self.residues.extend((2..=8).flat_map(|modulus| [&sum, &max, &min].map(|feature| modulo(feature, modulus))));
         self.plain.push(derived(
             format!("2 * {} - ({})", max.text, sum.text).replace(&format!("(sum({list}))"), &sum.text),
@@ -184,9 +184,9 @@ impl Features {
     }
 
     fn add_pair(&mut self, a: &Feature, b: &Feature, is_all: bool) {
-        let (x, y, of) = (&a.text, &b.text, |text: String, of: &dyn Fn(i64, i64) -> i64| {
-            derived(text, &[a, b], |row| of(row[0], row[1]))
-        });
+        let x = &a.text;
+        let y = &b.text;
+        let of = |text: String, of: &dyn Fn(i64, i64) -> i64| derived(text, &[a, b], |row| of(row[0], row[1]));
         let difference = of(format!("{x} - {y}"), &|a, b| a - b);
         self.residues.extend((3..=8).map(|modulus| modulo(&difference, modulus)));
         self.plain.extend([difference, of(format!("abs({x} - {y})"), &|a, b| (a - b).abs())]);
@@ -198,7 +198,8 @@ impl Features {
         self.plain
             .extend([of(format!("{x} - 2 * {y}"), &|a, b| a - 2 * b), of(format!("{y} - 2 * {x}"), &|a, b| b - 2 * a)]);
         for (whole, bound) in [(a, b), (b, a)] {
-            let (n, most) = (&whole.text, &bound.text);
+            let n = &whole.text;
+            let most = &bound.text;
             let lowest_part =
                 |n: i64| numbers::zeckendorf(n).ok().and_then(|parts| parts.first().copied()).unwrap_or(i64::MAX);
             self.tests.push(derived(

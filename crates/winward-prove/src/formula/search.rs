@@ -129,7 +129,8 @@ impl Search<'_> {
 
     /// The values of `feature` at which the target holds, if they decide it.
     fn listed(&self, feature: &Feature, within: &Bits) -> Option<String> {
-        let (mut seen, mut count) = ([0u128; 2], 0);
+        let mut seen = [0u128; 2];
+        let mut count = 0;
         for at in members(within) {
             seen[usize::from(self.is_target(at))] |= 1u128.checked_shl(u32::try_from(feature.values[at] + 32).ok()?)?;
             count += 1;
@@ -161,8 +162,8 @@ impl Search<'_> {
             let [yes, no] = [0, u64::MAX].map(|flip| {
                 within.iter().zip(&atom.holds).map(|(within, holds)| within & (holds ^ flip)).collect::<Bits>()
             });
-            let (yes, no) =
-                (side(Some(&yes).filter(|yes| *yes != within)?)?, side(Some(&no).filter(|no| *no != within)?)?);
+            let yes = side(Some(&yes).filter(|yes| *yes != within)?)?;
+            let no = side(Some(&no).filter(|no| *no != within)?)?;
             let bracketed = |text: &str, below: &[&str]| {
                 if below.iter().any(|word| text.contains(word)) { format!("({text})") } else { text.to_owned() }
             };

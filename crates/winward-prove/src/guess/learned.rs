@@ -29,13 +29,16 @@ impl Learned {
         size: usize,
         moves: u64,
     ) -> Result<Option<Self>, Halt> {
-        let (free, radix) = (oracle.free(family), numeration.radix());
+        let free = oracle.free(family);
+        let radix = numeration.radix();
         let Some(letters) = radix.checked_pow(free.len() as u32).filter(|letters| (2..=128).contains(letters)) else {
             return Ok(None);
         };
         let length = (size * if numeration == Numeration::Zeckendorf { 16 } else { 2 }).ilog(letters);
         let _lease = oracle.budget.lease(letters.pow(length).saturating_mul(BYTES_FOR_A_WORD))?;
-        let (mut table, mut places, mut positions) = (vec![NONE; letters.pow(length)], Vec::new(), Vec::new());
+        let mut table = vec![NONE; letters.pow(length)];
+        let mut places = Vec::new();
+        let mut positions = Vec::new();
         for word in 0..table.len() {
             oracle.budget.check_at(word as u64)?;
             let value = |track: usize| {
@@ -80,7 +83,9 @@ fn states(table: &[i64], letters: usize, depth: u32) -> Option<Vec<(i64, Vec<usi
             .map(|more| table.get(word * letters.pow(more)..(word + 1) * letters.pow(more)))
             .collect::<Option<Vec<_>>>()
     };
-    let (mut words, mut known, mut states) = (vec![0], FxHashMap::from_iter([(future(0)?, 0)]), Vec::new());
+    let mut words = vec![0];
+    let mut known = FxHashMap::from_iter([(future(0)?, 0)]);
+    let mut states = Vec::new();
     while let Some(&word) = words.get(states.len()) {
         let successor = |longer: usize| {
             Some(*known.entry(future(longer)?).or_insert_with(|| {

@@ -38,7 +38,8 @@ pub(crate) fn period_along(
     // On a line there are no neighbours to bear a period out, so it must show twice over.
     let reach = falling.first().map_or(0, |(numbers, _)| numbers[place] as usize);
     let mut room = if free.len() == 1 { reach / 2 } else { reach - reach / 8 }.min(LARGEST_TABLE);
-    let (mut best, mut earlier) = (None, Vec::new());
+    let mut best = None;
+    let mut earlier = Vec::new();
     for period in 1.. {
         if period > room {
             break;
@@ -92,7 +93,8 @@ impl Periodic {
                 return Ok(None);
             }
         }
-        let (mut missing, mut positions) = (Vec::new(), Vec::new());
+        let mut missing = Vec::new();
+        let mut positions = Vec::new();
         for index in (0..len).filter(|&index| table[index].is_none()) {
             let mut values: Vec<u64> = sizes
                 .iter()
@@ -112,7 +114,9 @@ impl Periodic {
     pub(crate) fn automaton(&self, space: &Space) -> Result<Automaton, Stop> {
         let mut index = space.constant(0);
         for &(at, Period { period, preperiod }) in &self.periods {
-            let (track, period, preperiod) = (at as Track, period as i64, preperiod as i64);
+            let track = at as Track;
+            let period = period as i64;
+            let preperiod = preperiod as i64;
             let mut class = space
                 .map(&space.residue(&[(track, 1)], (-preperiod).rem_euclid(period), period)?, |residue| {
                     preperiod + residue

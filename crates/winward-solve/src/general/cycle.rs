@@ -52,11 +52,16 @@ fn walk(
 ) -> Result<Finiteness, Halt> {
     const NEW: u32 = u32::MAX;
     const DONE: u32 = u32::MAX - 1;
-    let (mut moves, mut lease) = (Moves::new(game.words()), budget.lease(0)?);
+    let mut moves = Moves::new(game.words());
+    let mut lease = budget.lease(0)?;
     // For each position, its place in `line` while it is there. `line` holds a position, where its children start in
     // `children`, and how many of them have been tried.
-    let (mut places, mut line, mut children) = (Vec::new(), Vec::<(usize, usize, usize)>::new(), Vec::new());
-    let (mut next, mut moves_seen, mut is_whole) = (Some(index.insert(start)?), 0, true);
+    let mut places = Vec::new();
+    let mut line = Vec::<(usize, usize, usize)>::new();
+    let mut children = Vec::new();
+    let mut next = Some(index.insert(start)?);
+    let mut moves_seen = 0;
+    let mut is_whole = true;
     loop {
         places.resize(index.len(), NEW);
         match next.map(|id| (id, places[id])) {

@@ -8,7 +8,6 @@ use winward_core::{Budget, Game, Halt, Moves, Outcome, Step};
 
 use super::solution::Verdicts;
 use super::{Engine, Solution, Verdict};
-use crate::workers;
 
 /// The longest win that is looked for, in moves of both players. The search nests that deep.
 const DEEPEST: u8 = 15;
@@ -52,7 +51,7 @@ impl<'g> Deepening<'g> {
         let mut spare_lists: Vec<Vec<Moves>> = (0..threads).map(|_| Vec::new()).collect();
         while self.depth <= DEEPEST {
             // Each move has its own table and its own share of the work, so threads do not change what is found.
-            let wins = workers::run(&mut spare_lists, first.len(), |spare, at| {
+            let wins = budget.pool().try_map_with(&mut spare_lists, first.len(), |spare, at| {
                 let (child, step) = first[at];
                 let mut search = Search::new(self.game, self.depth, most_moves / first.len() as u64, spare, budget);
                 search.is_won(child, step == Step::Again, self.depth - 1)

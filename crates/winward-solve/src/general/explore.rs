@@ -3,7 +3,6 @@
 use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Outcome, Step};
 
 use crate::index::Index;
-use crate::workers;
 
 /// A move: the number of the position that it leads to, and whether the same player moves next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +76,7 @@ impl<'g> Explorer<'g> {
         let moves_each = self.moves_seen / first.max(1) as u64 + 1;
         let count =
             (index.len() - first).min(job_size * Self::JOBS_IN_A_ROUND).min((most_moves / moves_each).max(1) as usize);
-        let batches = workers::run(&mut self.workers, count.div_ceil(job_size), |moves, job| {
+        let batches = self.budget.pool().try_map_with(&mut self.workers, count.div_ceil(job_size), |moves, job| {
             let ids = first + job * job_size..first + count.min((job + 1) * job_size);
             expand(game, index, ids, moves, budget)
         })?;
@@ -110,7 +109,8 @@ fn expand(
     moves: &mut Moves,
     budget: &Budget,
 ) -> Result<(Batch, Lease), Halt> {
-    let (mut batch, mut lease) = (Batch::default(), budget.lease(0)?);
+    let mut batch = Batch::default();
+    let mut lease = budget.lease(0)?;
     for id in ids {
         moves.clear();
         let ending = game.expand(index.key(id), moves)?.or(moves.is_empty().then_some(Outcome::Lose));

@@ -1,7 +1,5 @@
 //! The stored graph of a game, whole or in part, and what follows from it.
 
-use std::time::Duration;
-
 use winward_core::{Budget, Game, Halt, Lease, Limit, Outcome};
 
 use super::explore::{Edge, Explorer};
@@ -13,9 +11,6 @@ use crate::index::Index;
 /// A position's ending and degree, its start among the predecessors, a pass's counter and queue, and its verdict with
 /// three passes' results at a time.
 const BYTES_FOR_A_POSITION: usize = 8 + 8 + 4 + 8 + 8 + 2 * 8;
-
-/// How long after a limit the graph so far may still be analysed.
-const GRACE: Duration = Duration::from_millis(400);
 
 pub(super) struct Graph<'g> {
     game: &'g dyn Game,
@@ -40,7 +35,9 @@ struct Compact {
 impl<'g> Graph<'g> {
     pub(super) fn new(game: &'g dyn Game, starts: &[u64], budget: &Budget) -> Result<Self, Limit> {
         let explorer = Explorer::new(game, starts, BYTES_FOR_A_POSITION, budget)?;
-        let (starts, lease, budget) = (explorer.index.len(), budget.lease(0)?, budget.clone());
+        let starts = explorer.index.len();
+        let lease = budget.lease(0)?;
+        let budget = budget.clone();
         Ok(Self { game, explorer, starts, nodes: Vec::new(), edges: Vec::new(), lease, verdicts: None, budget })
     }
 
@@ -75,8 +72,7 @@ impl<'g> Graph<'g> {
 
     /// All that follows from the graph so far. `limit` is what stopped it from growing.
     pub(super) fn into_solution(mut self, limit: Option<Limit>) -> Result<Solution, Halt> {
-        let budget =
-            if self.budget.check().is_ok() { self.budget.clone() } else { Budget::unlimited().with_time(GRACE) };
+        let budget = self.budget.or_grace();
         let verdicts = match self.verdicts.take().map_or_else(|| self.analyse(&budget), Ok) {
             Ok(verdicts) => verdicts,
             Err(late) => return Ok(Solution::unknown(Engine::Graph, limit.unwrap_or(late))),
@@ -105,7 +101,8 @@ impl<'g> Graph<'g> {
             .map(|id| {
                 match [Outcome::Win, Outcome::Lose].into_iter().find(|&outcome| sure.within(outcome, id) != NEVER) {
                     Some(outcome) => {
-                        let (most, least) = (sure.within(outcome, id), possible.within(outcome, id));
+                        let most = sure.within(outcome, id);
+                        let least = possible.within(outcome, id);
                         Compact { outcome: Some(outcome), remoteness: if most == least { most } else { NEVER } }
                     }
                     None => {

@@ -53,26 +53,46 @@ pub fn solve_with(engine: Engine, game: &dyn Game, starts: &[u64], budget: &Budg
 /// Finds the outcome of each of `starts`, and stops as soon as all are sure. For a start that is won or drawn, the
 /// solution also knows a position that a move leads to and that keeps the outcome.
 pub fn solve_starts(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<Solution, Halt> {
-    Ok(solve_starts_within(game, starts, u64::MAX, budget)?.expect("no run looks at 2^64 moves"))
+    solve_starts_watched(game, starts, budget, &mut |_| {})
+}
+
+/// The same. After each round that leaves some start open, `watch` is told about how many moves were looked at so far.
+pub fn solve_starts_watched(
+    game: &dyn Game,
+    starts: &[u64],
+    budget: &Budget,
+    watch: &mut dyn FnMut(u64),
+) -> Result<Solution, Halt> {
+    Ok(search_in_rounds(game, starts, u64::MAX, budget, watch)?.expect("no run looks at 2^64 moves"))
 }
 
 /// The same, but gives up after looking at about `most_moves` moves.
-///
-/// Depth-first search does most of the work. It can lose itself in an endless or vast part of the game, and it cannot
-/// judge cycles, so a breadth-first graph grows beside it, at a fraction of the pace, and so does a search for
-/// short wins.
 pub fn solve_starts_within(
     game: &dyn Game,
     starts: &[u64],
     most_moves: u64,
     budget: &Budget,
 ) -> Result<Option<Solution>, Halt> {
+    search_in_rounds(game, starts, most_moves, budget, &mut |_| {})
+}
+
+/// Depth-first search does most of the work. It can lose itself in an endless or vast part of the game, and it cannot
+/// judge cycles, so a breadth-first graph grows beside it, at a fraction of the pace, and so does a search for
+/// short wins.
+fn search_in_rounds(
+    game: &dyn Game,
+    starts: &[u64],
+    most_moves: u64,
+    budget: &Budget,
+    watch: &mut dyn FnMut(u64),
+) -> Result<Option<Solution>, Halt> {
     let starts = canonical(game, starts);
     let mut search = match Search::new(game, &starts, budget) {
         Ok(search) => search,
         Err(limit) => return Ok(Some(Solution::unknown(Engine::Search, limit))),
     };
-    let (mut graph, mut moves) = (Graph::new(game, &starts, budget).ok(), 1u64 << 12);
+    let mut graph = Graph::new(game, &starts, budget).ok();
+    let mut moves = 1u64 << 13;
     let mut deepening = (starts.len() == game.words()).then(|| Deepening::new(game, &starts));
     let search_limit = loop {
         moves = moves.min(most_moves);
@@ -103,6 +123,7 @@ pub fn solve_starts_within(
         if moves == most_moves {
             return Ok(None);
         }
+        watch(moves);
         moves = moves.saturating_mul(4);
     };
     let known = search.into_summary(search_limit);

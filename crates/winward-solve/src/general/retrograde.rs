@@ -44,7 +44,8 @@ impl<'a> Predecessors<'a> {
         for id in 1..starts.len() {
             starts[id] += starts[id - 1];
         }
-        let (mut edges, mut at) = (vec![Edge::new(0, false); forward.len()], 0);
+        let mut edges = vec![Edge::new(0, false); forward.len()];
+        let mut at = 0;
         for (parent, &(_, degree)) in nodes.iter().enumerate() {
             for _ in 0..degree {
                 if at % (1 << 16) == 0 {
@@ -71,7 +72,8 @@ impl<'a> Predecessors<'a> {
         budget: &Budget,
     ) -> Result<Forced, Limit> {
         let positions = self.starts.len() - 1;
-        let (mut within, mut queue) = (vec![[NEVER; 2]; positions], Vec::new());
+        let mut within = vec![[NEVER; 2]; positions];
+        let mut queue = Vec::new();
         for (id, within) in within.iter_mut().enumerate() {
             let seeds = match self.nodes.get(id) {
                 None => [assume; 2],
@@ -97,10 +99,12 @@ impl<'a> Predecessors<'a> {
                 prefetch(&self.edges, self.starts[(sooner >> 1) as usize]);
             }
             next += 1;
-            let (id, wins) = ((entry >> 1) as usize, entry & 1 == 1);
+            let id = (entry >> 1) as usize;
+            let wins = entry & 1 == 1;
             let moves = within[id][usize::from(wins)] + 1;
             for edge in &self.edges[self.starts[id]..self.starts[id + 1]] {
-                let (parent, parent_wins) = (edge.id(), wins == edge.is_again());
+                let parent = edge.id();
+                let parent_wins = wins == edge.is_again();
                 let is_news = if parent_wins {
                     within[parent][1] == NEVER
                 } else {

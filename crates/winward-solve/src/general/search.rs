@@ -125,7 +125,8 @@ impl<'g> Search<'g> {
 
     /// Goes on until about `moves` moves have been looked at in all. After a limit, it can be called again.
     pub(super) fn run(&mut self, moves: u64) -> Result<Progress, Halt> {
-        let (words, mut key) = (self.game.words(), Vec::new());
+        let words = self.game.words();
+        let mut key = Vec::new();
         while self.moves_seen < moves {
             let Some(frame) = self.frames.last_mut() else {
                 let Some(start) = self.starts.chunks_exact(words).nth(self.decided) else {

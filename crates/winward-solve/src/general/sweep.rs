@@ -9,7 +9,6 @@ use super::score::Scale;
 use super::solution::Verdicts;
 use super::{Engine, Solution, Verdict};
 use crate::index::Index;
-use crate::workers;
 
 type Scores = Scale<{ i32::MAX }>;
 
@@ -46,7 +45,7 @@ pub(super) fn solve(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<
     let mut workers: Vec<Moves> = (0..budget.threads()).map(|_| Moves::new(game.words())).collect();
     let mut solved = 0;
     for level in order.chunk_by(|a, b| a.0 == b.0) {
-        let scores = workers::run(&mut workers, level.len().div_ceil(job_size), |moves, job| {
+        let scores = budget.pool().try_map_with(&mut workers, level.len().div_ceil(job_size), |moves, job| {
             if level.len() > job_size || solved / job_size != (solved + level.len()) / job_size {
                 budget.check()?;
                 budget.report("positions solved", (solved + job * job_size) as u64, Some(order.len() as u64));

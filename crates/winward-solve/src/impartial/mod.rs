@@ -1,7 +1,6 @@
 //! Engines for impartial games: Grundy values, sums, and the families of games that allow something faster than search.
 
 pub mod counters;
-mod crew;
 pub mod heap;
 pub mod regions;
 pub mod search;

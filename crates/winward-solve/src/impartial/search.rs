@@ -107,7 +107,8 @@ impl GrundySearch {
     /// An empty search for parts of `words` words.
     pub fn new(words: usize) -> Self {
         let parts = Store::new(Some(words));
-        let (options, meter) = (Options::default(), Meter::default());
+        let options = Options::default();
+        let meter = Meter::default();
         Self { parts, values: Vec::new(), pending: Vec::new(), open: Vec::new(), options, meter }
     }
 
@@ -177,7 +178,8 @@ impl GrundySearch {
             (None, Some(_)) => return Err(Limit::Horizon.into()),
             (None, None) => {}
         }
-        let (start, words) = (self.pending.len(), game.words());
+        let start = self.pending.len();
+        let words = game.words();
         let bytes = || self.parts.bytes() + 4 * (self.values.len() + start) + size_of_val(&self.open[..]);
         self.meter.charge(16 + self.options.words.len(), budget, bytes)?;
         for parts in self.options.iter() {

@@ -68,7 +68,9 @@ struct Frame {
 impl SumSearch {
     /// An empty search. In `misere` play the player who has no move in any part wins.
     pub fn new(misere: bool, goal: Goal) -> Self {
-        let (leftovers, parts, sums) = (Store::new(None), Store::new(None), Store::new(None));
+        let leftovers = Store::new(None);
+        let parts = Store::new(None);
+        let sums = Store::new(None);
         Self { misere, goal, leftovers, parts, sums, lengths: Vec::new(), meter: Meter::default() }
     }
 
@@ -217,7 +219,8 @@ mod tests {
 
     #[test]
     fn generated_sums_agree_with_the_definitions() {
-        let (mut rng, budget) = (fastrand::Rng::with_seed(2), Budget::unlimited());
+        let mut rng = fastrand::Rng::with_seed(2);
+        let budget = Budget::unlimited();
         for _ in 0..200 {
             let mut moves = |n: u64| {
                 let count = if n == 0 { 0 } else { rng.usize(..4) };
@@ -228,10 +231,13 @@ mod tests {
                 Ok((0..count).map(leave).collect())
             };
             let mut game = Listed((0..8).map(&mut moves).collect());
-            let (sum, misere, mut memo) = (vec![7, rng.u64(..8), rng.u64(..3)], rng.bool(), HashMap::new());
+            let sum = vec![7, rng.u64(..8), rng.u64(..3)];
+            let misere = rng.bool();
+            let mut memo = HashMap::new();
             let (wins, remoteness) = plain(&game, sum.clone(), misere, &mut memo);
             for goal in [Goal::Outcome, Goal::Remoteness, Goal::Census] {
-                let (mut search, mut atlas) = (SumSearch::new(misere, goal), Atlas::new(1));
+                let mut search = SumSearch::new(misere, goal);
+                let mut atlas = Atlas::new(1);
                 let parts: Vec<_> =
                     sum.iter().map(|&n| search.add(&mut atlas, &mut game, &[n], &budget).unwrap()).collect();
                 let verdict = search.solve(&parts, &budget).unwrap();

@@ -150,7 +150,8 @@ impl Layer {
 
 impl Shard {
     pub(crate) fn verdict(&self, position: &[u64]) -> Option<Verdict> {
-        let (mut low, mut high) = (0, self.codes.len());
+        let mut low = 0;
+        let mut high = self.codes.len();
         while low < high {
             let middle = low.midpoint(high);
             match self.keys[middle * position.len()..][..position.len()].cmp(position) {

@@ -44,7 +44,9 @@ impl Saved {
             let Some(layer) = Layer::open(folder, &name, words)?.filter(Layer::is_solved) else { return Ok(None) };
             layers.push(layer);
         }
-        Ok(Some(Self { layers, counts: Counts { win, lose, draw, unknown: 0 }, reading: Mutex::default() }))
+        let mut counts = Counts::default();
+        [counts.win, counts.lose, counts.draw] = [win, lose, draw];
+        Ok(Some(Self { layers, counts, reading: Mutex::default() }))
     }
 
     /// Solves all that can be reached from `starts`, which are canonical, going on from what `folder` holds of that.
@@ -84,8 +86,8 @@ impl Saved {
 
     /// What is known of a canonical position: nothing, unless the solve reached it.
     pub fn verdict(&self, position: &[u64], budget: &Budget) -> Result<Verdict, Halt> {
-        let (mut reading, shard) =
-            (self.reading.lock().unwrap_or_else(PoisonError::into_inner), shard_of(hash(position)));
+        let mut reading = self.reading.lock().unwrap_or_else(PoisonError::into_inner);
+        let shard = shard_of(hash(position));
         for depth in (reading.depth..self.layers.len()).chain((0..reading.depth).rev()) {
             if !reading.shards.contains_key(&(depth, shard)) {
                 budget.check()?;
@@ -107,8 +109,10 @@ impl Saved {
 
 /// Writes a solution that is in memory as one layer.
 fn write_table(game: &dyn Game, solution: &Solution, folder: &Folder, budget: &Budget) -> Result<Layer, Halt> {
-    let (keys, words) = (solution.keys(), game.words());
-    let (_lease, mut members) = (budget.lease(keys.len() / words * 6)?, vec![Vec::new(); SHARDS]);
+    let keys = solution.keys();
+    let words = game.words();
+    let _lease = budget.lease(keys.len() / words * 6)?;
+    let mut members = vec![Vec::new(); SHARDS];
     keys.chunks_exact(words).zip(0u32..).for_each(|(key, id)| members[shard_of(hash(key))].push(id));
     let [mut key_file, mut verdict_file] = [Layer::write_keys(folder, TABLE)?, Layer::write_verdicts(folder, TABLE)?];
     for (shard, ids) in members.into_iter().enumerate() {

@@ -81,9 +81,12 @@ fn numbers(position: &Position) -> Vec<i64> {
 impl<'a> SpareMoves<'a> {
     /// Lists the options, of which a finished game has none.
     fn new(instance: &'a Instance, budget: &Budget) -> Result<Self, Error> {
-        let (interpreter, start) = (Interpreter::new(instance, budget), numbers(instance.start()));
-        let (mut options, mut smallest, mut lease, mut room) =
-            (FxHashSet::default(), None::<(u128, Move)>, budget.lease(0)?, Ok(()));
+        let interpreter = Interpreter::new(instance, budget);
+        let start = numbers(instance.start());
+        let mut options = FxHashSet::default();
+        let mut smallest = None::<(u128, Move)>;
+        let mut lease = budget.lease(0)?;
+        let mut room = Ok(());
         if interpreter.written_ending(instance.start())?.is_none() {
             interpreter.each_move(instance.start(), |next| {
                 let option = numbers(&next.position);

@@ -119,7 +119,8 @@ impl Network {
         /// The points 0 and 1 are the top and the bottom. The spots follow.
         const FIRST_SPOT: usize = 2;
         let neighbours = |place: usize| {
-            let (row, col) = (place / view.cols, place % view.cols);
+            let row = place / view.cols;
+            let col = place % view.cols;
             let inside = cells.steps().iter().filter_map(move |&(down, right)| {
                 let row = row.checked_add_signed(down).filter(|&row| row < view.rows())?;
                 Some(FIRST_SPOT + row * view.cols + col.checked_add_signed(right).filter(|&col| col < view.cols)?)

@@ -81,7 +81,8 @@ impl<'a> HeapReader<'a> {
         let mut logic = Logic::default();
         let vars = [(); 3].map(|()| logic.fresh());
         let mut lowering = Lowering::new(instance, &mut logic, place(vars[0].into()), budget);
-        let (valid, expansion) = (lowering.valid()?, lowering.expand()?);
+        let valid = lowering.valid()?;
+        let expansion = lowering.expand()?;
         let fault = lowering.fault();
         let mut cases = Vec::new();
         for branch in &expansion.branches {
@@ -89,10 +90,9 @@ impl<'a> HeapReader<'a> {
             cases.push(logic.exists(&branch.vars, leaves));
         }
         let parts = [valid, expansion.live, logic.any(cases), logic.at_most(vars[1], vars[2])];
-        let (leaves, irregular) = (
-            logic.all(parts),
-            logic.any([fault, expansion.ended[Outcome::Draw as usize], expansion.ended[Outcome::Win as usize]]),
-        );
+        let leaves = logic.all(parts);
+        let irregular =
+            logic.any([fault, expansion.ended[Outcome::Draw as usize], expansion.ended[Outcome::Win as usize]]);
         let irregular = logic.all([valid, irregular]);
         let mut compiler =
             Compiler::new(logic, Space::new(Numeration::Base(2), budget, AUTOMATON_STEPS), Precision::default())?;
@@ -112,7 +112,8 @@ impl<'a> HeapReader<'a> {
 
     /// Whether a move can leave any smaller heap, and nothing else. The heap's size is then its value.
     fn is_nim_heap(&mut self) -> Result<bool, Stop> {
-        let (logic, [n, a, b]) = (&mut self.compiler.logic, self.vars);
+        let logic = &mut self.compiler.logic;
+        let [n, a, b] = self.vars;
         let parts = [logic.equal(a, 0), logic.less(b, n)];
         let stated = logic.all(parts);
         Ok(self.differs_at(stated)?.is_none())
@@ -128,8 +129,10 @@ impl<'a> HeapReader<'a> {
 
     /// A heap whose moves may not be those that `rules` give it; none if they are right for every heap.
     pub fn misfit(&mut self, rules: &HeapRules) -> Result<Option<usize>, Stop> {
-        let (logic, [n, a, b]) = (&mut self.compiler.logic, self.vars);
-        let (whole, mut cases) = (|number: usize| Term::from(BigInt::from(number)), Vec::new());
+        let logic = &mut self.compiler.logic;
+        let [n, a, b] = self.vars;
+        let whole = |number: usize| Term::from(BigInt::from(number));
+        let mut cases = Vec::new();
         for take in &rules.takes {
             let parts = [
                 logic.at_most(whole(take.from), n),
@@ -158,7 +161,8 @@ impl<'a> HeapReader<'a> {
 
     /// The moves of every heap, if a finite list describes them.
     fn rules(&mut self) -> Result<Option<HeapRules>, Stop> {
-        let (interpreter, mut options) = (Interpreter::new(self.instance, self.budget), Vec::new());
+        let interpreter = Interpreter::new(self.instance, self.budget);
+        let mut options = Vec::new();
         let mut last = 40;
         while !self.compiler.has_approximated() {
             while options.len() <= last {
@@ -186,7 +190,8 @@ impl<'a> HeapReader<'a> {
         most: usize,
         budget: &Budget,
     ) -> Result<Vec<Move>, Stop> {
-        let (mut logic, mut moves) = (Logic::default(), Vec::new());
+        let mut logic = Logic::default();
+        let mut moves = Vec::new();
         let branches = Lowering::new(instance, &mut logic, place(BigInt::from(n).into()), budget).expand()?.branches;
         let mut compiler =
             Compiler::new(logic, Space::new(Numeration::Base(2), budget, AUTOMATON_STEPS), Precision::default())?;
@@ -260,7 +265,8 @@ fn leaves(logic: &mut Logic, branch: &Branch, pair: [Term; 2]) -> Option<Formula
 
 fn pair_of(next: &winward_lang::Successor) -> Option<[usize; 2]> {
     let size = |part: &Position| usize::try_from(part.state[0].as_int()?).ok();
-    let (a, b) = (size(&next.position)?, next.further_parts.first().map_or(Some(0), size)?);
+    let a = size(&next.position)?;
+    let b = next.further_parts.first().map_or(Some(0), size)?;
     Some([a.min(b), a.max(b)])
 }
 

@@ -109,7 +109,8 @@ impl Lowering<'_> {
     }
 
     fn extreme(&mut self, greatest: bool, list: &Sym, span: Span) -> Lowered<Sym> {
-        let (mut best, mut seen) = (Sym::Num(0.into()), Formula::FALSE);
+        let mut best = Sym::Num(0.into());
+        let mut seen = Formula::FALSE;
         for (condition, entry) in self.guarded(list, span)? {
             let (Sym::Num(a), Sym::Num(b)) = (&best, &entry) else { return Err(self.inexpressible(span)) };
             let better = if seen == Formula::FALSE {

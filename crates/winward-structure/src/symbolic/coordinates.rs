@@ -35,7 +35,8 @@ pub struct Family {
 impl Coordinates {
     /// The coordinates of `instance`'s positions.
     pub fn new(instance: &Instance) -> Self {
-        let (mut owners, mut bounds) = (Vec::new(), Vec::new());
+        let mut owners = Vec::new();
+        let mut bounds = Vec::new();
         for (state, (value, domain)) in instance.start().state.iter().zip(instance.domains()).enumerate() {
             let count = value.leaves().len() * if *domain == Domain::Int { 2 } else { 1 };
             owners.extend(std::iter::repeat_n(state, count));
@@ -89,7 +90,8 @@ impl Coordinates {
                 .unwrap_or_else(leaf)
         }
         let vars: Vec<Var> = self.owners.iter().map(|_| logic.fresh()).collect();
-        let (mut next, mut proper) = (0, Vec::new());
+        let mut next = 0;
+        let mut proper = Vec::new();
         let value = |(like, domain): (&Value, &Domain)| {
             build(like, &mut || {
                 let var = vars[next];
@@ -147,7 +149,8 @@ impl Family {
         general: &[Sym],
         budget: &Budget,
     ) -> Result<(Vec<Sym>, Formula), Stop> {
-        let (mut state, mut faults) = (general.to_vec(), Vec::new());
+        let mut state = general.to_vec();
+        let mut faults = Vec::new();
         for (index, declared) in instance.rules().states.iter().enumerate().filter(|(index, _)| !self.free[*index]) {
             if self.set[index] {
                 state[index] = Sym::of(&instance.start().state[index])?;

@@ -53,7 +53,8 @@ impl Lowering<'_> {
             ExprKind::Negate(inner) => Sym::Num(-&self.number(inner)?),
             ExprKind::Not(inner) => Sym::Bool(!self.holds(inner)?),
             ExprKind::Binary(operator, left, right) => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
+                let left = self.value(left)?;
+                let right = self.value(right)?;
                 self.binary(*operator, &left, &right, span)?
             }
             ExprKind::And(parts) => Sym::Bool(self.all_in_turn(parts, |this, part| this.holds(part))?),
@@ -73,7 +74,8 @@ impl Lowering<'_> {
                 }
             }
             ExprKind::Index(list, index) => {
-                let (list, index) = (self.value(list)?, self.number(index)?);
+                let list = self.value(list)?;
+                let index = self.number(index)?;
                 self.index(&list, &index, span)?
             }
             ExprKind::Slice(list, from, to) => {
@@ -86,7 +88,8 @@ impl Lowering<'_> {
                         .to_usize()
                         .ok_or(Abort::Fault)
                 };
-                let (from, to) = (bound(from, 0)?, bound(to, usize::MAX)?);
+                let from = bound(from, 0)?;
+                let to = bound(to, usize::MAX)?;
                 Sym::List(entries.iter().take(to).skip(from).cloned().collect())
             }
             ExprKind::Comprehension(inner) => {
@@ -147,7 +150,8 @@ impl Lowering<'_> {
         let Some((clause, rest)) = clauses.split_first() else {
             return Ok(vec![plain((Formula::TRUE, self.value(element)?))]);
         };
-        let (value, span) = (self.value(clause.expression())?, clause.expression().span);
+        let value = self.value(clause.expression())?;
+        let span = clause.expression().span;
         let outer = match clause {
             Clause::If(_) => vec![plain((truth(&value)?, value))],
             Clause::For(..) if in_order => self.guarded(&value, span)?.into_iter().map(plain).collect(),

@@ -68,7 +68,8 @@ impl Lowering<'_> {
 
     /// `after_a_move`, a number below 0 where no domain was declared is a fault.
     fn validity(&mut self, after_a_move: bool) -> Lowered<Formula> {
-        let (mut declared, mut implied) = (Vec::new(), Vec::new());
+        let mut declared = Vec::new();
+        let mut implied = Vec::new();
         for (value, domain) in self.place.state.iter().zip(self.instance.domains()) {
             for leaf in value.leaves() {
                 let Sym::Num(number) = leaf else { continue };
@@ -81,12 +82,14 @@ impl Lowering<'_> {
                 }
             }
         }
-        let (declared, implied) = (self.logic.all(declared), self.logic.all(implied));
+        let declared = self.logic.all(declared);
+        let implied = self.logic.all(implied);
         if after_a_move {
             let below_zero = self.logic.all([declared, !implied]);
             self.fault_if(below_zero)?;
         }
-        let (in_domains, requirements) = (self.logic.all([declared, implied]), &self.instance.rules().requirements);
+        let in_domains = self.logic.all([declared, implied]);
+        let requirements = &self.instance.rules().requirements;
         let meets = self.under(in_domains, |this| {
             this.with_locals(Vec::new(), |this| this.all_in_turn(requirements, Self::holds))
         })?;
@@ -128,8 +131,8 @@ impl Lowering<'_> {
                     },
                 ),
             };
-            let (holds, outcome) =
-                (holds.unwrap_or(Formula::FALSE), if self.instance.is_misere() { outcome.flipped() } else { outcome });
+            let holds = holds.unwrap_or(Formula::FALSE);
+            let outcome = if self.instance.is_misere() { outcome.flipped() } else { outcome };
             let first_to_hold = self.logic.all([expansion.live, holds]);
             expansion.ended[outcome as usize] = self.logic.any([expansion.ended[outcome as usize], first_to_hold]);
             expansion.live = self.logic.all([expansion.live, !holds]);
@@ -181,7 +184,8 @@ impl Lowering<'_> {
                 self.bindings(&inner.clauses, &inner.element, false)
             }
             ExprKind::Call(function, arguments) => {
-                let (arguments, body) = (self.values(arguments)?, &self.instance.rules().functions[*function].body);
+                let arguments = self.values(arguments)?;
+                let body = &self.instance.rules().functions[*function].body;
                 self.with_locals(arguments, |this| this.choosable(body))
             }
             _ => self.value(list).and_then(|value| self.members(&value, UNROLL, list.span)),
@@ -191,8 +195,8 @@ impl Lowering<'_> {
     /// Where what `path` leaves is valid, and what that is.
     fn leave(&mut self, path: &Path, span: Span) -> Lowered<(Formula, Vec<Place>)> {
         let mover = if path.again { self.place.mover } else { self.place.mover.other() };
-        let (mut after, parts) =
-            (Vec::new(), Vec::from_iter(0..path.split.as_ref().map_or(1, |(_, parts)| parts.len())));
+        let mut after = Vec::new();
+        let parts = Vec::from_iter(0..path.split.as_ref().map_or(1, |(_, parts)| parts.len()));
         let valid = self.all_in_turn(&parts, |this, &part| {
             if let Some((state, parts)) = &path.split {
                 this.place.state[*state] = parts[part].clone();
@@ -250,7 +254,8 @@ impl Lowering<'_> {
     }
 
     fn step(&mut self, statement: &Statement, mut path: Path) -> Lowered<Vec<Path>> {
-        let (span, mut done) = (statement.span, Vec::new());
+        let span = statement.span;
+        let mut done = Vec::new();
         match &statement.kind {
             StatementKind::If { branches, otherwise } => {
                 let mut open = vec![path];

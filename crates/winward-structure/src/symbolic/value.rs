@@ -1,6 +1,6 @@
 //! Values whose numbers are terms, and the entries of such lists.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -21,15 +21,15 @@ pub enum Sym {
     /// A boolean.
     Bool(Formula),
     /// A list of known length.
-    List(Rc<[Sym]>),
+    List(Arc<[Sym]>),
     /// A list that holds each entry where its condition holds.
-    Filtered(Rc<[(Formula, Sym)]>),
+    Filtered(Arc<[(Formula, Sym)]>),
     /// `a..b`.
     Range(Term, Term),
     /// `product` of these.
-    Product(Rc<[Sym]>),
+    Product(Arc<[Sym]>),
     /// `bit_columns` of these.
-    Columns(Rc<[Term]>),
+    Columns(Arc<[Term]>),
     /// `zeckendorf` of this.
     Parts(Term),
     /// `digits` of this.
@@ -131,9 +131,9 @@ impl Lowering<'_> {
     }
 
     /// The entries of a list whose length is known.
-    pub(super) fn entries(&mut self, list: &Sym, span: Span) -> Lowered<Rc<[Sym]>> {
+    pub(super) fn entries(&mut self, list: &Sym, span: Span) -> Lowered<Arc<[Sym]>> {
         if let Sym::List(entries) = list {
-            return Ok(Rc::clone(entries));
+            return Ok(Arc::clone(entries));
         }
         let entries = self.guarded(list, span)?;
         entries
@@ -264,7 +264,8 @@ impl Lowering<'_> {
             (Sym::Num(a), Sym::Num(b)) => self.logic.equal(a, b),
             (Sym::Bool(a), Sym::Bool(b)) => self.logic.iff(*a, *b),
             _ => {
-                let (a, b) = (self.entries(a, span)?, self.entries(b, span)?);
+                let a = self.entries(a, span)?;
+                let b = self.entries(b, span)?;
                 let each: Vec<Formula> =
                     a.iter().zip(&*b).map(|(a, b)| self.same(a, b, span)).collect::<Lowered<_>>()?;
                 self.logic.all(each.into_iter().chain([(a.len() == b.len()).into()]))

@@ -66,7 +66,8 @@ impl Printer<'_> {
 
     /// The value that `state[indices]` had before the board was rewritten.
     fn board_read(&self, state: usize, indices: &[&Expr]) -> String {
-        let (name, depth) = (&self.rules.states[state].name, usize::from(self.rules.states[state].ty.depth));
+        let name = &self.rules.states[state].name;
+        let depth = usize::from(self.rules.states[state].ty.depth);
         let whole = match (self.spelling, depth) {
             (Spelling::FlatList, _) if indices.len() == 2 => return self.entry(state, indices),
             _ if indices.len() == depth => return format!("(1 if {} else 0)", self.entry(state, indices)),
@@ -181,7 +182,8 @@ impl Printer<'_> {
             (Builtin::Get, [Expr { kind: ExprKind::State(state), .. }, row, col, outside])
                 if self.board == Some(*state) =>
             {
-                let ((rows, cols), cell) = (self.shape(*state), self.board_read(*state, &[row, col]));
+                let (rows, cols) = self.shape(*state);
+                let cell = self.board_read(*state, &[row, col]);
                 let [row, col, outside] = [row, col, outside].map(|argument| self.expression(argument));
                 return format!("({cell} if 0 <= {row} < {rows} and 0 <= {col} < {cols} else {outside})");
             }

@@ -44,15 +44,17 @@ impl Argument for Table {
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
         let instance = &game.instance;
-        let (rules, interpreter) = (instance.rules(), Interpreter::new(instance, budget));
+        let rules = instance.rules();
+        let interpreter = Interpreter::new(instance, budget);
         let player = Player::from_number(self.player.into()).ok_or_else(|| Rejection::invalid("a player is 1 or 2"))?;
         ensure(!rules.has_split(), "a table cannot hold sums")?;
         let suffices = |outcome: Outcome| outcome >= if self.wins { Outcome::Win } else { Outcome::Draw };
         let endless =
             rules.endless.map_or(Outcome::Draw, |winner| if winner == player { Outcome::Win } else { Outcome::Lose });
         // Depth first. A position is on the present line until it is met on the stack a second time, as left.
-        let (mut is_on_line, mut stack, mut lease) =
-            (FxHashMap::<Position, bool>::default(), vec![(instance.start().clone(), false)], budget.lease(0)?);
+        let mut is_on_line = FxHashMap::<Position, bool>::default();
+        let mut stack = vec![(instance.start().clone(), false)];
+        let mut lease = budget.lease(0)?;
         while let Some((position, is_left)) = stack.pop() {
             budget.check()?;
             if let Some(is_on_line) = is_on_line.get_mut(&position) {

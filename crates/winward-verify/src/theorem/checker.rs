@@ -62,15 +62,19 @@ impl<'a> Checker<'a> {
         if instance.rules().has_split() || instance.start().state.iter().map(|value| value.size()).sum::<u64>() > 80 {
             return Err(Stop::Inexpressible("the state is too large for automata, or can split".into()));
         }
-        let (coordinates, mut logic) = (Coordinates::new(instance), Logic::default());
+        let coordinates = Coordinates::new(instance);
+        let mut logic = Logic::default();
         let (mut vars, state, proper) = coordinates.general(&mut logic);
         vars.push(logic.fresh());
         let side = |mover| {
             let place = Place { state: state.clone(), mover };
             let mut lowering = Lowering::new(instance, &mut logic, place.clone(), budget);
-            let (valid, in_validity) = (lowering.valid()?, lowering.fault());
-            let (expansion, in_play) = (lowering.expand()?, lowering.fault());
-            let (valid, in_validity) = (logic.all([proper, valid]), logic.all([proper, in_validity]));
+            let valid = lowering.valid()?;
+            let in_validity = lowering.fault();
+            let expansion = lowering.expand()?;
+            let in_play = lowering.fault();
+            let valid = logic.all([proper, valid]);
+            let in_validity = logic.all([proper, in_validity]);
             let in_play = logic.all([valid, in_play]);
             Ok(Side { place, valid, expansion, fault: logic.any([in_validity, in_play]) })
         };
@@ -91,8 +95,10 @@ impl<'a> Checker<'a> {
             return Err(Stop::TooLarge);
         };
         let logic = &mut self.compiler.logic;
-        let (label, value) = (logic.fresh(), logic.natural(&value));
-        let (graph, vars) = (logic.equal(label, value), [&self.vars[..self.vars.len() - 1], &[label]].concat());
+        let label = logic.fresh();
+        let value = logic.natural(&value);
+        let graph = logic.equal(label, value);
+        let vars = [&self.vars[..self.vars.len() - 1], &[label]].concat();
         Ok(Labels::Accepted(self.compiler.relation(graph, &vars)?))
     }
 
@@ -214,7 +220,8 @@ impl<'a> Checker<'a> {
                         .zip(before.iter().zip(&after))
                         .map(|(&weight, (old, new))| (old - new).times(&BigInt::from(weight)));
                     let drop = steps.fold(Term::from(0), |sum, step| sum + step);
-                    let (is_level, falls) = (logic.equal(&drop, 0), logic.less(0, &drop));
+                    let is_level = logic.equal(&drop, 0);
+                    let falls = logic.less(0, &drop);
                     logic.select(is_level, later, falls)
                 });
                 vec![side.valid, side.expansion.live, branch.legal, !falls]
@@ -248,10 +255,11 @@ impl<'a> Checker<'a> {
                 return Ok(failures.map(|[label, moves]| vec![side.valid, label, moves]).into());
             }
             // No move keeps the value, and some move reaches each smaller one.
-            let (mut failures, more) = (Vec::new(), this.compiler.logic.fresh());
+            let mut failures = Vec::new();
+            let more = this.compiler.logic.fresh();
             for value in &values {
-                let (reaches, is) =
-                    (this.some_move(labels, side, |_| value.clone()), this.is(labels, &side.place, value));
+                let reaches = this.some_move(labels, side, |_| value.clone());
+                let is = this.is(labels, &side.place, value);
                 let exceeds = this.is(labels, &side.place, &(value + more + 1));
                 let exceeds = this.compiler.logic.exists(&[more], exceeds);
                 failures.extend([vec![side.valid, is, reaches], vec![side.valid, exceeds, !reaches]]);

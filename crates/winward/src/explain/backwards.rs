@@ -19,7 +19,8 @@ pub(super) fn explain(tree: &Tree) -> Vec<Block> {
 }
 
 fn sentence(tree: &Tree, node: &Node) -> String {
-    let (at, own) = (node.position.one_line(), word(node.outcome));
+    let at = node.position.one_line();
+    let own = word(node.outcome);
     let leaves = |edge: &Edge| format!("`{}` leaves `{}`", edge.spelling, tree.nodes[edge.to].position.one_line());
     let mut best = node.edges.iter().filter(|edge| edge.is_best);
     let nearer =

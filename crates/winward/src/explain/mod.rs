@@ -141,10 +141,8 @@ impl Position {
         blocks.push(Block::Paragraph(reason.to_owned()));
         let opening = if answer.outcome == Some(Outcome::Lose) { None } else { best_move(self, &ask, options)? };
         let position = opening.iter().try_fold(self.clone(), |position, chosen| position.play(chosen, options))?;
-        let (mut rows, replies) = (
-            vec![vec!["move".to_owned(), "answer".to_owned()]],
-            position.first_moves(MOST_LISTED + 1, &options.budget)?,
-        );
+        let mut rows = vec![vec!["move".to_owned(), "answer".to_owned()]];
+        let replies = position.first_moves(MOST_LISTED + 1, &options.budget)?;
         for (reply, next) in replies.iter().take(MOST_LISTED).filter(|(_, next)| next.mover() != position.mover()) {
             rows.push(vec![
                 reply.clone(),

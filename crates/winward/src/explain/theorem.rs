@@ -60,7 +60,8 @@ fn row(label: String, position: &Position, options: &Options) -> Result<Vec<Stri
 
 /// For one heap whose formula is about a remainder: a move for each remainder.
 fn by_remainder(instance: &Instance, lose: &str, options: &Options) -> Result<Option<Vec<Block>>, Error> {
-    let (rules, interpreter) = (instance.rules(), Interpreter::new(instance, &options.budget));
+    let rules = instance.rules();
+    let interpreter = Interpreter::new(instance, &options.budget);
     let ([state], true) = (&rules.states[..], rules.is_impartial() && Coordinates::new(instance).bounds.len() == 1)
     else {
         return Ok(None);

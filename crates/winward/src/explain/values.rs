@@ -14,9 +14,11 @@ fn value(position: &Position, options: &Options) -> Result<(u64, Answer), Error>
 }
 
 pub(super) fn by_options(position: &Position, options: &Options) -> Result<Vec<Block>, Error> {
-    let ((own, _), moves) = (value(position, options)?, position.first_moves(MOST_OPTIONS + 1, &options.budget)?);
+    let (own, _) = value(position, options)?;
+    let moves = position.first_moves(MOST_OPTIONS + 1, &options.budget)?;
     let intro = "A position's Grundy value is the least number that is not the value of any of its options. It is 0 exactly when the player to move loses.";
-    let (mut values, mut rows) = (Vec::new(), vec![["move", "leaves", "value"].map(str::to_owned).to_vec()]);
+    let mut values = Vec::new();
+    let mut rows = vec![["move", "leaves", "value"].map(str::to_owned).to_vec()];
     let shown: Vec<&Position> = moves.iter().take(MOST_OPTIONS).map(|(_, next)| next).collect();
     if !shown.is_empty() {
         crate::impartial::answers(&shown, &Ask::new().grundy(true), false, options, |answer| {
@@ -72,10 +74,8 @@ fn parts(position: &Position, options: &Options) -> Option<Vec<(String, Position
 
 fn columns(parts: &[(String, Position)], options: &Options) -> Result<Block, Error> {
     let values: Vec<u64> = parts.iter().map(|(_, part)| Ok(value(part, options)?.0)).collect::<Result<_, Error>>()?;
-    let (total, width) = (
-        values.iter().fold(0, |sum, value| sum ^ value),
-        values.iter().fold(1, |all, value| all | value).ilog2() as usize + 1,
-    );
+    let total = values.iter().fold(0, |sum, value| sum ^ value);
+    let width = values.iter().fold(1, |all, value| all | value).ilog2() as usize + 1;
     let row = |name: &str, value: u64| vec![name.to_owned(), value.to_string(), format!("{value:0width$b}")];
     let rows = parts.iter().zip(&values).map(|((name, _), &value)| row(name, value));
     Ok(Block::Table(

@@ -19,16 +19,14 @@ pub(super) struct Census {
 
 impl Census {
     pub(super) fn new(positions: &[&Position], ask: &Ask, options: &Options) -> Result<Self, Error> {
-        let (misere, goal) = (
-            positions[0].misere,
-            if ask.all {
-                Goal::Census
-            } else if ask.remoteness {
-                Goal::Remoteness
-            } else {
-                Goal::Outcome
-            },
-        );
+        let misere = positions[0].misere;
+        let goal = if ask.all {
+            Goal::Census
+        } else if ask.remoteness {
+            Goal::Remoteness
+        } else {
+            Goal::Outcome
+        };
         let game = |(instance, starts): (Instance, Vec<_>)| {
             Parts::new(&instance, &starts, options.packing, &options.budget)
                 .map(|parts| (Atlas::new(parts.words()), parts))
@@ -72,7 +70,8 @@ impl Census {
         options: &Options,
     ) -> Result<Answer, Error> {
         let own = self.verdict(position, options)?;
-        let (remoteness, mut counts) = (own.remoteness.map(u64::from), Counts::default());
+        let remoteness = own.remoteness.map(u64::from);
+        let mut counts = Counts::default();
         (counts.win, counts.lose) = self.search.counts();
         let assumes = self.games.iter().flat_map(|(game, _)| assumed(&game.game));
         let mut answer = Answer {

@@ -56,7 +56,8 @@ fn lattice(game: &CounterGame, budget: &Budget) -> Result<Option<Lattice>, Limit
     let widths: Vec<u32> = game.bounds.iter().map(|(_, most)| *most as u32 + 1).collect();
     let all: Vec<i64> = game.bounds.iter().flat_map(|&(least, most)| [least, most]).map(i64::from).collect();
     let step = |counter: usize, memory: &[i64], value: i32| {
-        let (bounds, value) = (if counter == 0 { &all } else { memory }, i64::from(value));
+        let bounds = if counter == 0 { &all } else { memory };
+        let value = i64::from(value);
         let mut later = (bounds[0]..=bounds[1]).contains(&value).then(|| bounds[2..].to_vec())?;
         for difference in &game.differences {
             if difference.greater == counter && difference.lesser > counter {

@@ -13,10 +13,11 @@ const PLAYS: u64 = 30;
 
 /// The hint as written, with whether it is proved or only held on samples.
 pub(crate) fn check_parts(instance: &Instance, options: &Options) -> Result<Option<(String, bool)>, Error> {
-    let (rules, instance) = (instance.rules(), &instance.with_misere(false));
+    let rules = instance.rules();
+    let instance = &instance.with_misere(false);
     let Some(hint) = &rules.parts else { return Ok(None) };
-    let (written, interpreter) =
-        (rules.source.slice(hint.span).to_owned(), Interpreter::new(instance, &options.budget));
+    let written = rules.source.slice(hint.span).to_owned();
+    let interpreter = Interpreter::new(instance, &options.budget);
     let free = interpreter.value(&hint.value, instance.start(), &[])?.leaves()[0];
     let pieces = Pieces::new(instance, &[instance.start()], &options.budget)?;
     let rows = instance.start().state[hint.state].as_list().map(|rows| rows.len() as usize);
@@ -40,13 +41,11 @@ pub(crate) fn check_parts(instance: &Instance, options: &Options) -> Result<Opti
         };
         let mut sum = 0;
         for region in regions(&position.state[hint.state], free) {
-            let (mut alone, mut numbers) = (
-                position.clone(),
-                cells
-                    .iter()
-                    .enumerate()
-                    .map(|(at, &cell)| if cell == free && !region.contains(&at) { filled } else { cell }),
-            );
+            let mut alone = position.clone();
+            let mut numbers = cells
+                .iter()
+                .enumerate()
+                .map(|(at, &cell)| if cell == free && !region.contains(&at) { filled } else { cell });
             alone.state[hint.state] = alone.state[hint.state].refilled(&mut || numbers.next().unwrap_or(filled));
             sum ^= values.value(&alone)?;
         }
@@ -64,7 +63,8 @@ pub(crate) fn check_parts(instance: &Instance, options: &Options) -> Result<Opti
 fn samples(interpreter: &Interpreter<'_>, budget: &Budget) -> Result<Vec<Position>, Error> {
     let mut samples = Vec::new();
     for seed in 0..PLAYS {
-        let (mut rng, mut position) = (fastrand::Rng::with_seed(seed), interpreter.instance().start().clone());
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut position = interpreter.instance().start().clone();
         while let Expansion::Moves(mut moves) = interpreter.expand(&position)?
             && interpreter.steps() < 1 << 22
         {
@@ -81,7 +81,8 @@ fn regions(grid: &Value, free: i64) -> Vec<Vec<usize>> {
     let rows = grid.as_list().into_iter().flat_map(|rows| rows.iter()).enumerate();
     let cells =
         rows.flat_map(|(r, row)| row.leaves().into_iter().enumerate().map(move |(c, cell)| (r, c, cell))).enumerate();
-    let (mut left, mut regions): (Vec<_>, _) = (cells.filter(|(_, cell)| cell.2 == free).collect(), Vec::new());
+    let mut left: Vec<_> = cells.filter(|(_, cell)| cell.2 == free).collect();
+    let mut regions = Vec::new();
     while let Some(first) = left.pop() {
         let mut region = vec![first];
         while let Some(at) =

@@ -91,7 +91,8 @@ pub(crate) fn each_move(
     budget: &Budget,
     mut visit: impl FnMut(Successor) -> Result<bool, Error>,
 ) -> Result<(), Error> {
-    let (interpreter, mut goes_on) = (Interpreter::new(instance, budget), Ok(true));
+    let interpreter = Interpreter::new(instance, budget);
+    let mut goes_on = Ok(true);
     if interpreter.written_ending(position)?.is_none() {
         interpreter.each_move(position, |next| {
             goes_on = visit(next);

@@ -1,8 +1,8 @@
 //! Values by search, for any impartial game, and the reason where there are none.
 
 use winward_core::{Budget, Game, Halt, Limit, Moves, Step};
-use winward_jit::{Packed, Packing};
 use winward_lang::{Diagnostic, Expansion, Instance, Interpreter, Position};
+use winward_pack::{Packed, Packing};
 use winward_solve::impartial::search::{GrundySearch, Obstacle, ObstacleKind, Options as Leftovers, Stop, Summand};
 
 use super::Values;
@@ -51,7 +51,7 @@ impl Parts {
                 let parts = Self::new(
                     self.game.instance(),
                     &[start],
-                    Packing { symmetry: false, ..Packing::default() },
+                    Packing { symmetry: false, horizon: None, ..self.game.packing() },
                     &self.budget,
                 )?;
                 return Err(Searched::new(parts).value(start).err().unwrap_or(Limit::Horizon.into()));
@@ -62,8 +62,10 @@ impl Parts {
     }
 
     fn refusal(&self, obstacle: &Obstacle, start: &Position) -> Result<Error, Error> {
-        let (rules, interpreter) = (self.game.instance().rules(), Interpreter::new(self.game.instance(), &self.budget));
-        let (mut position, mut line) = (start.clone(), Vec::new());
+        let rules = self.game.instance().rules();
+        let interpreter = Interpreter::new(self.game.instance(), &self.budget);
+        let mut position = start.clone();
+        let mut line = Vec::new();
         for &(index, part) in &obstacle.line {
             let Expansion::Moves(mut moves) = interpreter.expand(&position)? else { break };
             let next = moves.swap_remove(index);

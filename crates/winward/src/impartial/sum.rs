@@ -130,7 +130,9 @@ impl Sums {
         answer: &mut Answer,
         options: &Options,
     ) -> Result<(), Error> {
-        let (mut moves, mut is_whole, mut lease) = (Vec::new(), true, options.budget.lease(0)?);
+        let mut moves = Vec::new();
+        let mut is_whole = true;
+        let mut lease = options.budget.lease(0)?;
         for (index, (part, value)) in position.parts.iter().zip(values).enumerate() {
             let judged = |chosen: &_, wins| JudgedMove {
                 spelling: position.spell(index, chosen),

@@ -7,7 +7,8 @@ use crate::{Error, Options, Outcome, Row, Setup, Table};
 
 /// Fills `table` if all that varies is the size of a heap, and nothing is asked that needs its moves.
 pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options) -> Result<bool, Error> {
-    let (rules, budget) = (&table.starts.rules.0, &options.budget);
+    let rules = &table.starts.rules.0;
+    let budget = &options.budget;
     let is_heap = |(name, template): &(String, Template)| {
         *name == rules.states[0].name && matches!(template, Template::Range(0.., _))
     };
@@ -21,8 +22,9 @@ pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options
     else {
         return Ok(false);
     };
-    let (first, last, instance) =
-        (first as u64, last as u64, Instance::unvalidated(rules.clone(), &table.starts.settings(0), false, budget)?);
+    let first = first as u64;
+    let last = last as u64;
+    let instance = Instance::unvalidated(rules.clone(), &table.starts.settings(0), false, budget)?;
     let Some(mut heap) = Heap::new(&instance, Some(last), budget)?.filter(|heap| heap.has_every_size) else {
         return Ok(false);
     };
@@ -51,8 +53,8 @@ pub(crate) fn fill_from_heap(table: &mut Table, setup: &Setup, options: &Options
     }
     // Each heap of one period stands for all those a multiple of the period above it. Without a period, one unknown heap
     // stands for all the rest.
-    let (step, repeating) =
-        (values.period().map_or(1, |period| period.period as u64), first.max(values.computed() as u64));
+    let step = values.period().map_or(1, |period| period.period as u64);
+    let repeating = first.max(values.computed() as u64);
     for n in first..=last.min(repeating + step - 1) {
         table.counts.add(outcome(heap.known(n)), if n < repeating { 1 } else { (last - n) / step + 1 });
         table.max_grundy = table.max_grundy.max(heap.known(n).filter(|_| table.ask.grundy));

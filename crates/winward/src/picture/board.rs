@@ -50,8 +50,11 @@ pub(crate) fn sketch(position: &Position, with_labels: bool, budget: &Budget) ->
 }
 
 fn one_part(instance: &Instance, with_labels: bool, budget: &Budget) -> Result<Picture, Error> {
-    let (rules, interpreter, state) = (instance.rules(), Interpreter::new(instance, budget), &instance.start().state);
-    let (mut picture, mut is_drawn) = (Picture::default(), vec![false; state.len()]);
+    let rules = instance.rules();
+    let interpreter = Interpreter::new(instance, budget);
+    let state = &instance.start().state;
+    let mut picture = Picture::default();
+    let mut is_drawn = vec![false; state.len()];
     let mut draw = |style, values: &[Value], is_marks| {
         styled(instance, style, values, is_marks, with_labels).map(|drawn| picture.append(&drawn)).is_some()
     };
@@ -92,7 +95,8 @@ fn rows(value: &Value) -> Rows {
 
 fn styled(instance: &Instance, style: Style, values: &[Value], is_marks: bool, with_labels: bool) -> Option<Picture> {
     values.iter().all(|value| value.size() <= MOST_CELLS as u64).then_some(())?;
-    let (first, number) = (&values[0], |at: usize| values.get(at).and_then(Value::as_int));
+    let first = &values[0];
+    let number = |at: usize| values.get(at).and_then(Value::as_int);
     Some(match style {
         Style::Heaps => heaps(&first.leaves())?,
         Style::Grid | Style::Dominoes | Style::Links => squares(&rows(first), style, is_marks, with_labels),
@@ -151,7 +155,8 @@ fn heaps(sizes: &[i64]) -> Option<Picture> {
 }
 
 fn squares(rows: &Rows, style: Style, is_marks: bool, with_labels: bool) -> Picture {
-    let (margin, cols) = (if with_labels { 22.0 } else { 2.0 }, rows.iter().map(Vec::len).max().unwrap_or(0));
+    let margin = if with_labels { 22.0 } else { 2.0 };
+    let cols = rows.iter().map(Vec::len).max().unwrap_or(0);
     let mut picture = Picture::new(margin + CELL * cols as f64 + 2.0, margin + CELL * rows.len() as f64 + 2.0);
     let centre = |r: usize, c: usize| (margin + CELL * (c as f64 + 0.5), margin + CELL * (r as f64 + 0.5));
     for (r, c, value) in
@@ -196,18 +201,18 @@ fn goes_down(instance: &Instance) -> i64 {
 }
 
 fn hexagons(rows: &Rows, down: i64, with_labels: bool) -> Picture {
-    let (radius, margin, cols) =
-        (CELL / 3f64.sqrt(), if with_labels { 24.0 } else { 4.0 }, rows.iter().map(Vec::len).max().unwrap_or(0));
+    let radius = CELL / 3f64.sqrt();
+    let margin = if with_labels { 24.0 } else { 4.0 };
+    let cols = rows.iter().map(Vec::len).max().unwrap_or(0);
     let centre = |r: usize, c: usize| {
         (margin + CELL * (c as f64 + 0.5 + r as f64 / 2.0), margin + radius * (1.0 + 1.5 * r as f64))
     };
     let corner = |(x, y): Point, number: usize| {
         (x + radius * (TAU * number as f64 / 6.0).sin(), y - radius * (TAU * number as f64 / 6.0).cos())
     };
-    let (mut picture, mut sides) = (
-        Picture::new(centre(rows.len(), cols).0 - CELL / 2.0, centre(rows.len(), 0).1 - radius / 2.0 + 4.0),
-        Picture::default(),
-    );
+    let mut picture =
+        Picture::new(centre(rows.len(), cols).0 - CELL / 2.0, centre(rows.len(), 0).1 - radius / 2.0 + 4.0);
+    let mut sides = Picture::default();
     for (r, c, value) in
         rows.iter().enumerate().flat_map(|(r, row)| row.iter().enumerate().map(move |(c, &value)| (r, c, value)))
     {
@@ -256,7 +261,8 @@ fn on_circle(centre: f64, radius: f64, turn: f64) -> Point {
 }
 
 fn clock(hour: i64) -> Picture {
-    let (mut picture, tip) = (Picture::new(140.0, 140.0), on_circle(70.0, 42.0, (hour % 12) as f64 / 12.0));
+    let mut picture = Picture::new(140.0, 140.0);
+    let tip = on_circle(70.0, 42.0, (hour % 12) as f64 / 12.0);
     picture.circle((70.0, 70.0), 67.0, Paint::outlined(WHITE, INK));
     (1..=12).for_each(|shown| picture.text(on_circle(70.0, 54.0, f64::from(shown) / 12.0), shown, 15.0, INK));
     picture.line(&[(70.0, 70.0), on_circle(70.0, 35.0, (hour % 12) as f64 / 12.0)], BLUE, 4.0);
@@ -271,7 +277,8 @@ fn track(square: i64, last: i64, jumps: &Rows) -> Picture {
     let mut picture = Picture::new(SIDE * cols as f64 + 4.0, SIDE * ((last - 1) / cols + 1) as f64 + 4.0);
     let height = picture.size.1;
     let centre = |square: i64| {
-        let (row, along) = ((square.clamp(1, last) - 1) / cols, (square.clamp(1, last) - 1) % cols);
+        let row = (square.clamp(1, last) - 1) / cols;
+        let along = (square.clamp(1, last) - 1) % cols;
         (
             2.0 + SIDE * (if row % 2 == 0 { along } else { cols - 1 - along } as f64 + 0.5),
             height - 2.0 - SIDE * (row as f64 + 0.5),
@@ -288,10 +295,12 @@ fn track(square: i64, last: i64, jumps: &Rows) -> Picture {
     }
     for jump in jumps {
         let &[from, to] = &jump[..] else { continue };
-        let (a, b, is_snake) = (centre(from), centre(to), to < from);
+        let a = centre(from);
+        let b = centre(to);
+        let is_snake = to < from;
         let point = |step: i32| {
-            let (along, aside) =
-                (f64::from(step) / 24.0, if is_snake { 0.06 * (f64::from(step) * TAU / 12.0).sin() } else { 0.0 });
+            let along = f64::from(step) / 24.0;
+            let aside = if is_snake { 0.06 * (f64::from(step) * TAU / 12.0).sin() } else { 0.0 };
             (a.0 + along * (b.0 - a.0) - aside * (b.1 - a.1), a.1 + along * (b.1 - a.1) + aside * (b.0 - a.0))
         };
         picture.line(&(0..23).map(point).collect::<Vec<_>>(), if is_snake { RED } else { GREEN }, 3.0);

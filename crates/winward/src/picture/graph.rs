@@ -48,11 +48,9 @@ impl Node {
         let content = (inner.size.0.max(note.size.0).max(24.0), inner.size.1 + note.size.1);
         let stretch = if self.outline == Outline::Round && content.1 > 30.0 { 1.36 } else { 1.0 };
         let size = (stretch * content.0 + 12.0, stretch * content.1 + 12.0);
-        let (mut picture, centre, paint) = (
-            Picture::new(size.0, size.1),
-            (size.0 / 2.0, size.1 / 2.0),
-            Paint { fill: Some(WHITE), ..Paint::line(INK, 1.5) },
-        );
+        let mut picture = Picture::new(size.0, size.1);
+        let centre = (size.0 / 2.0, size.1 / 2.0);
+        let paint = Paint { fill: Some(WHITE), ..Paint::line(INK, 1.5) };
         match self.outline {
             Outline::Round => picture.shapes.push(Shape::Ellipse(centre, centre, paint)),
             Outline::Box => picture.rectangle((0.0, 0.0), size, paint),
@@ -74,9 +72,12 @@ impl Graph {
                 order.push(number);
             }
         }
-        let (count, mut order) = (self.nodes.len(), Vec::new());
+        let count = self.nodes.len();
+        let mut order = Vec::new();
         finish(self, 0, &mut vec![false; count], &mut order);
-        let (mut longest, mut shortest, mut is_done) = (vec![0; count], vec![usize::MAX; count], vec![false; count]);
+        let mut longest = vec![0; count];
+        let mut shortest = vec![usize::MAX; count];
+        let mut is_done = vec![false; count];
         for &number in order.iter().rev() {
             is_done[number] = true;
             self.nodes[number]
@@ -97,7 +98,8 @@ impl Graph {
         let label =
             self.nodes.iter().flat_map(|node| &node.edges).map(|edge| width_of(&edge.label, LABEL)).fold(0.0, f64::max);
         let pitch = frames.iter().map(|frame| frame.size.0 + 24.0).fold(2.0 * label + 16.0, f64::max);
-        let (mut centres, mut top) = (vec![(0.0, 0.0); frames.len()], 0.0);
+        let mut centres = vec![(0.0, 0.0); frames.len()];
+        let mut top = 0.0;
         for row in 0..=rows.iter().copied().max().unwrap_or(0) {
             let middle = |number: usize| {
                 let above: Vec<f64> = (0..rows.len())
@@ -120,8 +122,11 @@ impl Graph {
 
     /// The graph below its title, and above the lines of its legend.
     pub(crate) fn picture(&self, title: &str, legend: &[&str]) -> Picture {
-        let (frames, rows): (Vec<Picture>, _) = (self.nodes.iter().map(Node::framed).collect(), self.rows());
-        let (centres, mut graph, mut labels) = (self.centres(&frames, &rows), Picture::default(), Picture::default());
+        let frames: Vec<Picture> = self.nodes.iter().map(Node::framed).collect();
+        let rows = self.rows();
+        let centres = self.centres(&frames, &rows);
+        let mut graph = Picture::default();
+        let mut labels = Picture::default();
         let is_outside = |number: usize, point: &Point| {
             let [across, down] = [
                 (point.0 - centres[number].0) / (frames[number].size.0 / 2.0 + 2.0),
@@ -140,7 +145,8 @@ impl Graph {
             };
             (0..frames.len()).any(|number| is_near(number) && !but.contains(&number))
         };
-        let (mut taken, mut reach) = (Vec::<(Point, f64)>::new(), 0.0f64);
+        let mut taken = Vec::<(Point, f64)>::new();
+        let mut reach = 0.0f64;
         for (from, node) in self.nodes.iter().enumerate() {
             for (index, edge) in node.edges.iter().enumerate() {
                 let twins = node.edges[..index].iter().filter(|earlier| earlier.to == edge.to).count();
@@ -211,8 +217,9 @@ impl Graph {
 fn curve(a: Point, b: Point, bend: f64, width: f64) -> impl Iterator<Item = Point> {
     (0..=120).map(move |step| {
         let along = f64::from(step) / 120.0;
-        let (bulge, angle, radius) =
-            (2.0 * bend * along * (1.0 - along), std::f64::consts::TAU * along, width / 4.0 + 20.0 + 40.0 * bend);
+        let bulge = 2.0 * bend * along * (1.0 - along);
+        let angle = std::f64::consts::TAU * along;
+        let radius = width / 4.0 + 20.0 + 40.0 * bend;
         if a == b {
             return (a.0 + radius * (1.0 - angle.cos()), a.1 + 0.5 * radius * angle.sin());
         }

@@ -121,7 +121,8 @@ impl Table {
         );
         picture.text((MARGIN / 2.0, 18.0 + SIDE), name, 12.0, INK);
         for row in &self.rows {
-            let ((x, y), number) = (corner(row.ordinal), first + row.ordinal as i64);
+            let (x, y) = corner(row.ordinal);
+            let number = first + row.ordinal as i64;
             picture.rectangle((x, y), (SIDE, SIDE), Paint::outlined(shade(row.outcome), GREY));
             picture.text(
                 (x + SIDE / 2.0, y + SIDE / 2.0),
@@ -161,7 +162,8 @@ impl Table {
             MARGIN + 6.0 + (SIZE.0 - 12.0) * number.abs_diff(first) as f64 / last.abs_diff(first).max(1) as f64
         };
         let y = |value: u64| SIZE.1 - (SIZE.1 - 14.0) * value as f64 / top as f64;
-        let (mut picture, period) = (Picture::new(MARGIN + SIZE.0 + 24.0, SIZE.1 + MARGIN), self.period(first));
+        let mut picture = Picture::new(MARGIN + SIZE.0 + 24.0, SIZE.1 + MARGIN);
+        let period = self.period(first);
         if let Some(&(period, from, _)) = period.as_ref() {
             let starts =
                 (from..=last).step_by(2 * period).take(if last.abs_diff(from) / period as u64 > 60 { 1 } else { 30 });
@@ -201,11 +203,14 @@ impl Table {
 
     fn grid_plot(&self, names: &[String], across: (i64, i64), up: (i64, i64)) -> Picture {
         let [cols, rows] = [across, up].map(|(first, last)| last.abs_diff(first) + 1);
-        let (side, value) = ((600.0 / cols.max(rows) as f64).min(28.0), |row: &Row| row.grundy.or(row.remoteness));
-        let (bottom, top) = (26.0 + side * rows as f64, self.rows.iter().filter_map(value).max().unwrap_or(0).max(1));
+        let side = (600.0 / cols.max(rows) as f64).min(28.0);
+        let value = |row: &Row| row.grundy.or(row.remoteness);
+        let bottom = 26.0 + side * rows as f64;
+        let top = self.rows.iter().filter_map(value).max().unwrap_or(0).max(1);
         let mut picture = Picture::new(MARGIN + side * cols as f64 + 16.0, bottom + 44.0);
         for row in &self.rows {
-            let (x, y) = (MARGIN + side * (row.ordinal / rows) as f64, bottom - side * (row.ordinal % rows + 1) as f64);
+            let x = MARGIN + side * (row.ordinal / rows) as f64;
+            let y = bottom - side * (row.ordinal % rows + 1) as f64;
             let share = value(row).map(|value| value as f64 / top as f64);
             let fill = if self.measure().is_some() { share.map_or(WHITE, ramp) } else { shade(row.outcome) };
             picture.rectangle(

@@ -19,7 +19,8 @@ fn attributes(paint: &Paint) -> String {
 impl Picture {
     /// A whole SVG file.
     pub fn to_svg(&self) -> String {
-        let (width, height) = (self.size.0.ceil(), self.size.1.ceil());
+        let width = self.size.0.ceil();
+        let height = self.size.1.ceil();
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
              font-family=\"sans-serif\" text-anchor=\"middle\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\

@@ -34,7 +34,8 @@ impl Position {
     /// The first `most` moves, each with its place on [`Position::picture`] if it has one of its own: the middle of what
     /// it adds to the picture, or else the first thing that it removes.
     pub fn targets(&self, most: usize, options: &Options) -> Result<Vec<(String, Option<(f64, f64)>)>, Error> {
-        let (before, mut targets) = (marks(&sketch(self, true, &options.budget)?), Vec::new());
+        let before = marks(&sketch(self, true, &options.budget)?);
+        let mut targets = Vec::new();
         for (spelling, next) in self.first_moves(most, &options.budget)? {
             let after = (self.single().is_some() && before.len() <= MOST_SHAPES)
                 .then(|| sketch(&next, true, &options.budget))

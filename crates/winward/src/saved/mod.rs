@@ -71,8 +71,8 @@ pub(crate) fn answers(
 ) -> Result<Option<Vec<Answer>>, Error> {
     let Some(save) = &options.save else { return Ok(None) };
     let refused = |reason| if access == Access::Keep { Err(refusal(reason)) } else { Ok(None) };
-    let (parts, game) =
-        (|| positions.iter().flat_map(|position| &position.parts), &positions[positions.len() - 1].parts[0]);
+    let parts = || positions.iter().flat_map(|position| &position.parts);
+    let game = &positions[positions.len() - 1].parts[0];
     if options.packing.horizon.is_some() {
         return refused("work that has a horizon");
     } else if !parts().all(|part| part.is_same_game(game)) {

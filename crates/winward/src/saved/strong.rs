@@ -1,8 +1,8 @@
 //! Answers from a saved strong solve, which is begun or resumed if need be.
 
 use winward_core::Game;
-use winward_jit::Packed;
 use winward_lang::{Instance, Position};
+use winward_pack::Packed;
 use winward_solve::general::Verdict;
 use winward_solve::saved::Saved;
 use winward_store::{Block, Folder};
@@ -132,7 +132,8 @@ impl Strong<'_> {
 
     fn saved_roots(&self, folder: &Folder) -> Result<Option<Roots>, Error> {
         let Some(file) = folder.read(ROOTS)? else { return Ok(None) };
-        let (Options { packing, budget, .. }, keys) = (self.options, file.numbers(2)?);
+        let Options { packing, budget, .. } = self.options;
+        let keys = file.numbers(2)?;
         let bits: Vec<u32> = file.numbers(1)?.into_iter().map(|bits| bits.try_into().unwrap_or(0)).collect();
         let is_symmetric = packing.symmetry && !self.game.rules().symmetries.is_empty();
         if file.numbers(0)? != [u64::from(is_symmetric)] {

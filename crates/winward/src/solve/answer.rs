@@ -153,7 +153,8 @@ impl Answer {
 
     /// The spellings of all moves that keep a win or a draw, if they are known.
     pub fn best(&self) -> Option<Vec<&str>> {
-        let (outcome, moves) = (self.outcome?, self.moves.as_ref()?);
+        let outcome = self.outcome?;
+        let moves = self.moves.as_ref()?;
         let best = moves.iter().filter(|judged| outcome != Outcome::Lose && judged.outcome == Some(outcome));
         moves.iter().all(|judged| judged.outcome.is_some()).then(|| best.map(|judged| &*judged.spelling).collect())
     }

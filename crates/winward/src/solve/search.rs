@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use winward_core::{Budget, Game, Halt};
-use winward_jit::{Evidence, Packed};
 use winward_lang::{Instance, Interpreter, Position, Successor};
+use winward_pack::{Evidence, Packed};
 use winward_solve::general::{Solution, Verdict, solve_all, solve_starts_within};
 
 use crate::{Answer, Ask, Basis, Error, JudgedMove, Limit, Options, Outcome};
@@ -58,7 +58,9 @@ pub(crate) fn solution<'p>(
     most_moves: u64,
     budget: &Budget,
 ) -> Result<Option<Solution>, Halt> {
-    let (mut keys, mut lease, mut moves) = (Vec::new(), budget.lease(0)?, winward_core::Moves::new(game.words()));
+    let mut keys = Vec::new();
+    let mut lease = budget.lease(0)?;
+    let mut moves = winward_core::Moves::new(game.words());
     for start in starts {
         let Some(key) = game.pack(start)? else { continue };
         keys.extend(&key);
@@ -124,11 +126,15 @@ pub(crate) fn judge(
     with_a_move: bool,
     budget: &Budget,
 ) -> Result<Answer, Halt> {
-    let (own, interpreter) = (verdict_of(position)?, Interpreter::new(instance, budget));
-    let (basis, remoteness) = (own.outcome.map(|_| Basis::Search), own.remoteness.filter(|_| ask.remoteness));
+    let own = verdict_of(position)?;
+    let interpreter = Interpreter::new(instance, budget);
+    let basis = own.outcome.map(|_| Basis::Search);
+    let remoteness = own.remoteness.filter(|_| ask.remoteness);
     let mut answer = Answer { outcome: own.outcome, basis, remoteness, ..Answer::blank(*ask) };
     let wants_a_move = with_a_move && own.outcome.is_some_and(|outcome| outcome != Outcome::Lose);
-    let (mut moves, mut lease, mut failure) = (Vec::new(), budget.lease(0)?, Ok(()));
+    let mut moves = Vec::new();
+    let mut lease = budget.lease(0)?;
+    let mut failure = Ok(());
     let mut judge = |next: Successor| -> Result<bool, Halt> {
         let verdict = verdict_of(&next.position)?;
         let outcome = verdict.outcome.map(|outcome| if next.again { outcome } else { outcome.flipped() });

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use winward_core::{Budget, Game, Halt, Limit, Moves};
-use winward_jit::{Packed, Packing};
 use winward_lang::tree::{self, Trigger};
 use winward_lang::{Advice, Instance, Interpreter, Move, Successor};
+use winward_pack::{Packed, Packing};
 use winward_verify::boards::Table;
 
 use super::{Kind, Strategy, verb};
@@ -52,7 +52,8 @@ pub(super) fn check(
     with_certificate: bool,
     options: &Options,
 ) -> Result<Strategy, Error> {
-    let (budget, rules) = (&options.budget, instance.rules());
+    let budget = &options.budget;
+    let rules = instance.rules();
     let last = position
         .subject
         .as_ref()
@@ -126,8 +127,8 @@ impl Play<'_> {
         if let Some(outcome) = self.ending(situation, scratch)? {
             return Ok(Visit::Ended(outcome));
         }
-        let (position, mut moves) =
-            (winward_lang::Position { mover: situation.mover, ..self.game.unpack(&situation.key) }, Vec::new());
+        let position = winward_lang::Position { mover: situation.mover, ..self.game.unpack(&situation.key) };
+        let mut moves = Vec::new();
         match if position.mover == self.strategy.player {
             interpreter.advice(self.strategy, &position, situation.last.as_ref())?
         } else {
@@ -156,8 +157,8 @@ impl Play<'_> {
 
     fn visit_all(&self, numbers: &[usize]) -> Result<Vec<Visit>, Halt> {
         let batch = |numbers: &[usize]| {
-            let (interpreter, mut scratch) =
-                (Interpreter::new(self.game.instance(), self.budget), Moves::new(self.game.words()));
+            let interpreter = Interpreter::new(self.game.instance(), self.budget);
+            let mut scratch = Moves::new(self.game.words());
             self.budget.check()?;
             numbers
                 .iter()
@@ -172,9 +173,12 @@ impl Play<'_> {
         let start = self.situation(self.game.instance().start(), last.as_ref())?;
         self.numbers.insert(start.clone(), 0);
         self.nodes.push((start, 0, Vec::new()));
-        let (mut depths, mut levels, mut worst, mut lease) =
-            (vec![0], BTreeMap::from([(0, vec![0])]), Outcome::Win, self.budget.lease(0)?);
-        let (bytes_each, mut most_steps) = (600 + 16 * self.game.words(), 1);
+        let mut depths = vec![0];
+        let mut levels = BTreeMap::from([(0, vec![0])]);
+        let mut worst = Outcome::Win;
+        let mut lease = self.budget.lease(0)?;
+        let bytes_each = 600 + 16 * self.game.words();
+        let mut most_steps = 1;
         while let Some((depth, mut level)) = levels.pop_first() {
             level.retain(|&number| depths[number] == depth);
             let mut waiting = &level[..];
@@ -217,7 +221,8 @@ impl Play<'_> {
                 self.budget.report("positions played", self.nodes.len() as u64, None);
             }
         }
-        let (rules, player) = (self.game.instance().rules(), self.strategy.player);
+        let rules = self.game.instance().rules();
+        let player = self.strategy.player;
         match (self.cycle(), rules.endless) {
             (Some(cycle), Some(winner)) if winner != player => {
                 return Ok(self.refuted("loses to endless play, which begins:", self.line_round(&cycle)?));
@@ -277,7 +282,9 @@ impl Play<'_> {
     /// Some cycle of situations, found depth first.
     fn cycle(&self) -> Option<Vec<usize>> {
         let edges = self.edges.as_ref().filter(|edges| !edges.is_empty())?;
-        let (mut tried, mut is_on_line, mut line) = (vec![0; edges.len()], vec![false; edges.len()], vec![0]);
+        let mut tried = vec![0; edges.len()];
+        let mut is_on_line = vec![false; edges.len()];
+        let mut line = vec![0];
         while let Some(&number) = line.last() {
             is_on_line[number] = tried[number] < edges[number].len();
             let Some(&next) = edges[number].get(tried[number]) else {

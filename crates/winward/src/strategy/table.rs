@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 use winward_core::{Budget, Game, Halt, Moves};
-use winward_jit::Packed;
 use winward_lang::{Expansion, Instance, Interpreter, Move, Position, Successor};
+use winward_pack::Packed;
 use winward_solve::general::solve_all;
 use winward_verify::boards::{Table, written};
 
@@ -21,10 +21,12 @@ pub(super) fn follow(
     budget: &Budget,
     mut choose: impl FnMut(&Position, Option<&Move>, &[Successor], &FxHashSet<Position>) -> Result<usize, Halt>,
 ) -> Result<Table, Error> {
-    let (rules, interpreter, mut lease) = (instance.rules(), Interpreter::new(instance, budget), budget.lease(0)?);
+    let rules = instance.rules();
+    let interpreter = Interpreter::new(instance, budget);
+    let mut lease = budget.lease(0)?;
     let mut table = Table { player: player.number() as u8, wins: guarantee == Outcome::Win, moves: Default::default() };
-    let (mut seen, mut queue) =
-        (FxHashSet::from_iter([instance.start().clone()]), VecDeque::from([(instance.start().clone(), None)]));
+    let mut seen = FxHashSet::from_iter([instance.start().clone()]);
+    let mut queue = VecDeque::from([(instance.start().clone(), None)]);
     while let Some((position, reached_by)) = queue.pop_front() {
         budget.check()?;
         lease.resize(

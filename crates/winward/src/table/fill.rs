@@ -1,8 +1,8 @@
 //! Chooses the engine for a table, and for each of its groups.
 
 use winward_core::Halt;
-use winward_jit::Packed;
 use winward_lang::Instance;
+use winward_pack::Packed;
 
 use super::groups::{self, Group};
 use crate::impartial::dense::Dense;
@@ -56,8 +56,8 @@ impl Rows<'_> {
     }
 
     fn fill(&mut self, options: &Options) -> Result<(), Error> {
-        let (positions, ask): (Vec<&Position>, _) =
-            (self.group.members.iter().map(|(_, position)| position).collect(), self.table.ask);
+        let positions: Vec<&Position> = self.group.members.iter().map(|(_, position)| position).collect();
+        let ask = self.table.ask;
         if let Some(answers) = saved::answers(&positions, &ask, false, Access::Keep, options)? {
             answers.into_iter().for_each(|answer| self.take(answer));
             return Ok(());
@@ -70,8 +70,8 @@ impl Rows<'_> {
         let Some(instances) = instances.filter(|_| !ask.grundy || ask.remoteness) else {
             return impartial::answers(&positions, &ask, false, options, |answer| self.take(answer));
         };
-        let (last, starts): (_, Vec<_>) =
-            (instances[instances.len() - 1], instances.iter().map(|instance| instance.start()).collect());
+        let last = instances[instances.len() - 1];
+        let starts: Vec<_> = instances.iter().map(|instance| instance.start()).collect();
         if ask.remoteness {
             let mut values = Vec::new();
             if ask.grundy {

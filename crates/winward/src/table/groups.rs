@@ -29,7 +29,8 @@ pub(crate) fn groups(
     let rules = &starts.rules.0;
     let condition =
         selection.condition.as_ref().map(|text| rules.formula("--where", text, Type::BOOLEAN)).transpose()?;
-    let (mut groups, mut by_params) = (Vec::<Group>::new(), FxHashMap::<Vec<Value>, Vec<usize>>::default());
+    let mut groups = Vec::<Group>::new();
+    let mut by_params = FxHashMap::<Vec<Value>, Vec<usize>>::default();
     let is_param = |setting: &&Setting| matches!(rules.settable(&setting.name), Ok(Global::Constant(_)));
     // A table that cannot fit is refused at once, and not when memory has filled.
     let len = starts

@@ -33,9 +33,11 @@ struct State {
 
 impl Listed {
     pub(super) fn new(instance: &Instance, theorem: &Theorem) -> Option<Self> {
-        let (names, tracks) = (coordinate_names(instance), Coordinates::new(instance).bounds.len());
+        let names = coordinate_names(instance);
+        let tracks = Coordinates::new(instance).bounds.len();
         let automaton = Automaton::load(theorem.automaton.as_ref()?, theorem.numeration, tracks).ok()?;
-        let (count, names) = (automaton.outputs().len(), names[..tracks].join(", "));
+        let count = automaton.outputs().len();
+        let names = names[..tracks].join(", ");
         let step = |(tests, next): (Vec<(u32, u8)>, usize)| {
             let tested = |track: usize| tests.iter().find(|test| test.0 as usize == track);
             (
@@ -77,10 +79,11 @@ impl Listed {
 
     pub(super) fn picture(&self) -> Option<Picture> {
         // The graph wants its nodes in the order in which they are reached.
-        let (mut order, mut nodes) = (vec![0], Vec::new());
+        let mut order = vec![0];
+        let mut nodes = Vec::new();
         while let Some(&number) = order.get(nodes.len()) {
-            let (State { output, outcome, steps }, mut letters) =
-                (self.states.get(number)?, BTreeMap::<usize, Vec<&str>>::new());
+            let State { output, outcome, steps } = self.states.get(number)?;
+            let mut letters = BTreeMap::<usize, Vec<&str>>::new();
             for (letter, next) in steps.as_ref()? {
                 let to = order.iter().position(|known| known == next).unwrap_or(order.len());
                 order.extend((to == order.len()).then_some(*next));

@@ -23,7 +23,9 @@ fn bounds(template: &Template) -> Vec<(i64, i64)> {
 
 /// Fills in the counts of a summary in which only start values vary, if there are many and a theorem is found.
 pub(crate) fn count_by_theorem(table: &mut Table, setup: &Setup, options: &Options) -> Result<bool, Error> {
-    let (starts, rules, budget) = (&table.starts, &table.starts.rules.0, &options.budget);
+    let starts = &table.starts;
+    let rules = &table.starts.rules.0;
+    let budget = &options.budget;
     let varies_a_param = starts.varied().any(|name| matches!(rules.settable(name), Ok(Global::Constant(_))));
     if !table.selection.summary
         || table.ask.grundy

@@ -117,7 +117,9 @@ impl Setup {
     }
 
     fn prove_one(&self, settings: &[Setting], goal: &Goal, options: &Options) -> Result<Proof, Error> {
-        let (rules, subject, budget) = (&self.rules().0, self.subject(settings), &options.budget);
+        let rules = &self.rules().0;
+        let subject = self.subject(settings);
+        let budget = &options.budget;
         let instance = Instance::new(Arc::clone(rules), settings, self.misere, budget)?;
         let instance = instance.with_start(winward_lang::Position { mover: self.turn, ..instance.start().clone() });
         let claim = goal
@@ -195,7 +197,8 @@ fn refuted(
     Refutation { position, label }: Refutation,
     options: &Options,
 ) -> Result<Proof, Error> {
-    let (instance, rules) = (question.instance, question.instance.rules());
+    let instance = question.instance;
+    let rules = question.instance.rules();
     let named = rules.states.iter().zip(&position.state).zip(&question.family.free).filter(|(_, free)| **free);
     let mut values: Vec<_> = named.map(|((state, value), _)| (state.name.clone(), value.clone())).collect();
     values.extend((question.family.movers.len() > 1).then(|| ("mover".to_owned(), position.mover.number().into())));

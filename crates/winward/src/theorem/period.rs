@@ -38,7 +38,8 @@ pub(super) fn prove(
     claim: Option<&Formula>,
     options: &Options,
 ) -> Result<Option<Proof>, Error> {
-    let (budget, outcome) = (&options.budget, (!is_grundy).then_some(Outcome::Lose));
+    let budget = &options.budget;
+    let outcome = (!is_grundy).then_some(Outcome::Lose);
     let Some(mut heap) = Heap::new(instance, None, budget)?.filter(|heap| heap.has_every_size && heap.table.is_some())
     else {
         return Ok(None);
@@ -104,7 +105,8 @@ pub(super) fn prove(
             )));
         }
     }
-    let (name, claim) = (&instance.rules().states[0].name, claim.map(|claim| claim.source.text().to_owned()));
+    let name = &instance.rules().states[0].name;
+    let claim = claim.map(|claim| claim.source.text().to_owned());
     let states = if is_grundy {
         let grundy = claim.or_else(|| values_as_a_formula(name, &values, period));
         Statement { is_grundy, grundy, ..Statement::default() }

@@ -163,7 +163,8 @@ impl Proof {
         periods: &[(usize, Period)],
         certificate: Certificate,
     ) -> Self {
-        let (mut proof, names) = (Self::proved(&theorem.states, certificate), coordinate_names(instance));
+        let mut proof = Self::proved(&theorem.states, certificate);
+        let names = coordinate_names(instance);
         match periods {
             _ if !proof.is_grundy => {}
             [(_, only)] if names[0] == instance.rules().states[0].name => {

@@ -10,7 +10,8 @@ const LARGEST_SKETCH: f64 = 110.0;
 
 impl Node {
     fn drawn(&self) -> graph::Node {
-        let (plain, mut inner) = (self.position.numbers_alone(), Picture::default());
+        let plain = self.position.numbers_alone();
+        let mut inner = Picture::default();
         let largest = if plain.is_some() || self.sketch.shapes.iter().all(|shape| matches!(shape, Shape::Text(..))) {
             1.0
         } else {

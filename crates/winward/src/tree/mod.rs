@@ -114,11 +114,13 @@ impl Tree {
         let key = |position: &Position| {
             (position.values(), (hero.is_some() || !position.rules().is_impartial()).then(|| position.mover()))
         };
-        let (mut positions, mut numbers, mut lists) =
-            (vec![(start.clone(), 0)], FxHashMap::from_iter([(key(start), 0)]), Vec::new());
+        let mut positions = vec![(start.clone(), 0)];
+        let mut numbers = FxHashMap::from_iter([(key(start), 0)]);
+        let mut lists = Vec::new();
         let mut edges_left = MOST_EDGES;
         while let Some((position, depth)) = positions.get(lists.len()).cloned() {
-            let (is_last, mut edges) = (pruning.depth == Some(depth), Vec::new());
+            let is_last = pruning.depth == Some(depth);
+            let mut edges = Vec::new();
             let moves = match hero.filter(|&hero| hero == position.mover()) {
                 _ if is_last => Vec::new(),
                 Some(_) => crate::play::best_move(&position, &ask, options)?

@@ -26,7 +26,8 @@ pub fn assert_loses_just_where(starts: &Setup, lose: &str) {
             .unwrap()
             .counts
     };
-    let (inside, outside) = (counts(lose.to_owned()), counts(format!("not ({lose})")));
+    let inside = counts(lose.to_owned());
+    let outside = counts(format!("not ({lose})"));
     assert!(
         inside.total() == inside.lose && outside.lose + outside.unknown == 0 && inside.total() + outside.total() > 0,
         "{}\n{lose}",

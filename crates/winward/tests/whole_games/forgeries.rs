@@ -83,7 +83,8 @@ fn assert_is_true(json: &Value) {
         return assert_loses_just_where(&game.set(&name, "0..60"), lose);
     }
     if let Some(period) = json["argument"]["period"].as_u64() {
-        let (starts, options) = (game.set("n", "0..300"), Options::new().method(Method::Search));
+        let starts = game.set("n", "0..300");
+        let options = Options::new().method(Method::Search);
         let rows = starts.table(&Ask::new().grundy(true), &Selection::new(), &options).unwrap().rows;
         let preperiod = json["argument"]["preperiod"].as_u64().unwrap() as usize;
         return assert!((preperiod..200).all(|n| rows[n].grundy == rows[n + period as usize].grundy), "{json}");
@@ -137,7 +138,8 @@ impl Fates {
 
 #[test]
 fn stored_certificates_verify_and_damaged_ones_do_only_if_still_true() {
-    let (mut kinds, mut fates) = (BTreeSet::new(), Fates::default());
+    let mut kinds = BTreeSet::new();
+    let mut fates = Fates::default();
     for sample in samples() {
         check(&sample).unwrap_or_else(|error| panic!("{sample}: {error}"));
         kinds.insert(sample["kind"].to_string());
@@ -148,7 +150,8 @@ fn stored_certificates_verify_and_damaged_ones_do_only_if_still_true() {
 
 #[test]
 fn each_kind_of_argument_is_offered_for_each_bundled_game_and_its_own_near_misses() {
-    let (mut fates, rng) = (Fates::default(), &mut Rng::with_seed(0));
+    let mut fates = Fates::default();
+    let rng = &mut Rng::with_seed(0);
     each_passes(samples(), |sample| {
         bundled().iter().for_each(|(_, rules)| fates.offer_for(&sample, rules, &json!([])));
         for miss in near_misses(game_of(&sample).rules().text(), rng) {

@@ -53,7 +53,8 @@ fn check_and_note(answer: &Answer, truth: &Truth, met: &mut Met) {
 }
 
 fn check_solves(setup: &Setup, truth: &Truth, has_values: bool, met: &mut Met) {
-    let (all, is_split) = (Ask::new().all(true), setup.rules().text().contains("split"));
+    let all = Ask::new().all(true);
+    let is_split = setup.rules().text().contains("split");
     let mut texts = Vec::new();
     for options in [
         Options::new().threads(1),
@@ -102,7 +103,8 @@ fn check_strategy(setup: &Setup, truth: &Truth, mover: Player, met: &mut Met) {
 }
 
 fn check_table_and_theorem(setup: &Setup, (name, range): (&str, &str), met: &mut Met) {
-    let (options, starts) = (Options::new(), setup.clone().set(name, range));
+    let options = Options::new();
+    let starts = setup.clone().set(name, range);
     let table = starts.table(&Ask::new(), &Selection::new(), &options).unwrap();
     for row in &table.rows {
         let start = setup.clone().set(name, &table.at(row)[0]).position(&options).unwrap();
@@ -127,8 +129,10 @@ fn check_table_and_theorem(setup: &Setup, (name, range): (&str, &str), met: &mut
 }
 
 fn check_game(seed: u64, met: &mut Met) {
-    let (mut rng, options) = (Rng::with_seed(seed), Options::new());
-    let (game, is_misere) = (families::game(&mut rng), rng.u8(..5) == 0);
+    let mut rng = Rng::with_seed(seed);
+    let options = Options::new();
+    let game = families::game(&mut rng);
+    let is_misere = rng.u8(..5) == 0;
     println!("seed {seed}, misère {is_misere}:\n{}", game.rules);
     let rules = Rules::parse("generated", &game.rules).unwrap();
     let mut setup =

@@ -69,7 +69,8 @@ fn each_method_alone_agrees_with_the_naive_solver() {
 
 #[test]
 fn at_a_near_miss_a_method_withdraws_or_is_right() {
-    let (mut still_applies, mut withdraws) = (Tally::default(), Tally::default());
+    let mut still_applies = Tally::default();
+    let mut withdraws = Tally::default();
     each_passes(seeds(100), |seed| {
         let rng = &mut Rng::with_seed(1000 + seed);
         let text = families::game(rng).rules;
@@ -101,7 +102,8 @@ fn assert_respellings_agree(text: &str) -> (Answers, Vec<Spelling>) {
 
 #[test]
 fn a_respelt_generated_game_keeps_its_answer_and_its_methods() {
-    let (mut tally, mut used) = (Tally::default(), Vec::new());
+    let mut tally = Tally::default();
+    let mut used = Vec::new();
     each_passes(seeds(100), |seed| {
         let (answers, spellings) = assert_respellings_agree(&families::game(&mut Rng::with_seed(2000 + seed)).rules);
         tally.add(&answers);

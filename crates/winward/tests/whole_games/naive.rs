@@ -22,13 +22,16 @@ fn for_mover(outcome: Outcome, again: bool) -> Outcome {
 }
 
 fn graph(start: &Position) -> Vec<Node> {
-    let (options, is_impartial) = (Options::new(), start.rules().is_impartial());
+    let options = Options::new();
+    let is_impartial = start.rules().is_impartial();
     let key = |position: &Position| {
         let mut parts = position.values();
         parts.sort();
         (parts, (!is_impartial).then(|| position.mover()))
     };
-    let (mut positions, mut numbers, mut nodes) = (vec![start.clone()], HashMap::from([(key(start), 0)]), Vec::new());
+    let mut positions = vec![start.clone()];
+    let mut numbers = HashMap::from([(key(start), 0)]);
+    let mut nodes = Vec::new();
     while let Some(position) = positions.get(nodes.len()).cloned() {
         let numbered = |(spelling, next): (String, Position)| {
             let again = next.mover() == position.mover();
@@ -70,7 +73,8 @@ fn forced(nodes: &[Node], worth: impl Fn(&Node, Outcome) -> Outcome) -> Vec<Opti
 impl Truth {
     /// The start has number 0.
     pub fn new(start: &Position) -> Self {
-        let (nodes, text) = (graph(start), start.rules().text().to_owned());
+        let nodes = graph(start);
+        let text = start.rules().text().to_owned();
         let endless = [("first", Player::First), ("second", Player::Second)]
             .into_iter()
             .find_map(|(name, player)| text.contains(&format!("{name} wins if endless")).then_some(player));

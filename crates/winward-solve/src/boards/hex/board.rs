@@ -41,7 +41,9 @@ impl<const N: usize> Board<N> {
 
     /// The chain through `seed` within `own`, and all that it touches.
     pub fn chain(&self, side: usize, own: Set<N>, seed: usize) -> (Set<N>, Set<N>) {
-        let (mut chain, mut around, mut fresh) = (Set::NONE, Set::NONE, Set::one(seed));
+        let mut chain = Set::NONE;
+        let mut around = Set::NONE;
+        let mut fresh = Set::one(seed);
         while !fresh.is_empty() {
             chain |= fresh;
             fresh.iter().for_each(|cell| around |= self.touching[side][cell]);
@@ -139,7 +141,8 @@ impl<const N: usize> Graphs<N> {
         for (side, closed) in self.closed.iter().enumerate() {
             let around = (closed[cell] & (self.empty | self.borders)) - Set::one(cell);
             // Taking a cell of `hubs` joins up all the neighbours; losing one of `blocks` leaves a clique.
-            let (mut hubs, mut blocks) = (Set::ALL, around);
+            let mut hubs = Set::ALL;
+            let mut blocks = around;
             for next in around.iter() {
                 hubs &= closed[next];
                 let strangers = around - closed[next];

@@ -52,7 +52,8 @@ impl Circuit {
                 }
             }
             for other in linked.iter() {
-                let (j, wire) = (self.rank[other], if adjacent.has(other) { 1.0 } else { virtual_wire });
+                let j = self.rank[other];
+                let wire = if adjacent.has(other) { 1.0 } else { virtual_wire };
                 self.wires.push((i, j, wire));
                 self.matrix[i * n + j] -= wire;
                 self.matrix[i * n + i] += wire;

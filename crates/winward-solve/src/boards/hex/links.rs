@@ -102,7 +102,8 @@ impl<const N: usize> Links<N> {
             return Verdict::Wins(carrier);
         }
         // Few and small threats make a small proof, which refutes more moves higher up.
-        let (mut must_play, mut carrier) = (self.empty, Set::NONE);
+        let mut must_play = self.empty;
+        let mut carrier = Set::NONE;
         loop {
             let useful = self.threats.iter().filter(|&&threat| !must_play.within(threat));
             let cost = |threat: &&Set<N>| (**threat & must_play).len() + (**threat - carrier).len();
@@ -127,7 +128,8 @@ impl<const N: usize> Links<N> {
         self.reach.clear();
         self.reach.resize(chains, Set::NONE);
         if self.pairs.len() < chains * self.ends {
-            let (full, semi) = ([Set::NONE; FULL], [Set::NONE; SEMI]);
+            let full = [Set::NONE; FULL];
+            let semi = [Set::NONE; SEMI];
             self.pairs
                 .resize(chains * self.ends, Pair { fulls: 0, semis: 0, combined: 0, shared: Set::ALL, full, semi });
         }
@@ -137,7 +139,8 @@ impl<const N: usize> Links<N> {
         let touching = &board.touching[side];
         for cell in self.empty.iter() {
             let around = touching[cell] & self.empty;
-            let (mut once, mut twice) = (Set::NONE, Set::NONE);
+            let mut once = Set::NONE;
+            let mut twice = Set::NONE;
             for next in around.iter() {
                 twice |= once & touching[next];
                 once |= touching[next];
@@ -258,7 +261,8 @@ impl<const N: usize> Links<N> {
         if pair.covers(carrier) {
             return;
         }
-        let (mut kept, mut combined) = (0, 0);
+        let mut kept = 0;
+        let mut combined = 0;
         for at in 0..pair.fulls {
             if !carrier.within(pair.full[at]) {
                 pair.full[kept] = pair.full[at];

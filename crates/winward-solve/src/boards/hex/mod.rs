@@ -97,7 +97,8 @@ impl Hex {
     }
 
     fn solve_in<const N: usize>(&self, budget: &Budget) -> Result<(Outcome, Option<usize>), Limit> {
-        let ((board, stones), mover) = (self.board::<N>(), self.mover as usize);
+        let (board, stones) = self.board::<N>();
+        let mover = self.mover as usize;
         let mut tree = Tree::new(&board, budget)?;
         let solved = tree.solve(stones, mover)?;
         if solved.winner != mover {
@@ -120,7 +121,9 @@ impl Hex {
     }
 
     fn moves_in<const N: usize>(&self, budget: &Budget) -> Verdicts {
-        let ((board, stones), mover, count) = (self.board::<N>(), self.mover as usize, self.empty.len());
+        let (board, stones) = self.board::<N>();
+        let mover = self.mover as usize;
+        let count = self.empty.len();
         let symmetric = self.cells.iter().eq(self.cells.iter().rev());
         let mut outcomes = vec![None; count];
         // Central moves are the quickest to judge, so a budget that runs out has settled the most.
@@ -150,22 +153,25 @@ impl Hex {
 
     fn distance_from_centre(&self, cell: usize) -> isize {
         let twice_off = |at: usize, size: usize| (2 * at + 1) as isize - size as isize;
-        let (r, c) =
-            (twice_off(cell / self.cols, self.cells.len() / self.cols), twice_off(cell % self.cols, self.cols));
+        let r = twice_off(cell / self.cols, self.cells.len() / self.cols);
+        let c = twice_off(cell % self.cols, self.cols);
         r * r + r * c + c * c
     }
 
     fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> {
-        let (rows, cols) = (self.cells.len() / self.cols, self.cols);
+        let rows = self.cells.len() / self.cols;
+        let cols = self.cols;
         [(-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0)].into_iter().filter_map(move |(down, right)| {
-            let (r, c) = ((cell / cols).checked_add_signed(down)?, (cell % cols).checked_add_signed(right)?);
+            let r = (cell / cols).checked_add_signed(down)?;
+            let c = (cell % cols).checked_add_signed(right)?;
             (r < rows && c < cols).then_some(r * cols + c)
         })
     }
 
     /// The board as graphs, and the stones on it. The empty cells come first, and then one vertex for each chain.
     fn board<const N: usize>(&self) -> (Board<N>, Stones<N>) {
-        let (cols, count) = (self.cols, self.vertices);
+        let cols = self.cols;
+        let count = self.vertices;
         let mut touching = [0, 1].map(|_| vec![Set::NONE; count + 2]);
         let mut stones = Stones::NONE;
         for (cell, &vertex) in self.vertex.iter().enumerate() {

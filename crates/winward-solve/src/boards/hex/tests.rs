@@ -24,7 +24,8 @@ impl Plain<'_> {
         let hex = self.hex;
         let mut free = (0..hex.empty.len()).filter(|&cell| !(stones.0[0] | stones.0[1]).has(cell)).peekable();
         let winner = if free.peek().is_none() {
-            let (mut stack, mut seen) = ((0..hex.cols).collect::<Vec<_>>(), vec![false; hex.cells.len()]);
+            let mut stack = (0..hex.cols).collect::<Vec<_>>();
+            let mut seen = vec![false; hex.cells.len()];
             while let Some(cell) = stack.pop() {
                 if stones.0[0].has(hex.vertex[cell]) && !std::mem::replace(&mut seen[cell], true) {
                     stack.extend(hex.neighbours(cell));
@@ -55,7 +56,8 @@ fn on_random_positions(seed: u64, mut test: impl FnMut(&mut Plain, &Board<1>, St
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut checked = 0;
     for _ in 0..600 {
-        let (rows, cols) = (rng.usize(1..=5), rng.usize(2..=5));
+        let rows = rng.usize(1..=5);
+        let cols = rng.usize(2..=5);
         let mut cells: Vec<_> = (0..rows * cols).map(|cell| (cell >= 10).then(|| SIDES[cell % 2])).collect();
         rng.shuffle(&mut cells);
         let hex = Hex::new(cols, cells, SIDES[rng.usize(..2)]).unwrap();

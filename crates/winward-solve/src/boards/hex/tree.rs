@@ -3,9 +3,6 @@
 //! The search goes in rounds: one thread picks a batch of leaves, all threads judge them, and one thread enters the
 //! results. The batches do not depend on the number of threads, so neither does the move that is found.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use rustc_hash::FxHashMap;
 use winward_core::{Budget, Lease, Limit};
 
@@ -56,8 +53,7 @@ type Leaf<const N: usize> = (Stones<N>, Option<Judgement<N>>);
 /// The positions searched so far, which later questions about the same board reuse.
 pub struct Tree<'a, const N: usize> {
     budget: &'a Budget,
-    judges: Vec<Mutex<Judge<'a, N>>>,
-    pool: Option<rayon::ThreadPool>,
+    judges: Vec<Judge<'a, N>>,
     nodes: Vec<Node<N>>,
     index: [FxHashMap<Stones<N>, u32>; 2],
     edges: usize,
@@ -66,16 +62,8 @@ pub struct Tree<'a, const N: usize> {
 
 impl<'a, const N: usize> Tree<'a, N> {
     pub fn new(board: &'a Board<N>, budget: &'a Budget) -> Result<Self, Limit> {
-        let judges = (0..budget.threads().min(BATCH)).map(|_| Mutex::new(Judge::new(board))).collect();
-        Ok(Self {
-            budget,
-            judges,
-            pool: None,
-            nodes: Vec::new(),
-            index: Default::default(),
-            edges: 0,
-            lease: budget.lease(0)?,
-        })
+        let judges = (0..budget.threads().min(BATCH)).map(|_| Judge::new(board)).collect();
+        Ok(Self { budget, judges, nodes: Vec::new(), index: Default::default(), edges: 0, lease: budget.lease(0)? })
     }
 
     /// Finds who wins when `mover` is to move.
@@ -86,7 +74,7 @@ impl<'a, const N: usize> Tree<'a, N> {
     /// The same, but gives up after about `effort` new positions.
     pub fn solve_within(&mut self, stones: Stones<N>, mover: usize, effort: usize) -> Result<Option<Solved<N>>, Limit> {
         self.budget.check()?;
-        let leaf = self.judge(&mut self.judges[0].lock().expect("no judge panics"), stones, mover);
+        let leaf = Self::judge(&self.index, &mut self.judges[0], stones, mover);
         let root = self.enter(leaf, mover);
         let before = self.nodes.len();
         loop {
@@ -107,14 +95,19 @@ impl<'a, const N: usize> Tree<'a, N> {
 
     /// The move that [`Tree::solve`] found to win, or else the cells among which one is, for a position that it won.
     pub fn winning_moves(&mut self, stones: Stones<N>, mover: usize) -> Set<N> {
-        let filled = self.judges[0].get_mut().expect("no judge panics").fill(stones);
+        let filled = self.judges[0].fill(stones);
         let node = &self.nodes[self.index[mover][&filled] as usize];
         node.edges.first().map_or(node.carrier, |edge| Set::one(edge.cell.into()))
     }
 
-    fn judge(&self, judge: &mut Judge<'a, N>, stones: Stones<N>, mover: usize) -> Leaf<N> {
+    fn judge(
+        index: &[FxHashMap<Stones<N>, u32>; 2],
+        judge: &mut Judge<'a, N>,
+        stones: Stones<N>,
+        mover: usize,
+    ) -> Leaf<N> {
         let filled = judge.fill(stones);
-        (filled, (!self.index[mover].contains_key(&filled)).then(|| judge.judge(mover)))
+        (filled, (!index[mover].contains_key(&filled)).then(|| judge.judge(mover)))
     }
 
     fn enter(&mut self, (stones, judgement): Leaf<N>, mover: usize) -> usize {
@@ -127,7 +120,8 @@ impl<'a, const N: usize> Tree<'a, N> {
         };
         let edges: Box<[Edge]> = moves.iter().map(|&cell| Edge { cell, picked: false, child: UNSEEN }).collect();
         self.edges += edges.len();
-        let (live, mover) = (edges.len() as u16, mover as u8);
+        let live = edges.len() as u16;
+        let mover = mover as u8;
         self.nodes.push(Node {
             stones,
             carrier,
@@ -147,7 +141,9 @@ impl<'a, const N: usize> Tree<'a, N> {
     fn round(&mut self, root: usize, size: usize) -> Result<(), Limit> {
         self.budget.check()?;
         self.reserve(size)?;
-        let (mut batch, mut visited, mut path) = (Vec::new(), Vec::new(), vec![root]);
+        let mut batch = Vec::new();
+        let mut visited = Vec::new();
+        let mut path = vec![root];
         while batch.len() < size && !self.nodes[root].exhausted {
             path.truncate(1);
             batch.extend(self.pick(&mut path, &mut visited));
@@ -177,11 +173,7 @@ impl<'a, const N: usize> Tree<'a, N> {
         }
         // A hash table is at least 7/16 full, and while it grows the old one exists beside it.
         let each = size_of::<Node<N>>() + 3 * size_of::<(Stones<N>, u32)>() + 16;
-        self.lease.resize(nodes * each + self.edges * size_of::<Edge>())?;
-        if more > 1 && self.judges.len() > 1 && self.pool.is_none() {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.judges.len() - 1).build().ok();
-        }
-        Ok(())
+        self.lease.resize(nodes * each + self.edges * size_of::<Edge>())
     }
 
     /// Descends to the most proving move that is not yet in the batch. Marks the nodes where there is none.
@@ -191,7 +183,9 @@ impl<'a, const N: usize> Tree<'a, N> {
             if node.picked == 0 {
                 visited.push(id);
             }
-            let (mut best, mut least, mut stale) = (None, f32::INFINITY, false);
+            let mut best = None;
+            let mut least = f32::INFINITY;
+            let mut stale = false;
             for (rank, edge) in node.focus().iter().enumerate() {
                 let cost = match self.nodes.get(edge.child as usize) {
                     None if edge.picked => continue,
@@ -225,31 +219,15 @@ impl<'a, const N: usize> Tree<'a, N> {
         None
     }
 
-    fn judge_all(&self, batch: &[(usize, usize)]) -> Vec<Leaf<N>> {
-        let next = AtomicUsize::new(0);
-        let leaves = Mutex::new(Vec::with_capacity(batch.len()));
-        let work = |judge: &Mutex<Judge<'a, N>>| {
-            let mut judge = judge.lock().expect("no judge panics");
-            let mut judged = Vec::new();
-            loop {
-                let at = next.fetch_add(1, Relaxed);
-                let Some(&(parent, edge)) = batch.get(at) else { break };
-                let (node, mover) = (&self.nodes[parent], usize::from(self.nodes[parent].mover));
-                let stones = node.stones.with(mover, Set::one(node.edges[edge].cell.into()));
-                judged.push((at, self.judge(&mut judge, stones, 1 - mover)));
-            }
-            leaves.lock().expect("no judge panics").append(&mut judged);
-        };
-        match self.pool.as_ref().filter(|_| batch.len() > 1) {
-            None => work(&self.judges[0]),
-            Some(pool) => pool.in_place_scope(|scope| {
-                self.judges[1..].iter().take(batch.len() - 1).for_each(|judge| scope.spawn(|_| work(judge)));
-                work(&self.judges[0]);
-            }),
-        }
-        let mut leaves = leaves.into_inner().expect("no judge panics");
-        leaves.sort_unstable_by_key(|&(at, _)| at);
-        leaves.into_iter().map(|(_, leaf)| leaf).collect()
+    fn judge_all(&mut self, batch: &[(usize, usize)]) -> Vec<Leaf<N>> {
+        let leaves = self.budget.pool().try_map_with(&mut self.judges, batch.len(), |judge, at| {
+            let (parent, edge) = batch[at];
+            let node = &self.nodes[parent];
+            let mover = usize::from(node.mover);
+            let stones = node.stones.with(mover, Set::one(node.edges[edge].cell.into()));
+            Ok(Self::judge(&self.index, judge, stones, 1 - mover))
+        });
+        leaves.expect("judging does not fail")
     }
 
     /// Takes in what is known of the children.
@@ -258,7 +236,9 @@ impl<'a, const N: usize> Tree<'a, N> {
         if node.winner.is_some() {
             return;
         }
-        let (mover, mut carrier, mut must_play) = (usize::from(node.mover), node.carrier, Set::ALL);
+        let mover = usize::from(node.mover);
+        let mut carrier = node.carrier;
+        let mut must_play = Set::ALL;
         for &edge in &node.edges[..node.live.into()] {
             let Some(child) = self.nodes.get(edge.child as usize) else { continue };
             let Some(winner) = child.winner.map(usize::from) else { continue };
@@ -282,7 +262,8 @@ impl<'a, const N: usize> Tree<'a, N> {
             return self.close(id, 1 - mover, carrier, None);
         }
         let node = &self.nodes[id];
-        let (mut proof, mut disproof) = (f32::MAX, 0.0);
+        let mut proof = f32::MAX;
+        let mut disproof = 0.0;
         for (rank, edge) in node.focus().iter().enumerate() {
             let child = self
                 .nodes
@@ -296,7 +277,7 @@ impl<'a, const N: usize> Tree<'a, N> {
 
     fn close(&mut self, id: usize, winner: usize, carrier: Set<N>, by: Option<Edge>) {
         let node = &mut self.nodes[id];
-        node.carrier = self.judges[0].get_mut().expect("no judge panics").shrink(node.stones, winner, carrier);
+        node.carrier = self.judges[0].shrink(node.stones, winner, carrier);
         node.winner = Some(winner as u8);
         self.edges -= node.edges.len() - usize::from(by.is_some());
         node.edges = by.into_iter().collect();

@@ -16,7 +16,6 @@ use super::shard::Growing;
 use crate::general::Counts;
 use crate::keys::{SHARDS, hash, shard_of};
 use crate::saved::layer::{Layer, keys_block, verdicts_block};
-use crate::workers;
 
 /// The shards from `first` on that fit in `room` bytes, at `bytes` each, split evenly among the windows that are needed.
 fn window(first: usize, bytes: usize, room: usize) -> Range<usize> {
@@ -34,10 +33,12 @@ impl<const W: usize> Solver<'_, W> {
         let Some(mut unsolved) = self.list_on_disk(starts, folder, &mut workers)? else { return Ok(None) };
         let total = unsolved.iter().map(|layer| layer.len() as u64).sum();
         // The last layer is empty, and marks the end of the list.
-        let (mut solved, mut counts) = (Vec::from_iter(unsolved.pop()), Counts::default());
+        let mut solved = Vec::from_iter(unsolved.pop());
+        let mut counts = Counts::default();
         while let Some(mut layer) = unsolved.pop() {
             if !layer.is_solved() {
-                let (name, next) = (Layer::name(unsolved.len()), &solved[solved.len() - 1]);
+                let name = Layer::name(unsolved.len());
+                let next = &solved[solved.len() - 1];
                 layer.vet(self.game, self.budget)?;
                 layer = self.solve_layer(layer, next, folder, &name, &mut workers)?;
             }
@@ -58,7 +59,10 @@ impl<const W: usize> Solver<'_, W> {
         folder: &Folder,
         workers: &mut [Worker],
     ) -> Result<Option<Vec<Layer>>, Halt> {
-        let (words, mut layers, mut height, mut found) = (self.width.words(), Vec::<Layer>::new(), None, 0);
+        let words = self.width.words();
+        let mut layers = Vec::<Layer>::new();
+        let mut height = None;
+        let mut found = 0;
         loop {
             let name = Layer::name(layers.len());
             let layer = match (Layer::open(folder, &name, words)?, &mut layers[..]) {
@@ -88,8 +92,9 @@ impl<const W: usize> Solver<'_, W> {
     }
 
     fn write_starts(&self, starts: &[u64], folder: &Folder, name: &str) -> Result<Layer, Halt> {
-        let (words, mut file, mut shards) =
-            (self.width.words(), Layer::write_keys(folder, name)?, vec![Vec::new(); SHARDS]);
+        let words = self.width.words();
+        let mut file = Layer::write_keys(folder, name)?;
+        let mut shards = vec![Vec::new(); SHARDS];
         starts.chunks_exact(words).for_each(|start| shards[shard_of(hash(start))].extend_from_slice(start));
         shards.into_iter().try_for_each(|keys| file.push(&self.sorted_block(keys)))?;
         Layer::new(file.finish()?, words)
@@ -126,12 +131,15 @@ impl<const W: usize> Solver<'_, W> {
         name: &str,
         workers: &mut [Worker],
     ) -> Result<Option<Layer>, Halt> {
-        let (team, mut file) = (team(workers, layer.len()), Layer::write_keys(folder, name)?);
-        let (mut first, mut shard_len) = (0, expected / SHARDS);
+        let team = team(workers, layer.len());
+        let mut file = Layer::write_keys(folder, name)?;
+        let mut first = 0;
+        let mut shard_len = expected / SHARDS;
         let mut bytes = shard_len * self.width.words() * 20;
         while first < SHARDS {
             let _scratch = self.lease_scratch(team.len(), largest_shard(layer).max(shard_len))?;
-            let (room, window) = (self.budget.memory_left(), window(first, bytes, self.budget.memory_left()));
+            let room = self.budget.memory_left();
+            let window = window(first, bytes, self.budget.memory_left());
             match self.children_in(window.clone(), layer, height, shard_len, team) {
                 Ok(None) => return Ok(None),
                 Ok(Some(blocks)) => {
@@ -160,7 +168,7 @@ impl<const W: usize> Solver<'_, W> {
         shard_len: usize,
         team: &mut [Worker],
     ) -> Result<Option<Vec<(Block, usize)>>, Halt> {
-        let sets = workers::run(team, window.len(), |_, _| {
+        let sets = self.budget.pool().try_map_with(team, window.len(), |_, _| {
             let mut set = Growing::new(self.width, self.budget)?;
             set.reserve(shard_len)?;
             Ok(Mutex::new(set))
@@ -173,7 +181,10 @@ impl<const W: usize> Solver<'_, W> {
             outbox.clear();
             Ok(())
         };
-        if workers::run(team, SHARDS, |worker, shard| self.spread(&layer.keys(shard)?, height, worker, &deliver))?
+        if self
+            .budget
+            .pool()
+            .try_map_with(team, SHARDS, |worker, shard| self.spread(&layer.keys(shard)?, height, worker, &deliver))?
             .contains(&false)
         {
             return Ok(None);
@@ -186,7 +197,7 @@ impl<const W: usize> Solver<'_, W> {
             let len = keys.len() / self.width.words();
             Ok((self.sorted_block(keys), len))
         };
-        workers::run(team, window.len(), block).map(Some)
+        self.budget.pool().try_map_with(team, window.len(), block).map(Some)
     }
 
     fn solve_layer(
@@ -197,7 +208,9 @@ impl<const W: usize> Solver<'_, W> {
         name: &str,
         workers: &mut [Worker],
     ) -> Result<Layer, Halt> {
-        let (team, mut file, mut first) = (team(workers, layer.len()), Layer::write_verdicts(folder, name)?, 0);
+        let team = team(workers, layer.len());
+        let mut file = Layer::write_verdicts(folder, name)?;
+        let mut first = 0;
         let _scratch = self.lease_scratch(team.len(), largest_shard(&layer).max(largest_shard(next)))?;
         while first < SHARDS {
             let own = window(first, largest_shard(&layer), self.budget.memory_left() / 3);
@@ -209,15 +222,16 @@ impl<const W: usize> Solver<'_, W> {
             while next_first < SHARDS {
                 let theirs =
                     window(next_first, Lines::bytes(largest_shard(next), self.width), self.budget.memory_left());
-                let lines = workers::run(team, theirs.len(), |_, at| self.lines(next, theirs.start + at))?;
-                workers::run(team, own.len(), |worker, at| {
+                let lines =
+                    self.budget.pool().try_map_with(team, theirs.len(), |_, at| self.lines(next, theirs.start + at))?;
+                self.budget.pool().try_map_with(team, own.len(), |worker, at| {
                     let scores = self.scores(&[&layer.keys(own.start + at)?], theirs.start, &lines, worker)?;
                     best_of(at).iter_mut().zip(scores).for_each(|(best, score)| *best = score.max(*best));
                     Ok(())
                 })?;
                 next_first = theirs.end;
             }
-            let blocks = workers::run(team, own.len(), |_, at| {
+            let blocks = self.budget.pool().try_map_with(team, own.len(), |_, at| {
                 self.budget.check()?;
                 Ok(verdicts_block(
                     std::mem::take(&mut *best_of(at)).into_iter().map(|score| Scores::verdict(score.into())),

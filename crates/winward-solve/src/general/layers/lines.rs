@@ -72,7 +72,8 @@ impl<const W: usize> Lines<W> {
             // Seven comparisons without a branch cost less than a loop whose length cannot be predicted.
             let matches =
                 (0..KEYS_IN_A_LINE).fold(0u32, |bits, at| bits | u32::from(same(self.width.key(words, at), key)) << at);
-            let (tail, first) = (words[words.len() - 1], u64::from(matches.trailing_zeros()));
+            let tail = words[words.len() - 1];
+            let first = u64::from(matches.trailing_zeros());
             if first < tail >> 56 {
                 return Some((tail >> (8 * first)) as i8);
             } else if tail >> 56 < KEYS_IN_A_LINE as u64 {

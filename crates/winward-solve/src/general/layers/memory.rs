@@ -11,7 +11,6 @@ use super::shard::{Growing, Packed};
 use crate::general::solution::Verdicts;
 use crate::general::{Counts, Engine, Solution, Verdict};
 use crate::keys::{SHARDS, hash, shard_of};
-use crate::workers;
 
 struct Layers<const W: usize>(Vec<Vec<Packed<W>>>);
 
@@ -30,22 +29,27 @@ impl<const W: usize> Solver<'_, W> {
     const SHARDS_IN_A_JOB: usize = 4;
 
     pub(super) fn solve_in_memory(&self, starts: &[u64]) -> Result<Option<Solution>, Halt> {
-        let (words, mut workers) = (self.width.words(), self.workers());
+        let words = self.width.words();
+        let mut workers = self.workers();
         let Some(mut layers) = self.list(starts, &mut workers)? else { return Ok(None) };
         let total: u64 = layers.iter().map(|layer| self.len(layer) as u64).sum();
         let mut counts = Counts::default();
         let _outboxes = self.lease_outboxes(workers.len(), total as usize)?;
         for depth in (0..layers.len()).rev() {
-            let (layer, next) = (&layers[depth], layers.get(depth + 1));
+            let layer = &layers[depth];
+            let next = layers.get(depth + 1);
             let team = team(&mut workers, self.len(layer));
-            let next = workers::run(team, SHARDS, |_, shard| {
+            let next = self.budget.pool().try_map_with(team, SHARDS, |_, shard| {
                 self.budget.check()?;
                 let (keys, scores) = next.map_or((&[][..], &[][..]), |next| (&next[shard].keys, &next[shard].scores));
                 Ok(Lines::new(keys, scores, self.width, self.budget)?)
             })?;
             let keys: Vec<_> = layer.iter().map(|shard| &shard.keys[..]).collect();
             let jobs: Vec<_> = keys.chunks(Self::SHARDS_IN_A_JOB).collect();
-            let scores = workers::run(team, jobs.len(), |worker, job| self.scores(jobs[job], 0, &next, worker))?;
+            let scores = self
+                .budget
+                .pool()
+                .try_map_with(team, jobs.len(), |worker, job| self.scores(jobs[job], 0, &next, worker))?;
             drop(next);
             let mut all = scores.into_iter().flatten();
             for shard in &mut layers[depth] {
@@ -73,9 +77,12 @@ impl<const W: usize> Solver<'_, W> {
         for start in starts.chunks_exact(self.width.words()) {
             set(shard_of(hash(start))).extend(start)?;
         }
-        let (mut layers, mut above, mut found, mut last_len) = (Vec::new(), None, 0, 1);
+        let mut layers = Vec::new();
+        let mut above = None;
+        let mut found = 0;
+        let mut last_len = 1;
         loop {
-            let layer = workers::run(team(workers, last_len), SHARDS, |_, shard| {
+            let layer = self.budget.pool().try_map_with(team(workers, last_len), SHARDS, |_, shard| {
                 self.budget.check()?;
                 Ok(set(shard).pack(self.budget)?)
             })?;
@@ -91,10 +98,11 @@ impl<const W: usize> Solver<'_, W> {
             self.budget.report("positions found", found, None);
             let expected = expected_len(last_len, len) / SHARDS;
             let team = team(workers, len);
-            workers::run(team, SHARDS, |_, shard| Ok(set(shard).reserve(expected).is_ok()))?;
+            self.budget.pool().try_map_with(team, SHARDS, |_, shard| Ok(set(shard).reserve(expected).is_ok()))?;
             let deliver = |shard: usize, outbox: &mut Vec<u64>| set(shard).extend(outbox).map(|()| outbox.clear());
-            let fits =
-                workers::run(team, SHARDS, |worker, shard| self.spread(&layer[shard].keys, height, worker, &deliver))?;
+            let fits = self.budget.pool().try_map_with(team, SHARDS, |worker, shard| {
+                self.spread(&layer[shard].keys, height, worker, &deliver)
+            })?;
             if fits.contains(&false) {
                 return Ok(None);
             }

@@ -29,7 +29,8 @@ impl<const W: usize> Growing<W> {
     /// Adds keys that lie end to end.
     pub(super) fn extend(&mut self, keys: &[u64]) -> Result<(), Limit> {
         const AHEAD: usize = 48;
-        let (width, count) = (self.width, keys.len() / self.width.words());
+        let width = self.width;
+        let count = keys.len() / self.width.words();
         if (self.len + count) * 4 > self.room * 3 {
             self.reserve(self.len * 3 / 2 + count)?;
         }
@@ -46,7 +47,8 @@ impl<const W: usize> Growing<W> {
 
     /// Makes room for `len` keys, if there is less.
     pub(super) fn reserve(&mut self, len: usize) -> Result<(), Limit> {
-        let (words, room) = (self.width.words(), len * 8 / 5 + 2);
+        let words = self.width.words();
+        let room = len * 8 / 5 + 2;
         if len == 0 || room <= self.room {
             return Ok(());
         }
@@ -63,7 +65,8 @@ impl<const W: usize> Growing<W> {
             self.has_zero = true;
             return;
         }
-        let (words, mut at) = (self.width.words(), place(hash(key), self.room));
+        let words = self.width.words();
+        let mut at = place(hash(key), self.room);
         loop {
             let slot = &mut self.slots[at * words..][..words];
             let is_free = is_zero(slot);
@@ -79,7 +82,8 @@ impl<const W: usize> Growing<W> {
     /// Gathers the keys at the front, without a branch, and returns how many slots they fill. The slot after them is
     /// zeros, which is the key kept apart.
     fn gather(&mut self) -> usize {
-        let (words, mut filled) = (self.width.words(), 0);
+        let words = self.width.words();
+        let mut filled = 0;
         for at in 0..self.room {
             self.slots.copy_within(at * words..(at + 1) * words, filled * words);
             filled += usize::from(!is_zero(self.width.key(&self.slots, at)));
@@ -99,12 +103,15 @@ impl<const W: usize> Growing<W> {
 
     /// Moves the keys into a packed shard, and keeps the room for the next layer.
     pub(super) fn pack(&mut self, budget: &Budget) -> Result<Packed<W>, Limit> {
-        let (width, words, len) = (self.width, self.width.words(), self.len + usize::from(self.has_zero));
+        let width = self.width;
+        let words = self.width.words();
+        let len = self.len + usize::from(self.has_zero);
         let buckets = len / Packed::<W>::BUCKET + 1;
         u32::try_from(len).map_err(|_| Limit::Memory)?;
         let lease = budget.lease(len * (words * 8 + 1) + buckets * 4)?;
         let filled = self.gather();
-        let (mut keys, mut starts) = (vec![0; len * words], vec![0u32; buckets + 1]);
+        let mut keys = vec![0; len * words];
+        let mut starts = vec![0u32; buckets + 1];
         let gathered = self.slots[..len * words].chunks_exact(words);
         gathered.clone().for_each(|key| starts[place(hash(key), buckets)] += 1);
         for bucket in 1..=buckets {

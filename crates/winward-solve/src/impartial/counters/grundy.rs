@@ -1,11 +1,10 @@
 //! Grundy values of every position in a lattice, a block at a time. All threads gather the options that lie before
 //! the block, and one adds those inside it.
 
-use winward_core::{Budget, Change, Lease, Limit, Outcome};
+use winward_core::{Budget, Change, Lease, Limit, Outcome, Pool};
 
 use super::Counters;
 use super::lattice::{Cursor, Layer};
-use crate::impartial::crew::Crew;
 
 /// The Grundy value of every position in a lattice, in as few whole bytes as the largest needs.
 pub struct GrundyTable {
@@ -40,15 +39,15 @@ pub fn grundy_values(game: &Counters, budget: &Budget) -> Result<Option<GrundyTa
         Ok(wide)
     }
     let len = usize::try_from(game.lattice.positions()).map_err(|_| Limit::Memory)?;
-    let crew = Crew::new(if len > 1 << 12 { budget.threads() } else { 1 });
+    let pool = budget.pool().if_worthwhile(len > 1 << 12);
     let mut lease = budget.lease(0)?;
     let mut table = GrundyTable { values: Values::Bytes(widened::<u8, _>(&[], len, &mut lease)?), lease };
-    crew.enter(|| {
+    pool.enter(|| {
         loop {
             let filled = match &mut table.values {
-                Values::Bytes(values) => fill(game, values, &crew, budget),
-                Values::Pairs(values) => fill(game, values, &crew, budget),
-                Values::Quads(values) => fill(game, values, &crew, budget),
+                Values::Bytes(values) => fill(game, values, pool, budget),
+                Values::Pairs(values) => fill(game, values, pool, budget),
+                Values::Quads(values) => fill(game, values, pool, budget),
             };
             table.values = match (filled?, &table.values) {
                 (Filled::All, _) => return Ok(Some(table)),
@@ -78,7 +77,7 @@ struct Gathered {
     ends: Vec<usize>,
 }
 
-fn fill<T>(game: &Counters, values: &mut Vec<T>, crew: &Crew, budget: &Budget) -> Result<Filled, Limit>
+fn fill<T>(game: &Counters, values: &mut Vec<T>, pool: &Pool, budget: &Budget) -> Result<Filled, Limit>
 where
     T: Copy + Ord + Sync + Into<u32> + TryFrom<usize>,
 {
@@ -90,9 +89,10 @@ where
     let mut largest = values.iter().max().map_or(0, |&value| value.into() as usize);
     while values.len() < len {
         budget.check()?;
-        let (start, words) = (values.len(), largest / 64 + 1);
+        let start = values.len();
+        let words = largest / 64 + 1;
         let count = (len - start).min(task * tasks);
-        let gathered = crew.map(count.div_ceil(task), |index| {
+        let gathered = pool.map(count.div_ceil(task), |index| {
             gather(game, &images, values, start + index * task, task.min(count - index * task), words)
         });
         let mut seen = Vec::new();
@@ -152,11 +152,14 @@ fn gather<T: Copy + Into<u32>>(
     // Neighbouring positions share their first counters, and so the work on them.
     let mut partials = vec![Vec::new(); last + 1];
     partials[0] = (0..game.leads.len() as u32).map(|index| Partial { index, ..Partial::default() }).collect();
-    let (mut cursor, mut changed) = (Cursor::new(lattice), 0);
+    let mut cursor = Cursor::new(lattice);
+    let mut changed = 0;
     cursor.seek(lattice, first as u64);
     for seen in gathered.seen.chunks_exact_mut(words) {
         let step = |counter: usize| {
-            let (layer, changes, x) = (&lattice.layers[counter], &game.changes[counter][..], cursor.counters[counter]);
+            let layer = &lattice.layers[counter];
+            let changes = &game.changes[counter][..];
+            let x = cursor.counters[counter];
             let images = images[counter].get(x as usize * changes.len()..).unwrap_or_default();
             move |partial: &Partial| {
                 let index = partial.index as usize;

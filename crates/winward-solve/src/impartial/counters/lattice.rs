@@ -52,7 +52,9 @@ impl Lattice {
         mut step: impl FnMut(usize, &[i64], i32) -> Option<Vec<i64>>,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
-        let (mut layers, mut memories, mut edge_count) = (Vec::new(), vec![Vec::new()], 0usize);
+        let mut layers = Vec::new();
+        let mut memories = vec![Vec::new()];
+        let mut edge_count = 0usize;
         let mut lease = budget.lease(0)?;
         for (counter, &width) in widths.iter().enumerate() {
             edge_count = edge_count.saturating_add(memories.len().saturating_mul(width as usize));

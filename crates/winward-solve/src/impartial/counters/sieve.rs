@@ -3,11 +3,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use winward_core::{Budget, Lease, Limit, Outcome};
+use winward_core::{Budget, Lease, Limit, Outcome, Pool};
 
 use super::Counters;
 use super::lattice::Cursor;
-use crate::impartial::crew::Crew;
 
 /// The outcome of every position in a lattice.
 pub struct OutcomeTable {
@@ -49,10 +48,11 @@ impl Bits {
 
 /// Solves every position of `game`.
 pub fn outcomes(game: &Counters, budget: &Budget) -> Result<OutcomeTable, Limit> {
-    let (lattice, len) = (game.lattice, game.lattice.positions());
-    let crew = Crew::new(if len > 1 << 16 { budget.threads() } else { 1 });
+    let lattice = game.lattice;
+    let len = game.lattice.positions();
+    let pool = budget.pool().if_worthwhile(len > 1 << 16);
     let won = Bits::new(len, budget)?;
-    let ended_lost = find_endings(game, &won, &crew, budget)?;
+    let ended_lost = find_endings(game, &won, pool, budget)?;
     // A slab is the positions that share their first counters. Moves that change none of those stay within it, and
     // are marked at once. The others are marked by all threads when the slab is done.
     let slabs = lattice.layers.iter().scan(1u64, |slabs, layer| {
@@ -64,7 +64,7 @@ pub fn outcomes(game: &Counters, budget: &Budget) -> Result<OutcomeTable, Limit>
         (0..game.leads.len()).partition(|&index| game.leads[index] >= shared);
     let mark_across = |lost: &[u64]| -> Result<(), Limit> {
         let task = (1 << 12) / (across.len() + 1) + 1;
-        let done = crew.map(lost.len().div_ceil(task), |index| {
+        let done = pool.map(lost.len().div_ceil(task), |index| {
             let mut marker = Marker::new(game, &won, budget);
             lost[index * task..].iter().take(task).try_for_each(|&rank| {
                 marker.target.seek(lattice, rank);
@@ -73,9 +73,11 @@ pub fn outcomes(game: &Counters, budget: &Budget) -> Result<OutcomeTable, Limit>
         });
         done.into_iter().collect()
     };
-    crew.enter(|| {
+    pool.enter(|| {
         let mut marker = Marker::new(game, &won, budget);
-        let (mut slab, mut lost, mut rank) = (Vec::new(), Vec::new(), 0);
+        let mut slab = Vec::new();
+        let mut lost = Vec::new();
+        let mut rank = 0;
         while rank < len {
             let word = (rank / 64) as usize;
             let forced = ended_lost.as_ref().map_or(0, |bits| bits.words[word].load(Relaxed));
@@ -111,12 +113,12 @@ pub fn outcomes(game: &Counters, budget: &Budget) -> Result<OutcomeTable, Limit>
 }
 
 /// Marks the positions that an ending makes won, and returns those that one makes lost.
-fn find_endings(game: &Counters, won: &Bits, crew: &Crew, budget: &Budget) -> Result<Option<Bits>, Limit> {
+fn find_endings(game: &Counters, won: &Bits, pool: &Pool, budget: &Budget) -> Result<Option<Bits>, Limit> {
     const TASK: u64 = 1 << 16;
     let Some(ending) = game.ending else { return Ok(None) };
     let len = game.lattice.positions();
     let lost = Bits::new(len, budget)?;
-    let done = crew.map(len.div_ceil(TASK) as usize, |task| {
+    let done = pool.map(len.div_ceil(TASK) as usize, |task| {
         budget.check()?;
         let mut cursor = Cursor::new(game.lattice);
         cursor.seek(game.lattice, task as u64 * TASK);
@@ -186,7 +188,8 @@ impl<'a> Marker<'a> {
     /// Goes through the origins of the counters from `counter` on. It nests once for each counter.
     fn mark_from(&mut self, counter: usize, node: u32, rank: u64) -> Result<(), Limit> {
         let layer = &self.game.lattice.layers[counter];
-        let ((least, most), next) = (self.origins[counter], counter + 1);
+        let (least, most) = self.origins[counter];
+        let next = counter + 1;
         self.pace((most - least) as usize + 1)?;
         for edge in (least..=most).filter_map(|value| layer.edge(node, value)) {
             if next == self.origins.len() || (next >= self.same_from && edge.node == self.target.nodes[next]) {

@@ -25,8 +25,11 @@ fn listed(lattice: &Lattice, moves: &[Vec<Change>]) -> Vec<(Vec<i32>, Vec<usize>
 
 fn assert_agrees(lattice: &Lattice, moves: &[Vec<Change>], ending: Option<Ending>, stuck_wins: bool, budget: &Budget) {
     let game = Counters::new(lattice, moves, ending, stuck_wins).unwrap();
-    let (sieved, table) = (outcomes(&game, budget).unwrap(), grundy_values(&game, budget).unwrap());
-    let (mut wins, mut values, mut normal) = (Vec::<bool>::new(), Vec::<u64>::new(), true);
+    let sieved = outcomes(&game, budget).unwrap();
+    let table = grundy_values(&game, budget).unwrap();
+    let mut wins = Vec::<bool>::new();
+    let mut values = Vec::<u64>::new();
+    let mut normal = true;
     for (rank, (counters, options)) in listed(lattice, moves).into_iter().enumerate() {
         let stuck = options.is_empty().then_some(if stuck_wins { Outcome::Win } else { Outcome::Lose });
         let ended = ending.and_then(|ending| ending(&counters)).or(stuck);

@@ -152,7 +152,8 @@ mod x86 {
         let bits = _mm256_set_epi64x(0, BITS, 0, BITS);
         let window = _mm256_set1_epi8((window << 3) as i8);
         // A shuffle gives 0 for an index with its top bit set, which these sums set for what is out of range.
-        let (past_tables, past_window) = (_mm256_set1_epi8((128 - 16 * TABLES) as i8), _mm256_set1_epi8(0x70));
+        let past_tables = _mm256_set1_epi8((128 - 16 * TABLES) as i8);
+        let past_window = _mm256_set1_epi8(0x70);
         for (hit, (rows, columns)) in hits.iter_mut().zip(groups(run)) {
             let mut misses = 0;
             for half in 0..2 {

@@ -6,12 +6,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use winward_core::{Budget, Limit};
+use winward_core::{Budget, Limit, Pool};
 
 use super::pairs::{self, Sequence};
 use super::sparse::Classes;
 use super::{HeapRules, Kernel};
-use crate::impartial::crew::Crew;
 
 /// How many consecutive heaps are marked together.
 const LANES: usize = 8;
@@ -89,11 +88,11 @@ impl Narrow {
     /// Computes values until there are `len` or the table is outgrown.
     pub fn extend(&mut self, rules: &HeapRules, len: usize, budget: &Budget) -> Result<(), Limit> {
         self.sequence.reserve(len);
-        let crew = Crew::new(if len > 4096 { budget.threads() } else { 1 });
-        crew.enter(|| {
+        let pool = budget.pool().if_worthwhile(len > 4096);
+        pool.enter(|| {
             while self.values().len() < len && !self.is_outgrown() {
                 self.fit_classes(rules);
-                self.extend_within_width(rules, len, &crew, budget)?;
+                self.extend_within_width(rules, len, pool, budget)?;
                 if self.values().last().is_some_and(|&value| usize::from(value) == self.width) {
                     self.width *= 2;
                 }
@@ -112,7 +111,7 @@ impl Narrow {
         &mut self,
         rules: &HeapRules,
         len: usize,
-        crew: &Crew,
+        pool: &Pool,
         budget: &Budget,
     ) -> Result<(), Limit> {
         let mut unverified: Option<Block> = None;
@@ -128,9 +127,9 @@ impl Narrow {
                 self.sequence.values.truncate(unverified.map_or(start, |block| block.start));
                 return Err(limit);
             }
-            let (block, mistake) = crew.join(
-                || (count > 0).then(|| self.compute(rules, count, crew)),
-                || unverified.as_ref().and_then(|block| self.verify(rules, block, crew)),
+            let (block, mistake) = pool.join(
+                || (count > 0).then(|| self.compute(rules, count, pool)),
+                || unverified.as_ref().and_then(|block| self.verify(rules, block, pool)),
             );
             unverified = None;
             if let Some((n, value)) = mistake {
@@ -169,8 +168,10 @@ impl Narrow {
 
     /// Lists the options of the next `len` heaps. Without classes, it leaves out the splits with no part below `len`.
     fn plan(&self, rules: &HeapRules, len: usize) -> Plan {
-        let (values, mut plan) = (self.values(), Plan::default());
-        let (start, end) = (values.len(), values.len() + len);
+        let values = self.values();
+        let mut plan = Plan::default();
+        let start = values.len();
+        let end = values.len() + len;
         let mut add = |back: usize, part: usize, from: usize, except: std::ops::Range<usize>| {
             if from >= end {
                 return;
@@ -206,8 +207,9 @@ impl Narrow {
     }
 
     /// Computes the next `count` values, or fewer if one reaches the width.
-    fn compute(&self, rules: &HeapRules, count: usize, crew: &Crew) -> Block {
-        let (values, words) = (self.values(), self.width / 64);
+    fn compute(&self, rules: &HeapRules, count: usize, pool: &Pool) -> Block {
+        let values = self.values();
+        let words = self.width / 64;
         let start = values.len();
         // A plan needs the value of each fixed part, so a block ends before it could use one of its own heaps.
         let unknown = rules.takes.iter().rev().take_while(|take| take.aside >= start).map(|take| take.from - start);
@@ -224,7 +226,7 @@ impl Narrow {
                 self.sequence.strike_splits(n.saturating_sub(split.take), far, wanted, &mut scratch.pairs);
             }
         };
-        let tasks = crew.map(len.div_ceil(TASK), |task| {
+        let tasks = pool.map(len.div_ceil(TASK), |task| {
             let first = start + task * TASK;
             let mut absent = vec![u64::MAX; TASK.min(start + len - first) * words];
             self.with_scratch(|scratch| {
@@ -276,9 +278,9 @@ impl Narrow {
     }
 
     /// The first heap of a block whose true value is lower than the one computed ahead, with that value.
-    fn verify(&self, rules: &HeapRules, block: &Block, crew: &Crew) -> Option<(usize, u16)> {
+    fn verify(&self, rules: &HeapRules, block: &Block, pool: &Pool) -> Option<(usize, u16)> {
         let words = self.width / 64;
-        let mistakes = crew.map(block.values.len().div_ceil(TASK), |task| {
+        let mistakes = pool.map(block.values.len().div_ceil(TASK), |task| {
             let mut wanted = vec![0; words];
             self.with_scratch(|scratch| {
                 (task * TASK..block.values.len()).take(TASK).find_map(|index| {

@@ -8,7 +8,8 @@ pub(super) fn least<T: Eq>(values: &[T], accept: impl Fn(Period) -> bool) -> Opt
     let back = |steps: usize| &values[len - 1 - steps];
     // The Z algorithm, run from the end: `matched[p]` counts the last values that equal those `p` before them.
     let mut matched = vec![0u32; len / 2 + 1];
-    let (mut left, mut right) = (0, 0);
+    let mut left = 0;
+    let mut right = 0;
     let mut earliest = len;
     for period in 1..=len / 2 {
         let mut count = if period < right { (matched[period - left] as usize).min(right - period) } else { 0 };

@@ -20,7 +20,10 @@ impl HeapValues {
     pub fn reach_saved(&mut self, last: u64, folder: &Folder, budget: &Budget) -> Result<(), Halt> {
         assert_eq!(self.computed(), 0);
         self.load(last, folder, budget)?;
-        let (began, mut last_saved, mut saved, mut step) = (Instant::now(), Instant::now(), self.computed(), 1024);
+        let began = Instant::now();
+        let mut last_saved = Instant::now();
+        let mut saved = self.computed();
+        let mut step = 1024;
         while self.value(last).is_none() {
             let stepping = Instant::now();
             let reached = self.reach(last.min((self.computed() + step) as u64), budget);
@@ -43,7 +46,8 @@ impl HeapValues {
 
     /// Reads the stretches that hold the heaps up to `last`, as far as there are any.
     fn load(&mut self, last: u64, folder: &Folder, budget: &Budget) -> Result<(), Halt> {
-        let (mut values, mut lease) = (Vec::<u32>::new(), budget.lease(0)?);
+        let mut values = Vec::<u32>::new();
+        let mut lease = budget.lease(0)?;
         // No value exceeds the number of moves.
         let most =
             |n: usize| (self.rules.takes.len() + self.rules.extras.len() + (n + 1) * self.rules.splits.len()) as u64;

@@ -50,11 +50,13 @@ fn generated_games_agree_with_the_definition() {
     for _ in 0..150 {
         let mut rules = HeapRules { complete: rng.bool(), ..HeapRules::default() };
         for _ in 0..rng.usize(..8) {
-            let (amount, aside) = (rng.usize(1..40), if rng.bool() { 0 } else { rng.usize(..30) });
+            let amount = rng.usize(1..40);
+            let aside = if rng.bool() { 0 } else { rng.usize(..30) };
             rules.takes.push(Take { aside, amount, from: amount.max(aside + 1) + rng.usize(..3) * rng.usize(..40) });
         }
         for _ in 0..rng.usize(..3) {
-            let (take, gap) = (rng.usize(..5), rng.usize(..2) * rng.usize(..4));
+            let take = rng.usize(..5);
+            let gap = rng.usize(..2) * rng.usize(..4);
             let least = rng.usize(usize::from(take == 0)..4);
             rules.splits.push(Split { take, least, gap, from: rng.usize(..2) * rng.usize(..60) });
         }

@@ -86,7 +86,8 @@ impl Wide {
             if run.legal == 0 {
                 continue;
             }
-            let (old, new) = (&run.window, n - takes[run.legal - 1].amount..n - takes[0].amount + 1);
+            let old = &run.window;
+            let new = n - takes[run.legal - 1].amount..n - takes[0].amount + 1;
             let option = |heap: usize| (self.values[heap] ^ self.values[takes[0].aside]) as usize;
             (old.end..new.end).chain(new.start..old.start).for_each(|heap| self.in_windows.add(option(heap)));
             (old.start..new.start).for_each(|heap| self.in_windows.remove(option(heap)));

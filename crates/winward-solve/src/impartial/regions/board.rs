@@ -59,11 +59,13 @@ fn normal(cells: impl Iterator<Item = (isize, isize)> + Clone) -> Vec<(isize, is
 
 impl<B: Bits, const N: usize> Board<B, N> {
     pub(super) fn new(rows: usize, cols: usize, pieces: &[Piece]) -> Self {
-        let (is_transposed, height, width) = (cols > rows, rows.max(cols), rows.min(cols));
+        let is_transposed = cols > rows;
+        let height = rows.max(cols);
+        let width = rows.min(cols);
         let place =
             |&(r, c): &(usize, usize)| if is_transposed { (c as isize, r as isize) } else { (r as isize, c as isize) };
-        let (stride, shapes): (_, Vec<_>) =
-            (width + 1, pieces.iter().map(|piece| normal(piece.iter().map(place))).collect());
+        let stride = width + 1;
+        let shapes: Vec<_> = pieces.iter().map(|piece| normal(piece.iter().map(place))).collect();
         let turned = |symmetry: usize, &(r, c): &(isize, isize)| {
             let r = if symmetry & 1 == 0 { r } else { height as isize - 1 - r };
             let c = if symmetry & 2 == 0 { c } else { width as isize - 1 - c };

@@ -187,9 +187,11 @@ impl<B: Bits, const N: usize> Search<B, N> {
 
     /// Lists the options of a region, a few at a time, unless one of them is known to have `value`.
     fn push_options(&mut self, region: B, value: u32, budget: &Budget) -> Result<Option<Range<usize>>, Limit> {
-        let (first, images) = (self.options.len(), self.images(region));
+        let first = self.options.len();
+        let images = self.images(region);
         for shape in 0..self.board.shapes.len() {
-            let (from, shape) = (self.options.len(), &self.board.shapes[shape]);
+            let from = self.options.len();
+            let shape = &self.board.shapes[shape];
             for at in shape.anchors(region).cells() {
                 let mut sum = self.sum(region ^ shape.bits << at, region, images);
                 sum.ends = [at as u8, (at + shape.offsets[shape.offsets.len() - 1]) as u8];

@@ -88,7 +88,8 @@ impl<'a> Translator<'a> {
             }
             ExprKind::Not(inner) => self.number(inner).map(|inner| self.not(inner))?.into(),
             ExprKind::Binary(operator, left, right) => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
+                let left = self.value(left)?;
+                let right = self.value(right)?;
                 self.binary(*operator, &left, &right)?
             }
             ExprKind::And(parts) => parts
@@ -105,7 +106,8 @@ impl<'a> Translator<'a> {
             ExprKind::Compare(first, rest) => self.value(first).and_then(|first| self.chain(&first, rest))?.into(),
             ExprKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise)?,
             ExprKind::Index(list, index) => {
-                let (list, index) = (self.value(list)?, self.number(index)?);
+                let list = self.value(list)?;
+                let index = self.number(index)?;
                 self.index(&list, index)?
             }
             ExprKind::Slice(list, from, to) => {
@@ -113,7 +115,8 @@ impl<'a> Translator<'a> {
                 let mut bound = |bound: &Option<Box<Expr>>, open: i64| {
                     bound.as_ref().map_or(Ok(open.into()), |bound| self.number(bound))
                 };
-                let (from, to) = (bound(from, 0)?, bound(to, i64::MAX)?);
+                let from = bound(from, 0)?;
+                let to = bound(to, i64::MAX)?;
                 self.slice(&list, from, to)?
             }
             ExprKind::Comprehension(inner) => {
@@ -124,7 +127,8 @@ impl<'a> Translator<'a> {
                 list
             }
             ExprKind::Call(function, arguments) => {
-                let (body, arguments) = (&self.instance.rules().functions[*function].body, self.values(arguments)?);
+                let body = &self.instance.rules().functions[*function].body;
+                let arguments = self.values(arguments)?;
                 self.in_frame(arguments, [body], |this| this.value(body))?
             }
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments)?,

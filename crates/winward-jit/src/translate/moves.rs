@@ -10,7 +10,7 @@ use winward_lang::tree::{
 use super::control::FUEL;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::native::ENDED;
+use crate::ENDED;
 
 /// A number that a move may have changed: its state variable, its place there, and its new value.
 type Change = (usize, usize, Num);
@@ -18,7 +18,9 @@ type Change = (usize, usize, Num);
 impl<'a> Translator<'a> {
     /// The whole function. Moves are made before the first ending that reads `stuck`.
     pub(super) fn expansion(&mut self) -> Flow<()> {
-        let (rules, zero, fuel) = (&**self.instance.rules(), self.bits(0), self.bits(FUEL));
+        let rules = &**self.instance.rules();
+        let zero = self.bits(0);
+        let fuel = self.bits(FUEL);
         self.code.def_var(self.count, zero);
         self.code.def_var(self.fuel, fuel);
         self.read_position()?;
@@ -59,7 +61,8 @@ impl<'a> Translator<'a> {
                 self.select(wins, self.result(Outcome::Win), self.result(Outcome::Lose))
             }
         };
-        let (holds, [ended, next]) = (self.register(holds), [(); 2].map(|()| self.code.create_block()));
+        let holds = self.register(holds);
+        let [ended, next] = [(); 2].map(|()| self.code.create_block());
         self.code.ins().brif(holds, ended, &[], next, &[]);
         self.code.switch_to_block(ended);
         self.leave(result);
@@ -129,7 +132,8 @@ impl<'a> Translator<'a> {
     fn changes(&self, before: &[Sym]) -> Vec<Change> {
         let mut changes = Vec::new();
         for (state, (old, new)) in before.iter().zip(&self.slots).enumerate().filter(|(_, (old, new))| !old.is(new)) {
-            let (mut olds, mut at) = (Vec::new(), 0);
+            let mut olds = Vec::new();
+            let mut at = 0;
             old.each_leaf(&mut |number| olds.push(number));
             new.each_leaf(&mut |number| {
                 changes.extend((olds.get(at) != Some(&number)).then_some((state, at, number)));
@@ -140,7 +144,8 @@ impl<'a> Translator<'a> {
     }
 
     fn keep_if_valid(&mut self, before: &[Sym]) -> Flow<()> {
-        let (changes, domains) = (self.changes(before), self.instance.domains());
+        let changes = self.changes(before);
+        let domains = self.instance.domains();
         let mut is_valid = Num::from(1);
         for &(state, _, number) in &changes {
             let is_inside = match &domains[state] {
@@ -179,7 +184,8 @@ impl<'a> Translator<'a> {
             }
         }
         for &(state, at, number) in changes {
-            let (field, domain) = (&self.layout.fields[state], &self.instance.domains()[state]);
+            let field = &self.layout.fields[state];
+            let domain = &self.instance.domains()[state];
             let valid = number.narrowed(domain.least().unwrap_or(i64::MIN), domain.greatest().unwrap_or(i64::MAX));
             let fits = self.between(field.least.into(), valid, field.most.into());
             self.require(fits)?;
@@ -194,10 +200,12 @@ impl<'a> Translator<'a> {
         let count = self.code.use_var(self.count);
         let is_full = self.compare(Comparison::AtLeast, Num::any(count), Num::any(self.arguments.room));
         self.exit_if(is_full, self.out_of_room);
-        let (stride, one, again) = (self.bits(words.len() as u64 * 8), self.bits(1), self.register(again));
+        let stride = self.bits(words.len() as u64 * 8);
+        let one = self.bits(1);
+        let again = self.register(again);
         let offset = self.code.ins().imul(count, stride);
-        let (child, step) =
-            (self.code.ins().iadd(self.arguments.children, offset), self.code.ins().iadd(self.arguments.steps, count));
+        let child = self.code.ins().iadd(self.arguments.children, offset);
+        let step = self.code.ins().iadd(self.arguments.steps, count);
         for (at, word) in words.into_iter().enumerate() {
             self.code.ins().store(MemFlagsData::trusted(), word, child, 8 * at as i32);
         }

@@ -8,7 +8,7 @@ use winward_lang::tree::{Comparison, Operator};
 
 use super::symbol::{Num, Sym, View};
 use super::{Flow, Stop, Translator};
-use crate::native::arena::Service;
+use crate::arena::Service;
 
 /// Turns of loops between two looks at the budget.
 pub(super) const FUEL: u64 = 1 << 14;
@@ -72,7 +72,8 @@ impl Translator<'_> {
 
     pub(super) fn exit_if(&mut self, condition: Num, exit: ir::Block) {
         if condition.constant() != Some(0) {
-            let (condition, next) = (self.register(condition), self.code.create_block());
+            let condition = self.register(condition);
+            let next = self.code.create_block();
             self.code.ins().brif(condition, exit, &[], next, &[]);
             self.code.switch_to_block(next);
         }
@@ -80,7 +81,8 @@ impl Translator<'_> {
 
     /// Evaluates `work` whether or not `condition` holds, which saves a branch. Its result counts only if it does.
     pub(super) fn speculate(&mut self, condition: Num, work: impl FnOnce(&mut Self) -> Flow<Sym>) -> Flow<Option<Sym>> {
-        let (outer, reached) = (self.reached, self.and(self.reached, condition));
+        let outer = self.reached;
+        let reached = self.and(self.reached, condition);
         self.reached = reached;
         let result = work(self);
         self.reached = outer;
@@ -107,7 +109,8 @@ impl Translator<'_> {
         arm: &mut dyn FnMut(&mut Self, bool) -> Flow<Sym>,
     ) -> Flow<Sym> {
         let Some(register) = condition.register else { return arm(self, condition.least != 0) };
-        let (blocks, before) = ([(); 2].map(|()| self.code.create_block()), self.slots.clone());
+        let blocks = [(); 2].map(|()| self.code.create_block());
+        let before = self.slots.clone();
         self.code.ins().brif(register, blocks[0], &[], blocks[1], &[]);
         let mut ends: Vec<(ir::Block, Vec<Sym>)> = Vec::new();
         for (block, holds) in blocks.into_iter().zip([true, false]) {
@@ -173,7 +176,8 @@ impl Translator<'_> {
         self.jump(head, &forms, &current(self))?;
         self.code.switch_to_block(head);
         changed.iter().zip(received).for_each(|(&slot, value)| self.slots[slot] = value);
-        let (at_head, goes_on) = (self.slots.clone(), condition(self)?);
+        let at_head = self.slots.clone();
+        let goes_on = condition(self)?;
         let goes_on = self.register(goes_on);
         self.code.ins().brif(goes_on, inside, &[], after, &[]);
         self.code.switch_to_block(inside);
@@ -224,7 +228,8 @@ impl Translator<'_> {
     }
 
     fn burn_fuel(&mut self) -> Flow<()> {
-        let (fuel, one) = (self.code.use_var(self.fuel), self.bits(1));
+        let fuel = self.code.use_var(self.fuel);
+        let one = self.bits(1);
         let left = self.code.ins().isub(fuel, one);
         self.code.def_var(self.fuel, left);
         let [refill, next] = [(); 2].map(|()| self.code.create_block());

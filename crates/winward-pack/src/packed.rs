@@ -10,21 +10,8 @@ use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report};
 use crate::height::Height;
 use crate::hints::{self, Evidence};
 use crate::layout::{Layout, Outgrown, Unpackable, Widths};
-use crate::native::{Code, Expanded};
+use crate::native::{Expanded, Native, NativeMoves};
 use crate::symmetry::Symmetries;
-
-/// When moves are found by native code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Native {
-    /// Once the interpreter has worked for about as long as compiling takes.
-    #[default]
-    Auto,
-    /// From the first position.
-    Always,
-    /// Never.
-    Never,
-}
 
 /// How a game is packed.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +32,7 @@ impl Packing {
 
 impl Default for Packing {
     fn default() -> Self {
-        Self { native: Native::Auto, symmetry: true, horizon: None }
+        Self { native: Native::Never, symmetry: true, horizon: None }
     }
 }
 
@@ -64,7 +51,7 @@ pub struct Packed {
     symmetries: Symmetries,
     evidence: Option<Evidence>,
     height: OnceLock<Option<Height>>,
-    code: OnceLock<Option<Code>>,
+    code: OnceLock<Option<Box<dyn NativeMoves>>>,
     interpreted: AtomicU64,
 }
 
@@ -179,6 +166,11 @@ impl Packed {
         &self.instance
     }
 
+    /// How it is packed.
+    pub fn packing(&self) -> Packing {
+        self.packing
+    }
+
     /// How the declared symmetries were checked, if any is in use.
     pub fn symmetry_evidence(&self) -> Option<Evidence> {
         self.evidence
@@ -215,16 +207,16 @@ impl Packed {
     }
 
     #[inline]
-    fn code(&self) -> Option<&Code> {
+    fn code(&self) -> Option<&dyn NativeMoves> {
         if let Some(code) = self.code.get() {
-            return code.as_ref();
+            return code.as_deref();
         }
-        let pays = match self.packing.native {
-            Native::Auto => self.interpreted() >= Self::WARM_UP,
-            Native::Always => true,
-            Native::Never => false,
+        let compile = match self.packing.native {
+            Native::Always(compile) => compile,
+            Native::OnceWarm(compile) if self.interpreted() >= Self::WARM_UP => compile,
+            Native::OnceWarm(_) | Native::Never => return None,
         };
-        pays.then(|| self.code.get_or_init(|| Code::compile(&self.instance, &self.layout, &self.budget)).as_ref())?
+        self.code.get_or_init(|| compile(&self.instance, &self.layout, &self.budget)).as_deref()
     }
 
     /// Makes sure that the budget has room for the moves to double.
@@ -236,13 +228,15 @@ impl Packed {
     #[cold]
     fn interpret(&self, words: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
         self.budget.check()?;
-        let (interpreter, position) = (Interpreter::new(&self.instance, &self.budget), self.unpack(words));
+        let interpreter = Interpreter::new(&self.instance, &self.budget);
+        let position = self.unpack(words);
         moves.clear();
         self.interpreted.fetch_add(1, Relaxed);
         if let Some(outcome) = interpreter.written_ending(&position)? {
             return Ok(Some(outcome));
         }
-        let (mut child, mut result) = (words.to_vec(), Ok(()));
+        let mut child = words.to_vec();
+        let mut result = Ok(());
         interpreter.each_move(&position, |successor| {
             result = self.pack_into(&successor.position, &mut child).and_then(|is_inside| {
                 if !successor.further_parts.is_empty() {

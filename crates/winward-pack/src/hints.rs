@@ -101,7 +101,8 @@ impl Checker<'_> {
     /// Fails if an image of `position` differs from it. Returns whether each could be compared.
     fn try_at(&mut self, position: &[u64]) -> Result<bool, Halt> {
         let Some(own) = self.future(position)? else { return Ok(false) };
-        let (game, mut is_whole) = (self.game, true);
+        let game = self.game;
+        let mut is_whole = true;
         let rules = game.instance.rules();
         for (declaration, image) in self.symmetries.images(position).filter(|(_, image)| image != position) {
             let is_valid = rules.requirements.is_empty()

@@ -100,8 +100,8 @@ impl Arena<'_> {
             Service::Reachable => self.store(&graphs::reachable(&self.edges(a)?, b)),
             Service::Line => Some(graphs::line(&self.marked(a, b)?, c).into()),
             Service::Joins => {
-                let (way, cells) =
-                    ([Way::Down, Way::Across][c as usize & 1], [Cells::Square, Cells::Hex][c as usize >> 1 & 1]);
+                let way = [Way::Down, Way::Across][c as usize & 1];
+                let cells = [Cells::Square, Cells::Hex][c as usize >> 1 & 1];
                 Some(graphs::joins(&self.marked(a, b)?, way, cells).into())
             }
             Service::Compare => Some(self.compare(a, b, c)? as i64),
@@ -122,7 +122,8 @@ impl Arena<'_> {
                 self.copy(entries)
             }
             Service::Concat => {
-                let (first, second) = (self.span(a)?, self.span(b)?);
+                let first = self.span(a)?;
+                let second = self.span(b)?;
                 let mut places = first.clone().chain(second.clone());
                 self.make(first.len() + second.len(), |arena, _| Some(arena.cells[places.next()?]))
             }
@@ -220,7 +221,8 @@ impl Arena<'_> {
         if depth == 0 {
             return Some(a.cmp(&b));
         }
-        let (a, b) = (self.entries(a)?, self.entries(b)?);
+        let a = self.entries(a)?;
+        let b = self.entries(b)?;
         // Shared rows can make a small arena hold a vast value, whose walk only the interpreter can cut short.
         if depth > 2 {
             self.budget.check().ok()?;

@@ -28,7 +28,7 @@ use winward_lang::{Instance, Interpreter};
 use self::memory::Pool;
 use self::symbol::{Num, Sym};
 use super::{DECLINED, OUT_OF_ROOM};
-use crate::layout::Layout;
+use winward_pack::layout::Layout;
 
 /// The longest list whose loop is unrolled, in one attempt after another until the code is small enough.
 const UNROLL_LIMITS: [usize; 4] = [256, 24, 8, 1];
@@ -98,7 +98,8 @@ pub(super) fn function(
     server: i64,
     budget: &Budget,
 ) -> Option<(ir::Function, Vec<i64>)> {
-    let (interpreter, mut unpacked) = (Interpreter::new(instance, budget), vec![false; layout.fields.len()]);
+    let interpreter = Interpreter::new(instance, budget);
+    let mut unpacked = vec![false; layout.fields.len()];
     let signature = |arguments: usize| {
         let mut signature = ir::Signature::new(target.default_call_conv);
         (signature.params, signature.returns) = (vec![AbiParam::new(I64); arguments], vec![AbiParam::new(I64)]);

@@ -8,7 +8,7 @@ use winward_lang::tree::{Comparison, Operator};
 
 use super::symbol::Num;
 use super::{Flow, Stop, Translator};
-use crate::native::arena::Service;
+use crate::arena::Service;
 
 impl Translator<'_> {
     pub(super) fn register(&mut self, num: Num) -> ir::Value {
@@ -91,7 +91,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn between(&mut self, least: Num, a: Num, most: Num) -> Num {
-        let (above, below) = (self.compare(Comparison::AtLeast, a, least), self.compare(Comparison::AtMost, a, most));
+        let above = self.compare(Comparison::AtLeast, a, least);
+        let below = self.compare(Comparison::AtMost, a, most);
         self.and(above, below)
     }
 

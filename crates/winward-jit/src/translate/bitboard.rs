@@ -7,7 +7,7 @@ use winward_lang::tree::{Cells, Way};
 
 use super::Translator;
 use super::symbol::{Num, Sym};
-use crate::layout::Field;
+use winward_pack::layout::Field;
 
 /// A set of cells: for each, the lowest bit of its number, in the words of the field.
 type Set = Vec<ir::Value>;
@@ -38,7 +38,8 @@ impl<'a> Translator<'a> {
             return None;
         }
         let is_possible = self.between(field.least.into(), value, field.most.into());
-        let (value, bias) = (self.register(value), self.bits(field.bias as u64));
+        let value = self.register(value);
+        let bias = self.bits(field.bias as u64);
         let wanted = self.code.ins().isub(value, bias);
         let equal = |(&word, low_bits): (&ir::Value, u64)| {
             let ones = self.bits(low_bits);
@@ -60,8 +61,10 @@ impl<'a> Translator<'a> {
     /// The set that holds each cell whose number plus `by` is in `set`. It may also hold bits that are no cell's.
     fn shifted(&mut self, field: &Field, set: &Set, by: isize) -> Set {
         let per_word = field.per_word as isize;
-        let (words, cells) = (by.div_euclid(per_word), by.rem_euclid(per_word) as i64);
-        let (bits, all) = (i64::from(field.bits), u64::MAX >> (64 - field.per_word as u32 * field.bits));
+        let words = by.div_euclid(per_word);
+        let cells = by.rem_euclid(per_word) as i64;
+        let bits = i64::from(field.bits);
+        let all = u64::MAX >> (64 - field.per_word as u32 * field.bits);
         let word = |at: usize| {
             let source = |further: isize| set.get(at.checked_add_signed(words + further)?).copied();
             let low = source(0).map(|low| self.code.ins().ushr_imm_u(low, cells * bits));
@@ -114,8 +117,8 @@ impl<'a> Translator<'a> {
     pub(super) fn joins(&mut self, board: &Board<'_>, way: Way, cells: Cells) -> Num {
         let side = |row: isize, col: isize| board.mask(|r, c| if way == Way::Down { r == row } else { c == col });
         let arguments = |set: &Set| set.iter().map(|&word| BlockArg::from(word)).collect::<Vec<_>>();
-        let (seeds, [flood, after]) =
-            (self.masked(&board.marked, &side(0, 0)), [(); 2].map(|()| self.code.create_block()));
+        let seeds = self.masked(&board.marked, &side(0, 0));
+        let [flood, after] = [(); 2].map(|()| self.code.create_block());
         let reached: Set = seeds.iter().map(|_| self.code.append_block_param(flood, I64)).collect();
         self.code.ins().jump(flood, &arguments(&seeds));
         self.code.switch_to_block(flood);

@@ -7,7 +7,7 @@ use winward_lang::tree::{Comparison, Operator};
 use super::control::Body;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::native::arena::{self, Service};
+use crate::arena::{self, Service};
 
 /// The longest list that is handled entry by entry, in registers, even where loops are not unrolled.
 pub(super) const SHORT: usize = 16;
@@ -45,7 +45,8 @@ impl Translator<'_> {
     /// The entry at `index`, which lies inside.
     pub(super) fn entry(&mut self, list: &Sym, index: Num) -> Flow<Sym> {
         self.spend(1)?;
-        let (mut least, mut most) = (i64::MIN, i64::MAX);
+        let mut least = i64::MIN;
+        let mut most = i64::MAX;
         match (list, index.constant()) {
             (Sym::Fixed(entries), Some(index)) => return entries.get(index as usize).cloned().ok_or(Stop::Decline),
             (Sym::Range(first, last), _) => {

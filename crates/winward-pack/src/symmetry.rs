@@ -82,7 +82,9 @@ impl Group {
         let is_grid = entries.first().is_some_and(|entry| entry.as_list().is_some());
         let rows = if is_grid { spans.clone() } else { Vec::from([0..field.count; 1]) };
         let identity: Permutation = (0..field.count).collect();
-        let (mut generators, mut turns, mut classes) = (Vec::new(), vec![identity.clone()], Vec::new());
+        let mut generators = Vec::new();
+        let mut turns = vec![identity.clone()];
+        let mut classes = Vec::new();
         for &(declaration, kind) in kinds {
             let permutations = if kind == SymmetryKind::Order {
                 classes = by_shape(&entries, &spans);
@@ -108,9 +110,11 @@ impl Group {
 
     #[inline]
     fn look_up<const N: usize>(&self, tables: &[[[u64; N]; 256]], positions: &mut [u64], words: usize) {
-        let (shift, mask) = (self.field.shift, u64::MAX >> (64 - self.field.count as u32 * self.field.bits));
+        let shift = self.field.shift;
+        let mask = u64::MAX >> (64 - self.field.count as u32 * self.field.bits);
         for word in positions.iter_mut().skip(self.field.word).step_by(words) {
-            let (own, mut images) = (*word >> shift & mask, [0; N]);
+            let own = *word >> shift & mask;
+            let mut images = [0; N];
             for (table, byte) in tables.iter().zip(own.to_le_bytes()) {
                 images.iter_mut().zip(&table[usize::from(byte)]).for_each(|(image, bits)| *image |= bits);
             }
@@ -190,7 +194,8 @@ fn turns_of(kind: SymmetryKind, rows: &[Range<usize>]) -> Vec<Permutation> {
 /// All products of `turns`. On a rectangle there are at most eight. On a ragged board `mirror` and `flips` together
 /// may generate very many; the first few still lead only to equivalent positions.
 fn closure(turns: Vec<Permutation>) -> Vec<Permutation> {
-    let (mut all, mut next) = (turns[..1].to_vec(), 0);
+    let mut all = turns[..1].to_vec();
+    let mut next = 0;
     while next < all.len() && all.len() < 16 {
         for turn in &turns {
             let product: Permutation = turn.iter().map(|&from| all[next][from]).collect();

@@ -13,33 +13,41 @@ pub struct Outgrown {
 
 /// The numbers of one state variable. Each takes `bits` bits, and none straddles two words.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
-    pub(crate) word: usize,
+pub struct Field {
+    /// The first word.
+    pub word: usize,
     /// Where the first number starts. It is 0 unless all lie in one word.
-    pub(crate) shift: u32,
-    pub(crate) bits: u32,
-    pub(crate) count: usize,
-    pub(crate) per_word: usize,
+    pub shift: u32,
+    /// The bits of each number.
+    pub bits: u32,
+    /// How many numbers there are.
+    pub count: usize,
+    /// How many share a word.
+    pub per_word: usize,
     /// The number that zero bits stand for.
-    pub(crate) bias: i64,
-    /// The bounds that the domain, the bits and the horizon set together.
-    pub(crate) least: i64,
-    pub(crate) most: i64,
+    pub bias: i64,
+    /// The lower bound that the domain, the bits and the horizon set together.
+    pub least: i64,
+    /// The upper bound.
+    pub most: i64,
 }
 
 impl Field {
-    pub(crate) fn mask(&self) -> u64 {
+    /// The bits of a number that lies lowest in its word.
+    pub fn mask(&self) -> u64 {
         u64::MAX >> (64 - self.bits)
     }
 
-    pub(crate) fn words(&self) -> std::ops::Range<usize> {
+    /// The words that hold the numbers.
+    pub fn words(&self) -> std::ops::Range<usize> {
         self.word..self.word + self.count.div_ceil(self.per_word)
     }
 
     /// The word and shift of each number.
     #[inline]
-    pub(crate) fn places(&self) -> impl Iterator<Item = (usize, u32)> {
-        let (mut word, mut within) = (self.word, 0);
+    pub fn places(&self) -> impl Iterator<Item = (usize, u32)> {
+        let mut word = self.word;
+        let mut within = 0;
         (0..self.count).map(move |_| {
             if within == self.per_word {
                 (word, within) = (word + 1, 0);
@@ -63,7 +71,7 @@ impl Field {
     }
 
     /// For each of the field's words, the lowest bit of each number that is `chosen`.
-    pub(crate) fn low_bits(&self, chosen: impl Fn(usize) -> bool) -> Vec<u64> {
+    pub fn low_bits(&self, chosen: impl Fn(usize) -> bool) -> Vec<u64> {
         let mut masks = vec![0; self.words().len()];
         for (_, (word, shift)) in self.places().enumerate().filter(|(index, _)| chosen(*index)) {
             masks[word - self.word] |= 1 << shift;
@@ -72,12 +80,15 @@ impl Field {
     }
 }
 
+/// The packed form of one game's positions.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
-    pub(crate) fields: Vec<Field>,
+pub struct Layout {
+    /// One for each state variable.
+    pub fields: Vec<Field>,
     /// The word and bit that are set when the second player is to move. An impartial game has none.
-    pub(crate) turn: Option<(usize, u32)>,
-    pub(crate) words: usize,
+    pub turn: Option<(usize, u32)>,
+    /// The words of a position.
+    pub words: usize,
 }
 
 /// Why a position has no packed form.
@@ -132,7 +143,8 @@ impl Widths {
 
     /// Grows by half at least, so that a growing number causes few restarts.
     pub(crate) fn widen(&mut self, instance: &Instance, layout: &Layout, Outgrown { state, number }: Outgrown) {
-        let (domain, bits) = (&instance.domains()[state], layout.fields[state].bits);
+        let domain = &instance.domains()[state];
+        let bits = layout.fields[state].bits;
         self.0[state] = bits_for(domain, number).max(bits + bits.div_ceil(2)).min(full_bits(domain));
     }
 }
@@ -164,19 +176,22 @@ impl Layout {
     }
 
     fn arrange(instance: &Instance, counts: &[usize], bits: &[u32], horizon: Option<u64>) -> Self {
-        let (mut word, mut used) = (0, 0);
+        let mut word = 0;
+        let mut used = 0;
         let mut next = |bits: u32, count: usize| {
             let per_word = (64 / bits) as usize;
             if used > 0 && used as usize + count.max(1) * bits as usize > 64 {
                 (word, used) = (word + 1, 0);
             }
-            let (start, further_words) = ((word, used), count.saturating_sub(1) / per_word);
+            let start = (word, used);
+            let further_words = count.saturating_sub(1) / per_word;
             word += further_words;
             used += (count - further_words * per_word) as u32 * bits;
             start
         };
         let fields = instance.domains().iter().zip(counts).zip(bits).map(|((domain, &count), &bits)| {
-            let ((word, shift), bias) = (next(bits, count), domain.least().unwrap_or(-1 << (bits - 1)));
+            let (word, shift) = next(bits, count);
+            let bias = domain.least().unwrap_or(-1 << (bits - 1));
             let most = bias.saturating_add_unsigned(u64::MAX >> (64 - bits)).min(domain.greatest().unwrap_or(i64::MAX));
             let horizon = horizon.filter(|_| *domain != Domain::Bool).and_then(|horizon| i64::try_from(horizon).ok());
             let (least, most) = horizon.map_or((bias, most), |horizon| (bias.max(-horizon), most.min(horizon)));
@@ -190,7 +205,8 @@ impl Layout {
     /// Packs a valid position into `words`.
     pub(crate) fn pack(&self, position: &Position, horizon: Option<u64>, words: &mut [u64]) -> Result<(), Unpackable> {
         words.fill(0);
-        let (mut outgrown, mut is_beyond) = (None, false);
+        let mut outgrown = None;
+        let mut is_beyond = false;
         for (state, (field, value)) in self.fields.iter().zip(&position.state).enumerate() {
             let mut places = field.places();
             value.each_leaf(&mut |number| match places.next() {
@@ -226,7 +242,7 @@ impl Layout {
 }
 
 /// The length at each level of a value whose lists are equally long at each level, and not empty.
-pub(crate) fn dimensions(value: &winward_lang::Value) -> Option<Vec<usize>> {
+pub fn dimensions(value: &winward_lang::Value) -> Option<Vec<usize>> {
     let Some(list) = value.as_list() else { return Some(Vec::new()) };
     let first = list.get(0)?;
     let inner = dimensions(&first).filter(|_| list.iter().all(|entry| entry.has_shape_of(&first)))?;

@@ -9,7 +9,7 @@ use winward_lang::{Domain, Value};
 
 use super::symbol::{Num, Sym, View};
 use super::{Flow, Stop, Translator};
-use crate::layout::dimensions;
+use winward_pack::layout::dimensions;
 
 impl Translator<'_> {
     /// Reads the position, and gives the state its slots.
@@ -17,7 +17,8 @@ impl Translator<'_> {
         let load = |word| self.code.ins().load(I64, MemFlagsData::trusted(), self.arguments.position, 8 * word as i32);
         self.words = (0..self.layout.words).map(load).collect();
         if let Some((word, bit)) = self.layout.turn {
-            let (shift, one) = (self.bits(bit.into()), self.bits(1));
+            let shift = self.bits(bit.into());
+            let one = self.bits(1);
             let shifted = self.code.ins().ushr(self.words[word], shift);
             let second = self.code.ins().band(shifted, one);
             self.mover = Num::within(self.code.ins().iadd(second, one), 1, 2);
@@ -46,7 +47,8 @@ impl Translator<'_> {
     /// Which word holds a state variable's number `at`, and at which shift.
     fn place(&mut self, state: usize, at: Num) -> Flow<(Num, ir::Value)> {
         let field = &self.layout.fields[state];
-        let (per_word, at) = (Num::from(field.per_word as i64), at.narrowed(0, field.count as i64 - 1));
+        let per_word = Num::from(field.per_word as i64);
+        let at = at.narrowed(0, field.count as i64 - 1);
         let (word, within) = match field.words().len() {
             1 => (0.into(), at),
             _ => {
@@ -59,13 +61,16 @@ impl Translator<'_> {
     }
 
     fn read_number(&mut self, state: usize, words: &[ir::Value], at: Num) -> Flow<Num> {
-        let (field, (word, shift)) = (&self.layout.fields[state], self.place(state, at)?);
+        let field = &self.layout.fields[state];
+        let (word, shift) = self.place(state, at)?;
         let mut holder = Num::any(*words.get(word.least as usize).ok_or(Stop::Decline)?);
         for other in word.least + 1..=word.most {
             let is_here = self.compare(Comparison::Equal, word, other.into());
             holder = self.select(is_here, Num::any(words[other as usize]), holder);
         }
-        let (holder, mask, bias) = (self.register(holder), self.bits(field.mask()), self.bits(field.bias as u64));
+        let holder = self.register(holder);
+        let mask = self.bits(field.mask());
+        let bias = self.bits(field.bias as u64);
         let shifted = self.code.ins().ushr(holder, shift);
         let bits = self.code.ins().band(shifted, mask);
         Ok(Num::within(self.code.ins().iadd(bits, bias), field.least, field.most))
@@ -74,10 +79,14 @@ impl Translator<'_> {
     /// Writes a number that fits its bits.
     pub(super) fn write_number(&mut self, state: usize, words: &mut [ir::Value], at: Num, number: Num) -> Flow<()> {
         self.spend(1)?;
-        let (field, (word, shift)) = (&self.layout.fields[state], self.place(state, at)?);
-        let (number, mask, bias) = (self.register(number), self.bits(field.mask()), self.bits(field.bias as u64));
+        let field = &self.layout.fields[state];
+        let (word, shift) = self.place(state, at)?;
+        let number = self.register(number);
+        let mask = self.bits(field.mask());
+        let bias = self.bits(field.bias as u64);
         let bits = self.code.ins().isub(number, bias);
-        let (bits, mask) = (self.code.ins().ishl(bits, shift), self.code.ins().ishl(mask, shift));
+        let bits = self.code.ins().ishl(bits, shift);
+        let mask = self.code.ins().ishl(mask, shift);
         let others = self.code.ins().bnot(mask);
         for index in word.least..=word.most {
             let holder = words.get_mut(index as usize).ok_or(Stop::Decline)?;
@@ -111,12 +120,14 @@ impl Translator<'_> {
 
     /// The view with `new`, of the right shape and spelt out, at `path`.
     pub(super) fn view_with(&mut self, view: &View, path: &[Num], new: &Sym) -> Flow<Sym> {
-        let (field, domain) = (&self.layout.fields[view.state], &self.instance.domains()[view.state]);
+        let field = &self.layout.fields[view.state];
+        let domain = &self.instance.domains()[view.state];
         let mut part = view.clone();
         for &index in path {
             (part.first, part.dimensions) = (self.start_of_entry(&part, index)?, part.dimensions[1..].into());
         }
-        let (mut numbers, mut words) = (Vec::new(), view.words.to_vec());
+        let mut numbers = Vec::new();
+        let mut words = view.words.to_vec();
         new.each_leaf(&mut |number| numbers.push(number));
         for (at, number) in numbers.into_iter().enumerate() {
             let fits = match domain {
@@ -138,7 +149,8 @@ impl Translator<'_> {
         if let Sym::Num(_) = like {
             return Self::number_of(value.clone()).map(Sym::Num);
         }
-        let (entries, len) = (self.entries(like, usize::MAX)?.ok_or(Stop::Decline)?, self.len(value)?);
+        let entries = self.entries(like, usize::MAX)?.ok_or(Stop::Decline)?;
+        let len = self.len(value)?;
         let is_as_long = self.compare(Comparison::Equal, len, (entries.len() as i64).into());
         self.require(is_as_long)?;
         let entry = |(at, like): (usize, &Sym)| {

@@ -9,7 +9,7 @@ use winward_lang::tree::Comparison;
 
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::native::arena::{self, Service};
+use crate::arena::{self, Service};
 
 /// The constant lists.
 #[derive(Default)]
@@ -33,7 +33,8 @@ pub(super) struct Gathering {
 impl Translator<'_> {
     fn address(&mut self, cell: Num) -> ir::Value {
         self.pool.cells.resize(self.pool.cells.len().max(arena::HEADER), 0);
-        let (cell, mask) = (self.register(cell), self.bits(arena::CELLS as u64 - 1));
+        let cell = self.register(cell);
+        let mask = self.bits(arena::CELLS as u64 - 1);
         let inside = self.code.ins().band(cell, mask);
         let offset = self.code.ins().ishl_imm_u(inside, 3);
         self.code.ins().iadd(self.arguments.cells, offset)
@@ -45,20 +46,23 @@ impl Translator<'_> {
     }
 
     pub(super) fn store(&mut self, cell: Num, value: Num) {
-        let (address, value) = (self.address(cell), self.register(value));
+        let address = self.address(cell);
+        let value = self.register(value);
         self.code.ins().store(MemFlagsData::trusted(), value, address, 0);
     }
 
     /// The sum of two numbers that index the arena, which cannot overflow.
     pub(super) fn offset(&mut self, cell: Num, by: Num) -> Num {
-        let (cell, by) = (self.register(cell), self.register(by));
+        let cell = self.register(cell);
+        let by = self.register(by);
         Num::any(self.code.ins().iadd(cell, by))
     }
 
     /// Calls a service, and declines if it fails.
     pub(super) fn serve(&mut self, service: Service, arguments: &[Num]) -> Flow<Num> {
         let [a, b, c] = [0, 1, 2].map(|at| self.register(arguments.get(at).copied().unwrap_or(0.into())));
-        let (address, number) = (self.bits(self.server.1 as u64), self.bits(service as u64));
+        let address = self.bits(self.server.1 as u64);
+        let number = self.bits(service as u64);
         let call = self.code.ins().call_indirect(self.server.0, address, &[self.arguments.runtime, number, a, b, c]);
         let result = Num::any(self.code.inst_results(call)[0]);
         let failed = self.load((arena::FAILED as i64).into()).narrowed(0, 1);
@@ -129,7 +133,8 @@ impl Translator<'_> {
 
     /// Runs `work`, after which none of the lists that it made is needed.
     pub(super) fn reclaiming(&mut self, work: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
-        let (allocations, cells) = (self.pool.allocations, self.pool.cells.len());
+        let allocations = self.pool.allocations;
+        let cells = self.pool.cells.len();
         let top = self.load((arena::TOP as i64).into());
         self.pool.cells.truncate(cells);
         let read = top.register.and_then(|top| self.code.func.dfg.value_def(top).inst());

@@ -8,7 +8,7 @@ use super::expression::{Sink, is_cheap};
 use super::list::SHORT;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::native::arena::Service;
+use crate::arena::Service;
 
 /// A function of one number with fewer possible values than this is looked up in a table.
 const TABLE: u64 = 1024;
@@ -29,7 +29,8 @@ impl Fold {
         is_cheap: bool,
         entry: &mut dyn FnMut(&mut Translator<'_>) -> Flow<Num>,
     ) -> Flow<()> {
-        let (total, seen) = (this.number_in(self.total)?, this.number_in(self.seen)?);
+        let total = this.number_in(self.total)?;
+        let seen = this.number_in(self.seen)?;
         if let Builtin::All | Builtin::Any = self.builtin {
             let matters = this.and(total, condition);
             let decides = this.and_then(matters, is_cheap, &mut |this| {
@@ -85,7 +86,8 @@ impl Translator<'_> {
             return self.fold(builtin, &arguments[0]);
         }
         let arguments = self.values(arguments)?;
-        let (first, number) = (&arguments[0], |at: usize| Self::number_of(arguments[at].clone()));
+        let first = &arguments[0];
+        let number = |at: usize| Self::number_of(arguments[at].clone());
         match builtin {
             Abs => Ok(self.abs(number(0)?)?.into()),
             Len => Ok(self.len(first)?.into()),
@@ -112,7 +114,8 @@ impl Translator<'_> {
             }
             BitCount | TrailingZeros => {
                 let argument = if builtin == BitCount { self.abs(number(0)?)? } else { number(0)? };
-                let (argument, low) = (self.register(argument), self.bits(63));
+                let argument = self.register(argument);
+                let low = self.bits(63);
                 let bits =
                     if builtin == BitCount { self.code.ins().popcnt(argument) } else { self.code.ins().ctz(argument) };
                 Ok(Num::within(self.code.ins().band(bits, low), 0, 63).into())
@@ -196,8 +199,8 @@ impl Translator<'_> {
     fn get(&mut self, list: &Sym, path: &[Num], outside: &Sym) -> Flow<Sym> {
         let Some((&index, rest)) = path.split_first() else { return Ok(list.clone()) };
         let len = self.len(list)?;
-        let (is_natural, is_below) =
-            (self.compare(Comparison::AtLeast, index, 0.into()), self.compare(Comparison::Less, index, len));
+        let is_natural = self.compare(Comparison::AtLeast, index, 0.into());
+        let is_below = self.compare(Comparison::Less, index, len);
         let is_inside = self.and(is_natural, is_below);
         self.branch(is_inside, &[], &mut |this, is_inside| match is_inside {
             true => this.entry(list, index.narrowed(0, len.most - 1)).and_then(|entry| this.get(&entry, rest, outside)),
@@ -231,7 +234,8 @@ impl Translator<'_> {
                 }
             }
         }
-        let (total, seen) = (self.number_in(fold.total)?, self.number_in(fold.seen)?);
+        let total = self.number_in(fold.total)?;
+        let seen = self.number_in(fold.seen)?;
         self.slots.truncate(fold.total);
         if is_extreme {
             self.require(seen)?;

@@ -27,8 +27,10 @@ pub(crate) fn playouts(
     effort: usize,
     mut visit: impl FnMut(&[u64], &Moves) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    let (mut rng, mut moves) = (fastrand::Rng::with_seed(1), Moves::new(game.words()));
-    let (mut position, mut spent) = (start.to_vec(), 0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut moves = Moves::new(game.words());
+    let mut position = start.to_vec();
+    let mut spent = 0;
     while spent < effort {
         if try_expand(game, &position, &mut moves)? != Some(None) {
             moves.clear();

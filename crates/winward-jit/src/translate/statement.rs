@@ -5,7 +5,7 @@ use winward_lang::tree::{Comparison, Expr, Operator, Statement, StatementKind, V
 use super::list::SHORT;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::native::arena::Service;
+use crate::arena::Service;
 
 impl Translator<'_> {
     pub(super) fn again_slot(&self) -> usize {
@@ -25,7 +25,8 @@ impl Translator<'_> {
         statements: impl IntoIterator<Item = &'s Statement>,
         with_declared: bool,
     ) -> Vec<usize> {
-        let (mut assigned, mut declared) = (Vec::new(), Vec::new());
+        let mut assigned = Vec::new();
+        let mut declared = Vec::new();
         for statement in statements {
             statement.walk(&mut |inner| match &inner.kind {
                 StatementKind::Assign { target, .. } => assigned.push(self.slot_of(*target)),
@@ -54,7 +55,8 @@ impl Translator<'_> {
                 }
                 StatementKind::If { branches, otherwise } => {
                     // A local that every branch declares lives on. One left from an earlier turn of a loop must not.
-                    let (changed, kept) = (self.assigned([statement], true), self.assigned([statement], false));
+                    let changed = self.assigned([statement], true);
+                    let kept = self.assigned([statement], false);
                     changed.iter().filter(|slot| !kept.contains(slot)).for_each(|&slot| self.slots[slot] = Sym::Unset);
                     self.choose_branch(branches, otherwise, &changed)?;
                 }
@@ -97,7 +99,8 @@ impl Translator<'_> {
     fn assign(&mut self, target: Variable, indices: &[Expr], operator: Option<Operator>, value: &Expr) -> Flow<()> {
         let slot = self.slot_of(target);
         let whole = self.slots[slot].clone();
-        let (mut old, mut path) = (whole.clone(), Vec::new());
+        let mut old = whole.clone();
+        let mut path = Vec::new();
         for index in indices {
             let index = self.number(index)?;
             old = self.index(&old, index)?;
