@@ -63,6 +63,10 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// How long a job may run past its limit, to read off what it knows.
+    #[doc(hidden)]
+    pub const GRACE: Duration = Duration::from_millis(300);
+
     /// No limit on time or memory, and every core.
     pub fn unlimited() -> Self {
         Self {
@@ -133,12 +137,11 @@ impl Budget {
     #[doc(hidden)]
     #[must_use]
     pub fn or_grace(&self) -> Self {
-        const GRACE: Duration = Duration::from_millis(300);
         match self.check() {
             Ok(()) => self.clone(),
             Err(_) => {
                 let lifted = Self { deadline: None, work: None, cancel: Cancel::default(), ..self.clone() };
-                lifted.with_time(GRACE)
+                lifted.with_time(Self::GRACE)
             }
         }
     }

@@ -10,6 +10,7 @@ use winward_lang::{Error, Instance, Move, Position, Rules, Value};
 
 use crate::facts::{self, Facts, once};
 use crate::normal::{Family, NormalForm};
+use crate::symbolic::{Wide, WideMove};
 use crate::term::{Builder, Inputs, Op, Shape, Term};
 
 const STEPS: u64 = 1 << 20;
@@ -57,9 +58,9 @@ impl Entries {
     }
 
     /// The move on entry `index` of the list that does what `chosen` does in the game on one entry.
-    pub fn on_entry(&self, mut chosen: Move, index: usize) -> Move {
+    pub fn on_entry(&self, mut chosen: WideMove, index: usize) -> WideMove {
         if let Some(Pick { place, first }) = self.picks[chosen.rule] {
-            chosen.choices[place] = Value::Int(first + index as i64);
+            chosen.choices[place] = Wide::Int((first + index as i64).into());
         }
         chosen
     }

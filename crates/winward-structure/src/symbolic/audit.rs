@@ -3,10 +3,9 @@
 //! What is tried is the very formulas that a proof uses, for the general position, with values for their variables.
 
 use fastrand::Rng;
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
 use winward_automata::Stop;
-use winward_automata::logic::{Compiler, Formula, Point, Term};
+use winward_automata::logic::{Compiler, Formula, Point};
 use winward_core::{Budget, Outcome};
 use winward_lang::tree::Expr;
 use winward_lang::{Error, Instance, Interpreter, Move, Position, Successor, Value};
@@ -103,26 +102,6 @@ struct Played<'a> {
 }
 
 impl Played<'_> {
-    /// The point at which `branch` has the choices of `chosen`, or else `Some(None)` if there is none.
-    fn point_for(&mut self, branch: &Branch, chosen: &Move) -> Option<Option<Point>> {
-        let mut point = self.point.clone();
-        let wanted = chosen.choices.iter().flat_map(Value::leaves);
-        for (leaf, wanted) in branch.choices.iter().flat_map(Sym::leaves).zip(wanted) {
-            let Sym::Num(term) = leaf else { continue };
-            // A variable stands for how far a choice lies above the first in its list.
-            for &var in branch.vars.iter().filter(|&&var| term.factor(var).to_u8() == Some(1)) {
-                if !point.has(var) {
-                    let first = self.compiler.value_at(&(term - Term::from(var)), &mut point)?;
-                    let Some(above) = (BigInt::from(wanted) - first).to_biguint() else { return Some(None) };
-                    point.set(var, above);
-                }
-            }
-        }
-        let choices: Option<Vec<Value>> =
-            branch.choices.iter().map(|choice| choice.value_at(self.compiler, &mut point)).collect();
-        Some((choices? == chosen.choices).then_some(point))
-    }
-
     fn suggestion(&mut self, branch: &Branch, rng: &mut Rng) -> Option<Move> {
         let mut point = self.point.clone();
         for &var in &branch.vars {
@@ -163,7 +142,7 @@ impl Reading for Played<'_> {
 
     fn play(&mut self, chosen: &Move, before: &Position) -> Option<Option<Successor>> {
         for branch in self.sides[self.side].1.branches.iter().filter(|branch| branch.rule == chosen.rule) {
-            let Some(mut point) = self.point_for(branch, chosen)? else { continue };
+            let Some(mut point) = branch.point_for(&chosen.into(), self.compiler, &self.point)? else { continue };
             if !self.compiler.truth_at(branch.legal, &mut point)? {
                 continue;
             }

@@ -5,11 +5,14 @@
 
 mod audit;
 mod builtin;
+mod choices;
 mod coordinates;
 mod expression;
 mod large;
 mod moves;
 mod value;
+mod wide;
+mod wide_play;
 
 use winward_automata::Stop;
 use winward_automata::logic::{Formula, Logic};
@@ -19,9 +22,11 @@ use winward_lang::{Instance, Span};
 
 pub use self::audit::FormulaAudit;
 pub use self::coordinates::{Coordinates, Family, Unfollowed};
-pub use self::large::LargeStart;
+pub use self::large::{LargeStart, shifted_template, wide_value};
 pub use self::moves::{Branch, Expansion};
 pub use self::value::Sym;
+pub use self::wide::{Wide, WideMove, WidePosition};
+pub use self::wide_play::{WidePlay, WideSuccessor};
 
 /// The most formulas and variables that lowering may make.
 const LARGEST_LOGIC: usize = 1 << 19;

@@ -19,7 +19,7 @@ use self::table::{LARGE, Possible, Table};
 pub type Piece = Vec<(usize, usize)>;
 
 /// The values of sets of free cells, on which each piece may be put wherever it fits.
-pub trait Regions {
+pub trait Regions: Send {
     /// The value of the free cells, which are numbered row by row.
     fn value(&mut self, free: &[bool], budget: &Budget) -> Result<u64, Limit>;
 

@@ -1,13 +1,10 @@
 //! What a folder is about: the rules, the params, the kind of play and the shape of the state.
 
 use serde::{Deserialize, Serialize};
-use winward_lang::Instance;
+use winward_lang::{Diagnostic, Instance, MAX_LIST_SIZE};
 use winward_store::Folder;
 
-use crate::{Diagnostic, Error};
-
-/// No larger value can be set, so a param that has one takes it from the rules and the other params.
-const LARGEST_SETTING: u64 = 1 << 26;
+use crate::Error;
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Subject {
@@ -21,11 +18,9 @@ struct Subject {
 impl Subject {
     fn new(game: &Instance) -> Self {
         let rules = game.rules();
-        let params = rules
-            .constants
-            .iter()
-            .zip(game.constants())
-            .filter(|(constant, value)| constant.is_param && value.size() <= LARGEST_SETTING);
+        // No larger value can be set, so a param that has one takes it from the rules and the other params.
+        let constants = rules.constants.iter().zip(game.constants());
+        let params = constants.filter(|(constant, value)| constant.is_param && value.size() <= MAX_LIST_SIZE);
         Self {
             rules: rules.source.text().trim_end().to_owned(),
             params: params.map(|(constant, value)| format!("{}={value}", constant.name)).collect(),

@@ -1,16 +1,18 @@
 //! Answers from a saved strong solve, which is begun or resumed if need be.
 
+use winward_answer::{Answer, Depth, Engine, Part};
 use winward_core::Game;
 use winward_lang::{Instance, Position};
 use winward_pack::Packed;
-use winward_solve::general::Verdict;
 use winward_solve::saved::Saved;
 use winward_store::{Block, Folder};
 
 use super::Access;
 use super::subject::other_work;
-use crate::solve::search;
-use crate::{Answer, Ask, Error, Options};
+use crate::methods::search;
+use crate::question::Question;
+use crate::reading::Reader;
+use crate::{Error, Options};
 
 const ROOTS: &str = "roots";
 
@@ -18,8 +20,7 @@ const ROOTS: &str = "roots";
 pub(super) struct Strong<'a> {
     pub(super) game: &'a Instance,
     pub(super) starts: &'a [&'a Position],
-    pub(super) ask: &'a Ask,
-    pub(super) with_a_move: bool,
+    pub(super) question: &'a Question<'a>,
     pub(super) options: &'a Options,
 }
 
@@ -98,33 +99,30 @@ impl Strong<'_> {
             }
             None => return refused("an unfinished solve from another start"),
         };
-        let verdict_of = |position: &Position| {
-            key(&roots.packed, position).map_or(Ok(Verdict::default()), |key| saved.verdict(&key, budget))
+        let worth_of = &mut |part: &Part| match key(&roots.packed, part.game().start()) {
+            Some(key) => Ok(search::worth(saved.verdict(&key, budget)?)),
+            None => Ok(None),
         };
-        let assumes = search::assumed(&roots.packed);
+        let mut reader = Reader { worth_of, limit: None, evidence: search::evidence(&roots.packed, Engine::Saved), budget };
         let mut answers = Vec::new();
-        for start in self.starts {
-            let answer = search::judge(self.game, &verdict_of, None, start, self.ask, self.with_a_move, budget)?;
-            if answer.outcome.is_none() {
+        for position in self.question.positions {
+            let answer = reader.answer(position, self.question.wanted)?;
+            if answer.worth.is_none() {
                 return refused("a solve from another start, which does not lead to this position");
             }
-            answers.push(Answer {
-                engine: Some("saved"),
-                native: roots.packed.is_native(),
-                assumes: assumes.clone(),
-                ..answer
-            });
+            answers.push(answer);
         }
         if let [answer] = &mut answers[..]
-            && self.ask.all
+            && self.question.wanted.depth == Depth::Census
         {
             if roots.keys.len() == roots.packed.words() && is_root(&roots, self.game.start()) {
                 saved.check(budget)?;
-                answer.counts = Some(saved.counts());
+                answer.census = Some(saved.counts());
             } else {
                 // The saved counts are of all that the roots lead to.
-                let counted = search::solve(self.game, self.ask, self.options)?;
-                (answer.counts, answer.limit) = (counted.counts, counted.limit);
+                let counted = search::answers(self.question, self.options, |_| {})?.remove(0);
+                answer.census = counted.census;
+                answer.limit = counted.limit;
             }
         }
         Ok(Some(answers))

@@ -1,0 +1,114 @@
+//! What an answer rests on.
+
+use std::sync::Arc;
+
+use winward_verify::boards::{Mirror, Pairing, SpareMove, Stealing, Trees};
+use winward_verify::period::Periodic;
+use winward_verify::theorem::Theorem;
+use winward_verify::{Checked, Claim};
+
+use crate::Hint;
+
+/// What an answer rests on. Cloning is cheap, since the rows of a table share it.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// The argument.
+    pub ground: Ground,
+    /// What found it.
+    pub engine: Engine,
+    /// Whether native code ran.
+    pub native: bool,
+    /// The hints that were used after being tried on samples only.
+    pub assumes: Vec<Hint>,
+}
+
+impl Evidence {
+    /// Evidence that needed neither native code nor a hint.
+    pub fn new(ground: Ground, engine: Engine) -> Self {
+        Self { ground, engine, native: false, assumes: Vec::new() }
+    }
+}
+
+/// Why an answer is true. Every argument here has passed the checker.
+#[derive(Clone, Debug)]
+pub enum Ground {
+    /// Positions were listed.
+    Search,
+    /// A theorem for every size. It is not kept if it is about a part of the position, and so about another game.
+    Theorem(Option<Arc<Checked<Theorem>>>),
+    /// A period of Grundy values, which is kept likewise.
+    Period(Option<Arc<Checked<Periodic>>>),
+    /// One player answers each move with its image.
+    Mirror(Arc<Checked<Mirror>>),
+    /// One player keeps two trees whole.
+    Trees(Arc<Checked<Trees>>),
+    /// One player answers each move with its partner.
+    Pairing(Arc<Checked<Pairing>>),
+    /// A symmetry swaps the players, so a winning strategy for the opponent could be stolen.
+    Stealing(Arc<Checked<Stealing>>),
+    /// A spare move would let it be stolen.
+    SpareMove(Arc<Checked<SpareMove>>),
+}
+
+impl Ground {
+    /// What the argument claims of the very position, if it is one that needs neither a search nor a theorem.
+    pub fn claim(&self) -> Option<&Claim> {
+        match self {
+            Self::Search | Self::Theorem(_) | Self::Period(_) => None,
+            Self::Mirror(argument) => Some(argument.claim()),
+            Self::Trees(argument) => Some(argument.claim()),
+            Self::Pairing(argument) => Some(argument.claim()),
+            Self::Stealing(argument) => Some(argument.claim()),
+            Self::SpareMove(argument) => Some(argument.claim()),
+        }
+    }
+
+    /// The ground of a sum, one part of which has this ground.
+    #[must_use]
+    pub fn of_a_sum(&self) -> Self {
+        match self {
+            Self::Search => Self::Search,
+            Self::Period(_) => Self::Period(None),
+            _ => Self::Theorem(None),
+        }
+    }
+}
+
+/// What computed an answer. A method may have several engines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// The finder of mirrors.
+    Mirror,
+    /// The finders of pairings and of trees.
+    Pairing,
+    /// The finders of stolen strategies.
+    Stealing,
+    /// The prover.
+    Theorem,
+    /// The Grundy values of one heap.
+    Heap,
+    /// A heap whose size is its value.
+    NimHeap,
+    /// The sum of a list's entries.
+    Entries,
+    /// The sum of a board's regions.
+    Regions,
+    /// The search for Hex.
+    Hex,
+    /// A table with a place for each position.
+    DenseTable,
+    /// Depth-first search.
+    Search,
+    /// A strong solve, layer by layer.
+    Layers,
+    /// A strong solve, in order of height.
+    Sweep,
+    /// Retrograde analysis of the stored graph.
+    Graph,
+    /// A strong solve that is kept in a folder.
+    Saved,
+    /// The Grundy values of several games, added up.
+    SumOfValues,
+    /// A search over multisets of parts.
+    SumSearch,
+}

@@ -1,0 +1,42 @@
+//! A game graph, with each position's outcome and the best moves marked.
+
+use winward_core::{Limit, Outcome};
+
+use crate::{Move, Position};
+
+/// A game graph. A position that is reached in several ways appears once.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    /// The positions, breadth first from the start.
+    pub nodes: Vec<Node>,
+    /// What left some outcome unknown, if anything did.
+    pub limit: Option<Limit>,
+}
+
+/// A position in a [`Graph`].
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The position.
+    pub position: Position,
+    /// Its outcome for the player to move, if that is known.
+    pub outcome: Option<Outcome>,
+    /// The number of moves to the end, which is found only for a whole graph.
+    pub remoteness: Option<u64>,
+    /// Its moves, as far as they are shown.
+    pub edges: Vec<Edge>,
+    /// Whether it has moves that lie beyond the depth.
+    pub is_cut_off: bool,
+}
+
+/// A move in a [`Graph`].
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// The move.
+    pub made: Move,
+    /// The index of the position that it leads to.
+    pub to: usize,
+    /// Whether the same player moves next. In an impartial game a node serves both players, and so does not tell.
+    pub again: bool,
+    /// Whether it keeps a win or a draw.
+    pub is_best: bool,
+}

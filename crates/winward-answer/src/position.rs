@@ -1,0 +1,142 @@
+//! A position of a game or of a sum of games, and the moves from it.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use winward_core::{Budget, Outcome, Player};
+use winward_lang::{Error, Instance, Rules};
+
+use crate::{Chosen, Left, Part};
+
+/// A position of a game, or of a sum of games.
+#[derive(Clone, Debug)]
+pub struct Position {
+    /// There is at least one. In a sum each is in normal play, and `misere` is about the whole.
+    parts: Vec<Part>,
+    misere: bool,
+}
+
+/// A move in a [`Position`].
+#[derive(Clone, Debug)]
+pub struct Move {
+    /// The rules of the part that it is made in.
+    pub rules: Arc<Rules>,
+    /// The index of that part, if there are several.
+    pub part: Option<usize>,
+    /// The rule and its choices.
+    pub chosen: Chosen,
+}
+
+impl Move {
+    /// A move in a game that is no sum.
+    pub fn plain(game: &Instance, chosen: winward_lang::Move) -> Self {
+        Self { rules: Arc::clone(game.rules()), part: None, chosen: Chosen::Plain(chosen) }
+    }
+}
+
+impl PartialEq for Move {
+    /// Whether two moves from one position are the same.
+    fn eq(&self, other: &Self) -> bool {
+        self.part == other.part && self.chosen == other.chosen
+    }
+}
+
+impl From<Part> for Position {
+    fn from(part: Part) -> Self {
+        let mover = part.mover();
+        Self::new(vec![part], mover, false)
+    }
+}
+
+impl Position {
+    /// The sum of `parts`, of which there must be at least one. Play is misère if the caller or any part says so.
+    pub fn new(parts: Vec<Part>, mover: Player, misere: bool) -> Self {
+        let misere = misere || parts.iter().any(|part| part.game().is_misere());
+        let is_sum = parts.len() > 1 || parts[0].rules().has_split();
+        Self { parts: parts.into_iter().map(|part| part.in_play(mover, misere && !is_sum)).collect(), misere }
+    }
+
+    /// Its parts. A game that is no sum has one.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// Whether the winner of every ending is swapped.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    /// The one part, unless this is a sum or can split into one.
+    pub fn single(&self) -> Option<&Part> {
+        self.parts.first().filter(|only| self.parts.len() == 1 && !only.rules().has_split())
+    }
+
+    /// The rules; in a sum, those of the first part.
+    pub fn rules(&self) -> &Arc<Rules> {
+        self.parts[0].rules()
+    }
+
+    /// The player to move.
+    pub fn mover(&self) -> Player {
+        self.parts[0].mover()
+    }
+
+    /// The outcome for the player to move, if the game is over.
+    pub fn ending(&self, budget: &Budget) -> Result<Option<Outcome>, Error> {
+        if let Some(only) = self.single() {
+            return only.ending(budget);
+        }
+        for part in &self.parts {
+            if part.ending(budget)?.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(if self.misere { Outcome::Win } else { Outcome::Lose }))
+    }
+
+    /// `chosen` as a move in the part with this index.
+    pub fn move_in(&self, index: usize, chosen: Chosen) -> Move {
+        Move { rules: Arc::clone(self.parts[index].rules()), part: (self.parts.len() > 1).then_some(index), chosen }
+    }
+
+    /// The first `most` legal moves, in order, each with the position that it leads to.
+    pub fn first_moves(&self, most: usize, budget: &Budget) -> Result<Vec<(Move, Self)>, Error> {
+        let mut moves = Vec::new();
+        let mut lease = budget.lease(0)?;
+        for (index, part) in self.parts.iter().enumerate() {
+            if moves.len() == most {
+                break;
+            }
+            // A successor shares all of a grid but one row and the list of rows.
+            let bytes = (self.parts.len() + 1) * 2 * size_of::<Part>() + 32 * part.size().isqrt() as usize;
+            part.each_move(budget, |chosen, left| {
+                lease.resize(lease.bytes() + bytes)?;
+                moves.push((self.move_in(index, chosen), self.after(index, left)));
+                Ok::<_, Error>(if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            })?;
+        }
+        Ok(moves)
+    }
+
+    /// The position after `made`, if that is legal.
+    pub fn play(&self, made: &Move, budget: &Budget) -> Result<Option<Self>, Error> {
+        let index = made.part.unwrap_or(0);
+        let Some(part) = self.parts.get(index) else { return Ok(None) };
+        Ok(part.play(&made.chosen, budget)?.map(|left| self.after(index, left)))
+    }
+
+    fn after(&self, index: usize, left: Left) -> Self {
+        let mover = left.parts[0].mover();
+        let mut parts = self.parts.clone();
+        parts.splice(index..=index, left.parts);
+        Self::new(parts, mover, self.misere)
+    }
+
+    /// Who can force the better result, and what that is. In a draw it is the player to move.
+    pub fn favourite(&self, outcome: Outcome) -> (Player, Outcome) {
+        match outcome {
+            Outcome::Lose => (self.mover().other(), Outcome::Win),
+            Outcome::Draw | Outcome::Win => (self.mover(), outcome),
+        }
+    }
+}

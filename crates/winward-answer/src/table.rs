@@ -1,0 +1,119 @@
+//! The answers for a range of starts.
+
+use num_bigint::BigUint;
+use winward_core::{Counts, Limit, Outcome};
+
+use crate::{Answer, Engine, Evidence, Hint, Move, Nimber};
+
+/// Which starts a table is about, and which of their rows it keeps.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// An expression of the rules language that each start must meet.
+    pub condition: Option<String>,
+    /// The one outcome whose rows are kept. The others are still counted.
+    pub only: Option<Outcome>,
+    /// Whether to count the rows and keep none.
+    pub summary: bool,
+}
+
+/// One start of a [`Table`]. It is small, since there may be millions.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// The start's place among the [`crate::Starts`].
+    pub ordinal: u64,
+    /// The outcome for the player to move, if it is known.
+    pub outcome: Option<Outcome>,
+    /// The number of moves to the end.
+    pub remoteness: Option<u64>,
+    /// The Grundy value.
+    pub grundy: Option<Nimber>,
+    /// The moves that keep a win or a draw, if they are known: all of them, or one if only one was asked for.
+    pub best: Option<Box<[Move]>>,
+}
+
+/// How many starts have each outcome. A theorem can count more than 64 bits hold.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    /// Won by the player to move.
+    pub win: BigUint,
+    /// Lost.
+    pub lose: BigUint,
+    /// Drawn.
+    pub draw: BigUint,
+    /// Not known.
+    pub unknown: BigUint,
+}
+
+impl From<Counts> for Tally {
+    fn from(counts: Counts) -> Self {
+        Self { win: counts.win.into(), lose: counts.lose.into(), draw: counts.draw.into(), unknown: counts.unknown.into() }
+    }
+}
+
+impl Tally {
+    /// Counts `times` more starts with this outcome.
+    pub fn add(&mut self, outcome: Option<Outcome>, times: u64) {
+        *match outcome {
+            Some(Outcome::Win) => &mut self.win,
+            Some(Outcome::Lose) => &mut self.lose,
+            Some(Outcome::Draw) => &mut self.draw,
+            None => &mut self.unknown,
+        } += times;
+    }
+}
+
+/// The answers for a range of starts.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    /// The rows that the selection keeps.
+    pub rows: Vec<Row>,
+    /// The outcomes of all starts that its condition keeps.
+    pub tally: Tally,
+    /// The greatest Grundy value that was found.
+    pub max_grundy: Option<Nimber>,
+    /// The engine that ran last.
+    pub engine: Option<Engine>,
+    /// The hints that were used after being tried on samples only.
+    pub assumes: Vec<Hint>,
+    /// What left a part of the table open, if anything did.
+    pub limit: Option<Limit>,
+}
+
+impl Table {
+    /// Counts `row`, and keeps it if it is selected.
+    pub fn add_row(&mut self, row: Row, selection: &Selection) {
+        self.tally.add(row.outcome, 1);
+        if row.grundy > self.max_grundy {
+            self.max_grundy.clone_from(&row.grundy);
+        }
+        if !selection.summary && selection.only.is_none_or(|only| row.outcome == Some(only)) {
+            self.rows.push(row);
+        }
+    }
+
+    /// The same for the start with this ordinal, from its answer.
+    pub fn add_answer(&mut self, ordinal: u64, answer: Answer, selection: &Selection) {
+        let best = match (&answer.moves, &answer.best_move) {
+            (Some(_), _) => answer.best_moves().map(|best| best.into_iter().cloned().collect()),
+            (None, _) if answer.limit.is_some() => None,
+            (None, Some(only)) => Some([only.clone()].into()),
+            (None, None) => (answer.outcome() == Some(Outcome::Lose)).then(Box::default),
+        };
+        self.limit = self.limit.or(answer.limit);
+        if let Some(Evidence { engine, assumes, .. }) = answer.evidence {
+            self.engine = Some(engine);
+            for hint in assumes {
+                if !self.assumes.contains(&hint) {
+                    self.assumes.push(hint);
+                }
+            }
+        }
+        let mut row = Row { ordinal, best, ..Row::default() };
+        if let Some(worth) = answer.worth {
+            row.outcome = Some(worth.outcome);
+            row.remoteness = worth.remoteness;
+            row.grundy = worth.grundy;
+        }
+        self.add_row(row, selection);
+    }
+}

@@ -1,0 +1,322 @@
+//! A theorem about all positions, from which the answer is read. It is the only method for numbers beyond 64 bits.
+//!
+//! The prover's cost does not depend on how large the numbers are, but grows fast with how many there are. Whether it
+//! will succeed cannot be told beforehand.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use winward_answer::plan::{Method, Obstacle, Want};
+use winward_answer::strategy::{Recipe, Strategy};
+use winward_answer::{
+    Answer, Chosen, Depth, Engine, Evidence, Ground, JudgedMove, MoveList, MovesWanted, Nimber, Part, Position, Table,
+    Tally, Wanted,
+};
+use winward_automata::logic::{Logic, Precision};
+use winward_automata::{Numeration, Stop};
+use winward_core::{Budget, Limit, Measure, Outcome};
+use winward_lang::tree::{Global, Type};
+use winward_lang::{Instance, Template};
+use winward_prove::{Aim, Applied, Finding};
+use winward_structure::symbolic::{Coordinates, Family, Lowering, Place, WidePlay};
+use winward_verify::Checked;
+use winward_verify::theorem::{Checker, STEPS};
+
+use super::{Run, Technique};
+use crate::error::{Attempt, Failure, require};
+use crate::question::{Question, Summands};
+use crate::race::Lane;
+use crate::reading::Reader;
+use crate::values::{HowMany, Values};
+use crate::{Error, Options, TableQuestion, patience};
+
+/// Beside other methods, no theorem is looked for about more numbers than these: see [`least_time`].
+const MOST_NUMBERS: u32 = 10;
+/// The checker takes no larger state.
+const MOST_NUMBERS_ALONE: usize = 80;
+/// A table with fewer starts is smaller than those that the prover guesses from.
+const FEWEST_STARTS: u64 = 1 << 14;
+/// Each move takes some microseconds to judge, so up to this many are judged one by one. Of more, only the best are found.
+const MOST_JUDGED: u64 = 1 << 20;
+/// Each best move takes a new automaton to find.
+const MOST_BEST_MOVES: usize = 64;
+
+/// Against finding a theorem before a table is filled. With a test that automata can only bound, such as `is_prime`,
+/// a proof seldom succeeds at all.
+const ODDS: u32 = 2;
+const ODDS_IF_ONLY_BOUNDED: u32 = 16;
+
+type Proved = Arc<Checked<winward_verify::theorem::Theorem>>;
+
+pub(super) struct Theorem;
+
+impl Technique for Theorem {
+    fn name(&self) -> Method {
+        Method::Theorem
+    }
+
+    fn lane(&self) -> Lane {
+        Lane::Theorem
+    }
+
+    fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
+        question.needs_only_outcomes()?;
+        let singles = question.singles()?;
+        let goal = Goal { game: singles.game, measure: Measure::Outcome, with_formulas: question.wanted.argument };
+        let theorem = find_in_turn(goal, singles.starts().is_err(), run)?;
+        let mut reader = TheoremReader::new(singles.game, theorem, run.budget())?;
+        Ok(question.positions.iter().map(|position| reader.answer(position, question.wanted)).collect::<Result<_, _>>()?)
+    }
+
+    fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
+        let goal = Goal { game: summands.game, measure: Measure::Grundy, with_formulas: false };
+        let theorem = find_in_turn(goal, summands.starts().is_err(), run)?;
+        Ok(Box::new(TheoremReader::new(summands.game, theorem, run.budget())?))
+    }
+
+    /// Counts the outcomes over ranges of any size, as the words that an automaton accepts.
+    fn tabulate(&self, question: &TableQuestion<'_>, run: &Run<'_>) -> Attempt<Table> {
+        let TableQuestion { starts, selection, wanted, .. } = *question;
+        let rules = starts.rules();
+        let varies_a_param = starts.names().iter().any(|name| matches!(rules.settable(name), Ok(Global::Constant(_))));
+        let is_a_count = selection.summary && !wanted.grundy && wanted.depth == Depth::Outcome;
+        let is_large = starts.count().is_none_or(|count| count >= FEWEST_STARTS);
+        let is_plain = !varies_a_param && !starts.is_wide() && question.after.is_empty();
+        require(is_a_count && is_large && is_plain, Obstacle::CannotGive(Want::WholeRanges))?;
+
+        let game = Instance::unvalidated(rules.clone(), &starts.settings(0), question.misere, run.budget())?;
+        let templates: Vec<Option<&Template>> = rules.states.iter().map(|state| starts.template(&state.name)).collect();
+        let free: Vec<bool> = templates.iter().map(Option::is_some).collect();
+        let ranges: Vec<(i64, i64)> = templates.into_iter().flatten().flat_map(bounds).collect();
+        let condition = selection.condition.as_ref().map(|text| rules.formula("--where", text, Type::BOOLEAN));
+        let family = Family { set: free.clone(), free, movers: vec![question.turn] };
+
+        let goal = Goal { game: &game, measure: Measure::Outcome, with_formulas: false };
+        let theorem = find_in_turn(goal, starts.count().is_none(), run)?;
+        let mut applied = Applied::new(&game, &theorem, run.budget()).map_err(declined)?;
+        let counts = applied.counts(&family, question.turn, &ranges, condition.transpose()?.as_ref());
+        let [lose, draw, win] = counts.map_err(declined)?;
+        Ok(Table { tally: Tally { win, lose, draw, ..Tally::default() }, engine: Some(Engine::Theorem), ..Table::default() })
+    }
+
+    /// Who wins, and the first move, are read from the theorem, so they rest on no hint.
+    fn strategy(&self, position: &Position, _: &Answer, options: &Options) -> Attempt<Strategy> {
+        let game = position.parts()[0].game();
+        // With `again`, the set to move to would depend on the move.
+        require(!game.rules().has_again(), Obstacle::CannotGive(Want::Strategy))?;
+        let theorem = with_formulas(game, Measure::Outcome, options)?;
+        let theorem = theorem.filter(|theorem| theorem.states.lose.is_some() && theorem.states.draw.is_some());
+        let theorem = theorem.ok_or(Obstacle::NoArgument)?;
+        let mut reader = TheoremReader::new(game, Arc::clone(&theorem), &options.budget)?;
+        let answer = reader.answer(position, Wanted::moves(MovesWanted::OneIfNamed))?;
+        let (player, guarantee) = position.favourite(answer.known_worth()?.outcome);
+        Ok(Strategy { player, guarantee, recipe: Recipe::Formula(theorem, answer.best_move), assumes: Vec::new() })
+    }
+}
+
+/// The least and the greatest of each number in `template`.
+fn bounds(template: &Template) -> Vec<(i64, i64)> {
+    match template {
+        Template::Fixed(value) => value.leaves().into_iter().map(|number| (number, number)).collect(),
+        Template::Range(first, last) => vec![(*first, *last)],
+        Template::List(entries) => entries.iter().flat_map(bounds).collect(),
+    }
+}
+
+fn declined(stop: Stop) -> Failure {
+    match stop {
+        Stop::TooLarge | Stop::Inexpressible(_) => Obstacle::Unproved(stop.to_string()).into(),
+        other => other.into(),
+    }
+}
+
+/// The theorem that is looked for.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    game: &'a Instance,
+    measure: Measure,
+    /// Whether to look for formulas once the automaton is proved. They are for people; answers need none.
+    with_formulas: bool,
+}
+
+/// The theorems that were proved last, with what each was asked for.
+#[derive(Debug, Default)]
+pub(crate) struct Theorems(Mutex<Vec<(Instance, bool, Proved)>>);
+
+impl Theorems {
+    /// Enough for the games of a sum, in both measures.
+    const MOST: usize = 8;
+
+    fn get(&self, goal: Goal<'_>) -> Option<Proved> {
+        let serves = |(game, with_formulas, theorem): &&(Instance, bool, Proved)| {
+            game.is_same_game(goal.game) && theorem.states.measure == goal.measure && *with_formulas >= goal.with_formulas
+        };
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().find(serves).map(|(.., theorem)| Arc::clone(theorem))
+    }
+
+    fn keep(&self, goal: Goal<'_>, theorem: &Proved) {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.truncate(Self::MOST - 1);
+        kept.insert(0, (goal.game.clone(), goal.with_formulas, Arc::clone(theorem)));
+    }
+}
+
+/// About the least that proving takes for a state of so many numbers: automata read a digit of each at once, for the
+/// position and for what a move leaves.
+fn least_time(numbers: u32) -> Duration {
+    Duration::from_micros(100) * 3u32.pow(numbers.min(MOST_NUMBERS))
+}
+
+fn has_unbounded_numbers(game: &Instance) -> Result<(), Obstacle> {
+    let is_unbounded = game.domains().iter().any(|domain| domain.greatest().is_none());
+    require(is_unbounded && !game.rules().has_split(), Obstacle::OtherFamily)
+}
+
+/// Proves `goal` beside the other methods. `is_only_hope` says that none of them can take numbers this large.
+fn find_in_turn(goal: Goal<'_>, is_only_hope: bool, run: &Run<'_>) -> Attempt<Proved> {
+    let is_alone = is_only_hope || run.is_forced();
+    has_unbounded_numbers(goal.game)?;
+    require(is_alone || run.options.packing.horizon.is_none(), Obstacle::Horizon)?;
+    if let Some(theorem) = run.options.theorems.get(goal) {
+        return Ok(theorem);
+    }
+    let numbers: usize = goal.game.start().state.iter().map(|value| value.leaves().len()).sum();
+    require(numbers <= if is_alone { MOST_NUMBERS_ALONE } else { MOST_NUMBERS as usize }, Obstacle::TooLarge)?;
+    if !is_alone {
+        run.turn.gamble(ODDS)?;
+        run.turn.expect(least_time(numbers as u32))?;
+    }
+    can_be_lowered(goal.game, run.budget())?;
+    if run.turn.has_a_sure_rival() && is_only_bounded(goal.game, run.budget()) {
+        run.turn.gamble(ODDS_IF_ONLY_BOUNDED)?;
+    }
+    let patience = if is_alone { patience::for_a_theorem } else { patience::for_a_theorem_beside_a_search };
+    find(goal, &patience(run.budget()), &run.options)
+}
+
+/// Declines if the rules cannot be written as formulas. The prover would go on even so, for the sake of a conjecture.
+fn can_be_lowered(game: &Instance, budget: &Budget) -> Attempt<()> {
+    let mut logic = Logic::default();
+    let (_, state, _) = Coordinates::new(game).general(&mut logic);
+    let place = Place { state, mover: game.start().mover };
+    Lowering::new(game, &mut logic, place, budget).expand().map(drop).map_err(declined)
+}
+
+/// Whether automata can only bound where there is a move.
+fn is_only_bounded(game: &Instance, budget: &Budget) -> bool {
+    Checker::new(game, Numeration::Base(2), Precision::default(), STEPS, budget).is_ok_and(|mut checker| {
+        let live = checker.sides[0].expansion.live;
+        checker.compiler.example(live).is_ok() && checker.compiler.has_approximated()
+    })
+}
+
+/// Proves `goal` within `patience`, which is a part of the budget of `options`.
+fn find(goal: Goal<'_>, patience: &Budget, options: &Options) -> Attempt<Proved> {
+    let question = winward_prove::Question {
+        instance: goal.game,
+        family: Family::whole(goal.game),
+        measure: goal.measure,
+        claim: None,
+        wants_formulas: goal.with_formulas,
+        packing: options.packing,
+    };
+    let reason = match winward_prove::prove(&question, patience) {
+        Ok(Finding::Proved(theorem, _)) => {
+            let theorem = Arc::new(theorem);
+            options.theorems.keep(goal, &theorem);
+            return Ok(theorem);
+        }
+        Ok(Finding::Unknown { reason, .. }) => Obstacle::Unproved(reason),
+        // An error at some position that the user's start never reaches is not the user's concern.
+        Ok(Finding::Listed(_) | Finding::Refuted(_)) | Err(_) => Obstacle::NoArgument,
+    };
+    options.budget.check()?;
+    Err(reason.into())
+}
+
+/// A theorem for people to read, with formulas if it has any, where one is found soon.
+pub(crate) fn with_formulas(game: &Instance, measure: Measure, options: &Options) -> Result<Option<Proved>, Error> {
+    let goal = Goal { game, measure, with_formulas: true };
+    let found = has_unbounded_numbers(game).map_err(Failure::from).and_then(|()| {
+        options.theorems.get(goal).map_or_else(|| find(goal, &patience::for_a_formula(&options.budget), options), Ok)
+    });
+    match found {
+        Ok(theorem) => Ok(Some(theorem)),
+        Err(Failure::Declined(_)) => Ok(None),
+        Err(Failure::Error(error)) => Err(error),
+    }
+}
+
+/// Reads answers off a theorem.
+struct TheoremReader<'a> {
+    applied: Applied<'a>,
+    theorem: Proved,
+    budget: Budget,
+}
+
+impl<'a> TheoremReader<'a> {
+    fn new(game: &'a Instance, theorem: Proved, budget: &Budget) -> Attempt<Self> {
+        Ok(Self { applied: Applied::new(game, &theorem, budget).map_err(declined)?, theorem, budget: budget.clone() })
+    }
+
+    fn answer(&mut self, position: &Position, wanted: Wanted) -> Result<Answer, Error> {
+        self.budget.check()?;
+        let part = &position.parts()[0];
+        let evidence = self.evidence(part);
+        if wanted.moves == MovesWanted::Each && self.has_few_moves(part)? {
+            let worth_of = &mut |part: &Part| Ok(Some(self.applied.outcome(&part.widened())?.into()));
+            return Reader { worth_of, limit: None, evidence, budget: &self.budget }.answer(position, wanted);
+        }
+
+        let outcome = self.applied.outcome(&part.widened())?;
+        let answer = Answer::new(outcome, evidence);
+        let most = match wanted.moves {
+            MovesWanted::Nothing => return Ok(answer),
+            MovesWanted::OneIfNamed | MovesWanted::One => 1,
+            MovesWanted::Each => MOST_BEST_MOVES,
+        };
+        let (best, are_all) = match outcome {
+            Outcome::Lose => (Vec::new(), true),
+            Outcome::Draw | Outcome::Win => self.applied.moves(&part.widened(), Aim::Outcome(outcome), most)?,
+        };
+        let moves = best.into_iter().map(|chosen| JudgedMove::new(position.move_in(0, chosen.into()), outcome)).collect();
+        let answer = answer.with_moves(MoveList { moves, is_whole: false });
+        Ok(match wanted.moves {
+            MovesWanted::Each if are_all => answer,
+            MovesWanted::Each => Answer { moves: None, limit: Some(Limit::Size), ..answer },
+            _ => Answer { moves: None, ..answer },
+        })
+    }
+
+    /// Whether the moves can be listed. Automata tell that, where listing them to see would take too long.
+    fn has_few_moves(&self, part: &Part) -> Result<bool, Error> {
+        const FEW: usize = 256;
+        if part.largest_number() <= MOST_JUDGED {
+            return Ok(true);
+        }
+        let mut play = WidePlay::new(part.game(), &part.widened(), &self.budget)?;
+        Ok(play.each_move(FEW, |_| ControlFlow::Continue(()))?)
+    }
+}
+
+impl Values for TheoremReader<'_> {
+    fn value(&mut self, part: &Part) -> Result<Nimber, Error> {
+        Ok(self.applied.grundy(&part.widened())?)
+    }
+
+    fn evidence(&self, _: &Part) -> Evidence {
+        Evidence::new(Ground::Theorem(Some(Arc::clone(&self.theorem))), Engine::Theorem)
+    }
+
+    fn shortcut(&mut self, part: &Part, target: &Nimber, how_many: HowMany) -> Result<Option<Vec<Chosen>>, Error> {
+        let most = match how_many {
+            HowMany::One => 1,
+            HowMany::All if self.has_few_moves(part)? => return Ok(None),
+            HowMany::All => MOST_BEST_MOVES,
+        };
+        let (moves, are_all) = self.applied.moves(&part.widened(), Aim::Grundy(target), most)?;
+        let has_enough = are_all || how_many == HowMany::One && !moves.is_empty();
+        if has_enough { Ok(Some(moves.into_iter().map(Chosen::from).collect())) } else { Err(Limit::Size.into()) }
+    }
+}

@@ -1,0 +1,47 @@
+//! How long work may go on that would never end by itself, or that an answer can do without.
+//!
+//! No method has a clock of its own. These are all the limits on time that the user did not set.
+
+use std::time::Duration;
+
+use winward_core::Budget;
+
+/// Looking for a theorem where nothing else can answer. The search for a pattern has no natural end.
+const FOR_A_THEOREM: Duration = Duration::from_secs(60);
+/// The same where a search has had its chance too. Every theorem in the benchmark takes under a tenth of this.
+const FOR_A_THEOREM_BESIDE_A_SEARCH: Duration = Duration::from_secs(20);
+/// Looking for a formula, when the answer is known and a table would do to show it.
+const FOR_A_FORMULA: Duration = Duration::from_secs(5);
+/// Looking for a detail that is left out if it is not found, such as the fastest of several wins.
+const FOR_A_DETAIL: Duration = Duration::from_secs(1);
+
+/// The user's limit if there is one, since that says how long they will wait.
+fn unless_timed(budget: &Budget, default: Duration) -> Budget {
+    if budget.time_left().is_some() { budget.clone() } else { budget.clone().with_time(default) }
+}
+
+/// At most half of the time that is left, so that what comes after still has some.
+fn share_of(budget: &Budget, most: Duration) -> Budget {
+    budget.clone().with_time(budget.time_left().map_or(most, |left| most.min(left / 2)))
+}
+
+pub(crate) fn for_a_theorem(budget: &Budget) -> Budget {
+    unless_timed(budget, FOR_A_THEOREM)
+}
+
+pub(crate) fn for_a_theorem_beside_a_search(budget: &Budget) -> Budget {
+    unless_timed(budget, FOR_A_THEOREM_BESIDE_A_SEARCH)
+}
+
+pub(crate) fn for_a_formula(budget: &Budget) -> Budget {
+    share_of(budget, FOR_A_FORMULA)
+}
+
+pub(crate) fn for_a_detail(budget: &Budget) -> Budget {
+    share_of(budget, FOR_A_DETAIL)
+}
+
+/// For work that takes no time if it succeeds at all. It is granted even once a limit has been reached.
+pub(crate) fn for_a_last_look(budget: &Budget) -> Budget {
+    budget.or_grace().with_time(Budget::GRACE)
+}

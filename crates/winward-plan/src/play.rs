@@ -1,0 +1,149 @@
+//! A computer player, and the review of a game.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use winward_answer::{Depth, Move, MovesWanted, Position, Wanted};
+use winward_core::{Budget, Outcome, Player};
+
+use crate::{Error, Options, patience, solve};
+
+/// The moves that are considered where nothing is known.
+const CONSIDERED: usize = 200;
+
+/// How well the computer plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// At random, but it takes a win that is on offer.
+    Easy,
+    /// It also avoids handing over such a win, and plays every other move perfectly.
+    Medium,
+    /// It wins as fast, and loses as slowly, as it can.
+    Perfect,
+}
+
+/// A move that the computer chose.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// The move.
+    pub made: Move,
+    /// What the position is worth to the player to move; nothing if the computer did not look, or cannot be sure.
+    pub outcome: Option<Outcome>,
+}
+
+/// A move that made the outcome worse for the player who made it.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    /// Its index among the moves of the game.
+    pub index: usize,
+    /// Who made it.
+    pub player: Player,
+    /// What the position was worth before it, and after.
+    pub outcomes: [Outcome; 2],
+    /// A move that would have kept that.
+    pub better: Option<Move>,
+}
+
+/// The computer's move, unless the game is over. It thinks for at most about `time`; `seed` settles any chance.
+pub fn choose(position: &Position, level: Level, time: Duration, seed: u64, options: &Options) -> Result<Option<Choice>, Error> {
+    let mut rng = Rng::with_seed(seed);
+    if position.ending(&options.budget)?.is_some() {
+        return Ok(None);
+    }
+    let plays_perfectly = level == Level::Perfect || level == Level::Medium && !rng.bool();
+    let mut outcome = None;
+    if plays_perfectly {
+        let (made, known) = perfect_move(position, &options.within(options.budget.clone().with_time(time)))?;
+        if let Some(made) = made {
+            return Ok(Some(Choice { made, outcome: known }));
+        }
+        // A move that is only plausible cannot be said to keep a win or a draw.
+        outcome = known.filter(|&outcome| outcome == Outcome::Lose);
+    }
+    Ok(plausible_move(position, level, &mut rng, &options.budget)?.map(|made| Choice { made, outcome }))
+}
+
+/// The fastest win or the slowest loss, or failing that any move that keeps the outcome; and that outcome.
+fn perfect_move(position: &Position, options: &Options) -> Result<(Option<Move>, Option<Outcome>), Error> {
+    let budget = &options.budget;
+    // Where play can repeat, only remoteness makes sure that a win is ever reached, so it is worth more of the time.
+    let for_remoteness = match (solve::depth_for_progress(position, options), budget.time_left()) {
+        (Depth::Remoteness, Some(left)) => budget.clone().with_time(left / 2),
+        _ => patience::for_a_detail(budget),
+    };
+    let thorough = Wanted { depth: Depth::Remoteness, ..Wanted::moves(MovesWanted::Each) };
+    let mut answer = solve::answer(position, thorough, &options.within(for_remoteness))?;
+    if answer.limit.is_some() {
+        answer = solve::answer(position, Wanted::moves(MovesWanted::One), options)?;
+    }
+    let outcome = answer.outcome();
+    let losing = answer.moves.into_iter().flat_map(|list| list.moves).filter(|_| outcome == Some(Outcome::Lose));
+    let slowest = losing.rev().max_by_key(|judged| judged.remoteness.unwrap_or(u64::MAX));
+    Ok((answer.best_move.or(slowest.map(|judged| judged.made)), outcome))
+}
+
+/// What a move is worth as far as the next two moves show, from the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    LosesAtOnce,
+    LosesToAReply,
+    Quiet,
+    WinsAtOnce,
+}
+
+/// A move that wins at once; or else, above the easy level, one that does not lose at once; or else any.
+fn plausible_move(position: &Position, level: Level, rng: &mut Rng, budget: &Budget) -> Result<Option<Move>, Error> {
+    let player = position.mover();
+    let winner = |position: &Position| -> Result<Option<Player>, Error> {
+        let ending = position.ending(budget)?.filter(|&outcome| outcome != Outcome::Draw);
+        Ok(ending.map(|outcome| position.favourite(outcome).0))
+    };
+    let mut moves = position.first_moves(CONSIDERED, budget)?;
+    rng.shuffle(&mut moves);
+    let mut best: Option<(Merit, Move)> = None;
+    for (made, next) in moves {
+        let best_merit = best.as_ref().map(|(merit, _)| *merit);
+        let mut merit = match winner(&next)? {
+            Some(winner) if winner == player => Merit::WinsAtOnce,
+            Some(_) => Merit::LosesAtOnce,
+            None => Merit::Quiet,
+        };
+        // Once a quiet move is at hand, another cannot be better, and its replies need not be looked at.
+        if merit == Merit::Quiet && level != Level::Easy && next.mover() != player && best_merit < Some(Merit::Quiet) {
+            for (_, reply) in next.first_moves(CONSIDERED, budget)? {
+                if winner(&reply)? == Some(player.other()) {
+                    merit = Merit::LosesToAReply;
+                }
+            }
+        }
+        if Some(merit) > best_merit {
+            best = Some((merit, made));
+        }
+    }
+    Ok(best.map(|(_, made)| made))
+}
+
+/// The mistakes in a game that went through `positions`, and whether all of its moves were judged. A position that
+/// cannot be solved within `time` is passed over.
+pub fn review(positions: &[Position], time: Duration, options: &Options) -> Result<(Vec<Mistake>, bool), Error> {
+    let solve = |position| {
+        let briefly = options.within(options.budget.clone().with_time(time));
+        solve::answer(position, Wanted::moves(MovesWanted::OneIfNamed), &briefly)
+    };
+    let answers = positions.iter().map(solve).collect::<Result<Vec<_>, _>>()?;
+    let mut mistakes = Vec::new();
+    let mut is_whole = true;
+    for index in 0..positions.len().saturating_sub(1) {
+        let player = positions[index].mover();
+        let moves_again = positions[index + 1].mover() == player;
+        let after = answers[index + 1].outcome().map(|outcome| if moves_again { outcome } else { outcome.flipped() });
+        match answers[index].outcome().zip(after) {
+            Some((before, after)) if after < before => {
+                mistakes.push(Mistake { index, player, outcomes: [before, after], better: answers[index].best_move.clone() });
+            }
+            Some(_) => {}
+            None => is_whole = false,
+        }
+    }
+    Ok((mistakes, is_whole))
+}

@@ -1,0 +1,108 @@
+//! Work that is kept in a folder: a strong solve, the Grundy values of a heap, or both, of one game.
+//!
+//! Asking for a folder settles which engine runs, so these questions do not go through the planner.
+
+mod strong;
+mod subject;
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use winward_answer::{Answer, Depth, Part};
+use winward_lang::{Diagnostic, Instance};
+use winward_store::Folder;
+
+use self::strong::Strong;
+use crate::methods::heap::Heaps;
+use crate::question::Question;
+use crate::values::Sum;
+use crate::{Error, Options};
+
+/// A folder that is locked from its first use until it is dropped.
+#[derive(Debug)]
+pub struct Save {
+    path: PathBuf,
+    opened: Mutex<Opened>,
+}
+
+#[derive(Debug, Default)]
+struct Opened {
+    folder: Option<Folder>,
+    /// The last game that the folder was found to be about, and the folder as it is tied to that.
+    subject: Option<(Instance, Folder)>,
+}
+
+/// What a question does with the folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Its work goes there, and it is refused if it cannot.
+    Keep,
+    /// It is answered from there if it can be.
+    LookUp,
+}
+
+impl Save {
+    /// Nothing is read or written yet.
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, opened: Mutex::default() }
+    }
+
+    /// Runs `job` on the folder, which must be about this game. Threads take turns.
+    fn with<T>(&self, game: &Instance, job: impl FnOnce(&Folder) -> Result<T, Error>) -> Result<T, Error> {
+        let Opened { folder, subject } = &mut *self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = match folder {
+            Some(folder) => folder,
+            None => folder.insert(Folder::open(&self.path)?),
+        };
+        match subject {
+            Some((known, tied)) if known.is_same_game(game) => job(tied),
+            _ => job(&subject.insert((game.clone(), subject::tied(folder, game)?)).1),
+        }
+    }
+
+    /// Gives `heaps`, which has no values yet, those up to `last`.
+    pub(crate) fn fill(&self, heaps: &mut Heaps, last: u64) -> Result<(), Error> {
+        let game = heaps.game.clone();
+        let budget = heaps.budget.clone();
+        let Some(values) = heaps.table_mut() else { return Ok(()) };
+        self.with(&game, |folder| Ok(values.reach_saved(last, folder, &budget)?))
+    }
+}
+
+pub(crate) fn refusal(reason: &str) -> Error {
+    let help = "it keeps every position of one game, or the Grundy values of a game on one heap";
+    Diagnostic::new(format!("--save cannot keep {reason}")).with_help(help).into()
+}
+
+/// The answers, if the options have a folder and it serves.
+pub(crate) fn answers(question: &Question<'_>, access: Access, options: &Options) -> Result<Option<Vec<Answer>>, Error> {
+    let Some(save) = &options.save else { return Ok(None) };
+    let refused = |reason| if access == Access::Keep { Err(refusal(reason)) } else { Ok(None) };
+    let [summands] = &question.by_game()[..] else { return refused("a sum of different games") };
+    // A theorem is the only way to such an answer, and leaves no work to keep.
+    let Ok(starts) = summands.starts() else { return Ok(None) };
+    if options.packing.horizon.is_some() {
+        return refused("work that has a horizon");
+    }
+    let wanted = question.wanted;
+    let game = summands.game;
+
+    let strong = (!question.has_sums() && !wanted.grundy).then_some(Strong { game, starts: &starts, question, options });
+    if let Some(strong) = &strong
+        && let Some(answers) = save.with(game, |folder| strong.answers(folder, Access::LookUp))?
+    {
+        return Ok(Some(answers));
+    }
+    let last = summands.parts.iter().copied().map(Part::largest_number).max().unwrap_or(0);
+    let has_values = game.rules().is_impartial() && !question.is_misere() && wanted.depth == Depth::Outcome;
+    if has_values && let Some(mut heaps) = Heaps::new(game, Some(last), &options.budget)? {
+        save.fill(&mut heaps, last)?;
+        return Sum(vec![(game, Box::new(heaps))]).answers(question, &options.budget).map(Some);
+    }
+    match strong {
+        Some(strong) if access == Access::Keep => save.with(game, |folder| strong.answers(folder, access)),
+        _ if wanted.grundy && wanted.depth > Depth::Outcome => refused("Grundy values and remoteness at once"),
+        _ if wanted.grundy => refused("the Grundy values of this game"),
+        _ => refused("the search of a sum"),
+    }
+}

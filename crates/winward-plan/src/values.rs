@@ -1,0 +1,190 @@
+//! Answers from Grundy values.
+//!
+//! By the theorem of Sprague and Grundy, a sum's value is the exclusive or of those of its parts, and it is lost just
+//! when that is 0. A move wins if it changes its part's value by the exclusive or with the total.
+
+use std::ops::ControlFlow;
+
+use num_traits::Zero;
+use winward_answer::{
+    Answer, Chosen, Engine, Evidence, Ground, JudgedMove, MoveList, MovesWanted, Nimber, Part, Position, Wanted, Worth,
+};
+use winward_core::{Budget, Limit, Outcome};
+use winward_lang::{Diagnostic, Instance};
+
+use crate::Error;
+use crate::planner::Finding;
+use crate::question::Question;
+use crate::reading::MoveLister;
+
+/// The most moves that are listed one by one, where a method knows a way to the best ones without that.
+pub(crate) const MOST_LISTED: u64 = 1 << 22;
+
+/// How many of the moves to some value are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HowMany {
+    One,
+    All,
+}
+
+/// The Grundy values of one game's positions, in normal play.
+pub(crate) trait Values: Send {
+    /// The value of a position that can be reached from those that the method was given.
+    fn value(&mut self, part: &Part) -> Result<Nimber, Error>;
+
+    /// What the value of `part`, which was found, rests on.
+    fn evidence(&self, part: &Part) -> Evidence;
+
+    /// Whether the values of `parts` add up to `target`. That may be cheaper to tell than what they add up to.
+    fn add_up_to(&mut self, parts: &[Part], target: &Nimber) -> Result<bool, Error> {
+        let mut total = Nimber::ZERO;
+        for part in parts {
+            total ^= self.value(part)?;
+        }
+        Ok(total == *target)
+    }
+
+    /// The moves from `part` that leave `target`, in order, if going through all of its moves would be too slow.
+    fn shortcut(&mut self, _part: &Part, _target: &Nimber, _: HowMany) -> Result<Option<Vec<Chosen>>, Error> {
+        Ok(None)
+    }
+}
+
+impl Finding for Box<dyn Values + '_> {
+    fn limit(&self) -> Option<Limit> {
+        None
+    }
+
+    fn extent(&self) -> usize {
+        1
+    }
+}
+
+/// The moves from `part` that leave `target`, in order.
+pub(crate) fn moves_to(
+    values: &mut dyn Values,
+    part: &Part,
+    target: &Nimber,
+    how_many: HowMany,
+    budget: &Budget,
+) -> Result<Vec<Chosen>, Error> {
+    if let Some(moves) = values.shortcut(part, target, how_many)? {
+        return Ok(moves);
+    }
+    let mut moves = Vec::new();
+    part.each_move(budget, |chosen, left| {
+        if values.add_up_to(&left.parts, target)? {
+            moves.push(chosen);
+        }
+        let has_enough = how_many == HowMany::One && !moves.is_empty();
+        Ok::<_, Error>(if has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(moves)
+}
+
+/// The error for a question that needs Grundy values where there are none.
+pub(crate) fn no_values(reason: &str) -> Diagnostic {
+    let help = "they exist, and games can be added, only in normal play of an impartial game that always ends in a loss for the mover";
+    Diagnostic::new(format!("there are no Grundy values: {reason}")).with_help(help)
+}
+
+/// The values of each game that some positions have a part in.
+pub(crate) struct Sum<'a>(pub(crate) Vec<(&'a Instance, Box<dyn Values + 'a>)>);
+
+impl Sum<'_> {
+    /// The answer for each position. From the first that meets a limit, they are unknown.
+    pub(crate) fn answers(&mut self, question: &Question<'_>, budget: &Budget) -> Result<Vec<Answer>, Error> {
+        let mut answers = Vec::with_capacity(question.positions.len());
+        for (position, step) in question.positions.iter().zip(0..) {
+            match budget.check_at(step).map_err(Error::from).and_then(|()| self.answer(position, question.wanted, budget)) {
+                Ok(answer) => answers.push(answer),
+                Err(Error::Limit(limit)) => {
+                    answers.resize(question.positions.len(), Answer::unknown(limit));
+                    break;
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(answers)
+    }
+
+    fn values_of(&mut self, part: &Part) -> &mut dyn Values {
+        let own = self.0.iter_mut().find(|(game, _)| game.is_same_game(part.game()));
+        &mut *own.expect("play stays within its games").1
+    }
+
+    fn answer(&mut self, position: &Position, wanted: Wanted, budget: &Budget) -> Result<Answer, Error> {
+        let values = position.parts().iter().map(|part| self.values_of(part).value(part));
+        let values: Vec<Nimber> = values.collect::<Result<_, _>>()?;
+        let total = values.iter().fold(Nimber::ZERO, |total, value| total ^ value);
+        let worth = Worth { grundy: wanted.grundy.then(|| total.clone()), ..total.clone().into() };
+        let answer = Answer::new(worth, self.evidence(position));
+
+        let with_moves = match wanted.moves {
+            MovesWanted::Nothing => return Ok(answer),
+            MovesWanted::Each => {
+                self.judge_moves(position, &values, &total, budget).map(|list| answer.clone().with_moves(list))
+            }
+            MovesWanted::OneIfNamed | MovesWanted::One => {
+                // A part can reach every value below its own, and some part must go down.
+                let Some(index) = values.iter().position(|value| value ^ &total < *value) else { return Ok(answer) };
+                let part = &position.parts()[index];
+                let moves = moves_to(self.values_of(part), part, &(&values[index] ^ &total), HowMany::One, budget);
+                let best_move = moves.map(|moves| moves.into_iter().next().map(|chosen| position.move_in(index, chosen)));
+                best_move.map(|best_move| Answer { best_move, ..answer.clone() })
+            }
+        };
+        match with_moves {
+            Err(Error::Limit(limit)) => Ok(Answer { limit: (wanted.moves >= MovesWanted::One).then_some(limit), ..answer }),
+            other => other,
+        }
+    }
+
+    /// A sum is said to rest on the first of its parts that needed more than a search.
+    fn evidence(&mut self, position: &Position) -> Evidence {
+        let (first, others) = position.parts().split_first().expect("a position has a part");
+        let mut evidence = self.values_of(first).evidence(first);
+        for part in others {
+            let own = self.values_of(part).evidence(part);
+            let ground = if matches!(evidence.ground, Ground::Search) { &own.ground } else { &evidence.ground };
+            evidence.ground = ground.of_a_sum();
+            evidence.native |= own.native;
+            let is_new = |hint: &_| !evidence.assumes.contains(hint);
+            let further: Vec<_> = own.assumes.into_iter().filter(is_new).collect();
+            evidence.assumes.extend(further);
+        }
+        if self.0.len() > 1 {
+            evidence.engine = Engine::SumOfValues;
+        }
+        evidence
+    }
+
+    fn judge_moves(
+        &mut self,
+        position: &Position,
+        values: &[Nimber],
+        total: &Nimber,
+        budget: &Budget,
+    ) -> Result<MoveList, Error> {
+        let mut list = MoveLister::new(budget)?;
+        let mut is_whole = true;
+        for (index, (part, value)) in position.parts().iter().zip(values).enumerate() {
+            let target = value ^ total;
+            let values = self.values_of(part);
+            if let Some(winning) = values.shortcut(part, &target, HowMany::All)? {
+                is_whole = false;
+                for chosen in winning {
+                    list.push(JudgedMove::new(position.move_in(index, chosen), Outcome::Win))?;
+                }
+                continue;
+            }
+            part.each_move(budget, |chosen, left| {
+                let wins = !total.is_zero() && values.add_up_to(&left.parts, &target)?;
+                let outcome = if wins { Outcome::Win } else { Outcome::Lose };
+                list.push(JudgedMove::new(position.move_in(index, chosen), outcome))?;
+                Ok::<_, Error>(ControlFlow::Continue(()))
+            })?;
+        }
+        Ok(list.finish(is_whole))
+    }
+}
