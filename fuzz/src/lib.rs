@@ -37,14 +37,16 @@ pub fn arguments(bytes: &[u8]) -> bool {
     !text.lines().any(reaches_out) && winward_cli::run_silently(["winward"].into_iter().chain(text.lines()), &brief())
 }
 
-/// A certificate is read and checked. One that passes must come through being written and read again.
+/// A certificate is read and checked. One that passes must still pass once it is written and read again.
 pub fn certificate(bytes: &[u8]) -> bool {
     let Ok(certificate) = Certificate::parse(&String::from_utf8_lossy(bytes), &brief()) else { return false };
     let is_valid = certificate.verify(&brief()).is_ok();
     assert!(
         !is_valid
             || Certificate::parse(&certificate.to_json(), &Options::new())
-                .is_ok_and(|again| again.statement() == certificate.statement())
+                .is_ok_and(
+                    |again| again.verify(&Options::new()).is_ok() && again.statement() == certificate.statement()
+                )
     );
     is_valid
 }

@@ -47,7 +47,9 @@ fn arguments() {
 
 #[test]
 fn certificate() {
-    run(winward_fuzz::certificate, &samples("../crates/winward/tests/certificates"), 1000);
+    for version in ["v1", "v2"] {
+        run(winward_fuzz::certificate, &samples(&format!("../crates/winward/tests/certificates/{version}")), 1000);
+    }
 }
 
 #[test]

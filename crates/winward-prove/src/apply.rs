@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use winward_automata::logic::{Formula, Term};
 use winward_automata::{Automaton, Stop, Track};
-use winward_core::{Budget, Outcome, Player};
+use winward_core::{Budget, Measure, Outcome, Player};
 use winward_lang::tree::Type;
 use winward_lang::{Domain, Instance};
 use winward_structure::symbolic::{Branch, Family, Lowering, Place, Sym};
@@ -18,7 +18,7 @@ pub struct Applied<'a> {
     labels: Labels,
     /// The Grundy formula, where there is no automaton.
     formula: Option<winward_lang::Formula>,
-    is_grundy: bool,
+    measure: Measure,
     budget: Budget,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Applied<'a> {
             Some(automaton) => checker.labels(automaton),
             None => checker.values(formula.as_ref().ok_or(Stop::TooLarge)?)?,
         };
-        Ok(Self { checker, labels, formula, is_grundy: theorem.states.is_grundy, budget: budget.clone() })
+        Ok(Self { checker, labels, formula, measure: theorem.states.measure, budget: budget.clone() })
     }
 
     /// The coordinates of a constant place.
@@ -90,7 +90,7 @@ impl<'a> Applied<'a> {
 
     /// The outcome that a label stands for.
     pub fn outcome(&self, label: &BigInt) -> Outcome {
-        if self.is_grundy {
+        if self.measure == Measure::Grundy {
             OUTCOMES[if label.is_positive() { 2 } else { 0 }]
         } else {
             OUTCOMES[usize::try_from(label).unwrap_or(0)]
@@ -140,8 +140,11 @@ impl<'a> Applied<'a> {
         let side = self.checker.sides[place.mover as usize % self.checker.sides.len()].clone();
         let numbers = self.numbers(place)?;
         for branch in &side.expansion.branches {
-            let label =
-                if self.is_grundy { 0 } else { (if branch.again { outcome } else { outcome.flipped() }) as i64 };
+            let label = if self.measure == Measure::Grundy {
+                0
+            } else {
+                (if branch.again { outcome } else { outcome.flipped() }) as i64
+            };
             let mut parts = vec![self.checker.leads_to(self.labels, branch, &label.into())];
             // Each number that is chosen gets tracks of its own, for its positive and its negative part.
             let logic = &mut self.checker.compiler.logic;
@@ -220,8 +223,8 @@ impl<'a> Applied<'a> {
         let others: Vec<_> = others.iter().map(|(var, _)| **var).collect();
         let mut count = |outcome: Outcome| {
             let is = match outcome {
-                Outcome::Draw if self.is_grundy => Formula::FALSE,
-                Outcome::Win if self.is_grundy => !checker.is(self.labels, &place, &0.into()),
+                Outcome::Draw if self.measure == Measure::Grundy => Formula::FALSE,
+                Outcome::Win if self.measure == Measure::Grundy => !checker.is(self.labels, &place, &0.into()),
                 _ => checker.is(self.labels, &place, &(outcome as i64).into()),
             };
             let all = checker.compiler.logic.all(parts.iter().copied().chain([kept, is]));

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use winward_automata::logic::{Formula, Precision};
 use winward_automata::{Automaton, Numeration, Stop};
-use winward_core::{Budget, Outcome};
+use winward_core::{Budget, Measure, Outcome};
 use winward_lang::tree::Type;
 use winward_lang::{Instance, Position};
 use winward_structure::symbolic::{Family, Sym};
@@ -94,11 +94,11 @@ impl<'a> Attempt<'a> {
         };
         let labels = match automaton {
             Ok(automaton) if is_whole => self.checker.labels(automaton),
-            Ok(_) if oracle.is_grundy => return Err(Failure::Wrong),
+            Ok(_) if oracle.measure == Measure::Grundy => return Err(Failure::Wrong),
             Ok(automaton) => self.extended(family, &automaton)?,
             Err(labels) => labels,
         };
-        if self.checker.mislabelled(labels, oracle.is_grundy)?.is_some() {
+        if self.checker.mislabelled(labels, oracle.measure)?.is_some() {
             return Err(Failure::Wrong);
         }
         if self.ranking.is_none() {
@@ -115,7 +115,7 @@ impl<'a> Attempt<'a> {
             };
             Ok(oracle.interpreter.is_valid(&position)?.then_some(position))
         };
-        if let Some(example) = self.checker.faulty(oracle.is_grundy)? {
+        if let Some(example) = self.checker.faulty(oracle.measure)? {
             position(example)?.iter().try_for_each(|position| ranking::observe(oracle, position, drops))?;
             return Err(Failure::Hopeless("an error in the rules could not be ruled out for every position".into()));
         }

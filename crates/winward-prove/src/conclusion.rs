@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 use winward_automata::Automaton;
-use winward_core::Outcome;
+use winward_core::{Label, Measure, Outcome};
 use winward_lang::tree::Type;
 use winward_lang::{Formula, Position};
 use winward_structure::symbolic::Family;
@@ -36,7 +36,7 @@ impl Conclusion<'_> {
         } else {
             None
         };
-        let outcome = (!question.is_grundy).then_some(Outcome::Lose);
+        let outcome = (question.measure == Measure::Outcome).then_some(Outcome::Lose);
         attempt.checker.has_one_shape(&question.family)?;
         let theorem = |attempt: &Attempt<'_>, states| Theorem {
             states,
@@ -61,7 +61,7 @@ impl Conclusion<'_> {
         };
         let first = question.claim.map(|claim| claim.source.text().to_owned()).or(first);
         let first = self.stated(attempt, labels, automaton.as_ref(), outcome, first)?;
-        if question.is_grundy {
+        if question.measure == Measure::Grundy {
             states.grundy = first;
         } else {
             (states.lose, states.draw) =
@@ -74,9 +74,10 @@ impl Conclusion<'_> {
         Ok(Finding::Proved(question.checked(theorem(attempt, states), self.oracle.budget)?, periods))
     }
 
-    fn label(&self, automaton: &Automaton, position: &Position) -> i64 {
+    fn label(&self, automaton: &Automaton, position: &Position) -> Label {
         let numbers = self.oracle.coordinates.of(position);
-        automaton.run(|track| numbers[track as usize].into())
+        let output = automaton.run(|track| numbers[track as usize].into());
+        self.oracle.measure.label(output).expect("the checker has seen that every output is a label")
     }
 
     /// A formula that is proved equal to the labels: `first` if it is, or one that is fitted to them.
@@ -95,7 +96,7 @@ impl Conclusion<'_> {
             let fitted = || {
                 outcome.map_or_else(
                     || formula::value(oracle, family, &samples),
-                    |outcome| formula::condition(oracle, family, &samples, outcome as i64),
+                    |outcome| formula::condition(oracle, family, &samples, outcome),
                 )
             };
             if let Some(text) = first.take().or_else(|| (!samples.is_empty()).then(fitted)?) {
@@ -153,7 +154,7 @@ impl Conclusion<'_> {
                 labels,
                 &question.family,
                 mover,
-                (!question.is_grundy).then_some(Outcome::Lose),
+                (question.measure == Measure::Outcome).then_some(Outcome::Lose),
                 claim,
             )?;
             let logic = &mut checker.compiler.logic;
@@ -192,6 +193,7 @@ impl Conclusion<'_> {
                 .interpreter
                 .evaluate(&parse(oracle.instance, text, Type::NUMBER)?, &position)?
                 .as_int()
+                .and_then(|value| Measure::Grundy.label(value))
                 .ok_or(Failure::Wrong)?,
             _ => return Err(Failure::Wrong),
         };

@@ -1,6 +1,6 @@
 //! Theorems about finitely many positions, from their table.
 
-use winward_core::{Halt, Outcome};
+use winward_core::{Halt, Label, Measure, Outcome};
 use winward_lang::tree::Type;
 use winward_lang::{Position, Value};
 use winward_structure::symbolic::Family;
@@ -33,11 +33,11 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
     if let Some(refutation) = first_refutation(question, oracle, &by_sum)? {
         return Ok(Finding::Refuted(refutation));
     }
-    let is_right = |text: &String, expected: &dyn Fn(i64) -> Value| {
+    let is_right = |text: &String, expected: &dyn Fn(Label) -> Value| {
         let formula = oracle.instance.rules().formula(
             "a guess",
             text,
-            if question.is_grundy { Type::NUMBER } else { Type::BOOLEAN },
+            if question.measure == Measure::Grundy { Type::NUMBER } else { Type::BOOLEAN },
         );
         formula.is_ok_and(|formula| {
             samples.iter().all(|sample| {
@@ -46,16 +46,20 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
         })
     };
     let condition = |outcome: Outcome| {
-        let found = formula::condition(oracle, family, &by_sum, outcome as i64)
+        let found = formula::condition(oracle, family, &by_sum, outcome)
             .into_iter()
             .chain(listed(oracle, family, &samples, outcome));
-        found.filter(|text| is_right(text, &|label| Value::Bool(label == outcome as i64))).min_by_key(String::len)
+        found
+            .filter(|text| is_right(text, &|label| Value::Bool(label == Label::Outcome(outcome))))
+            .min_by_key(String::len)
     };
     let claim = question.claim.map(|claim| claim.source.text().to_owned());
-    let states = if question.is_grundy {
+    let states = if question.measure == Measure::Grundy {
         Statement {
-            grundy: claim
-                .or_else(|| formula::value(oracle, family, &by_sum).filter(|text| is_right(text, &Value::Int))),
+            grundy: claim.or_else(|| {
+                formula::value(oracle, family, &by_sum)
+                    .filter(|text| is_right(text, &|label| Value::Int(label.output())))
+            }),
             ..question.statement()
         }
     } else {
@@ -78,8 +82,12 @@ fn listed(oracle: &Oracle<'_>, family: &Family, samples: &[Sample], outcome: Out
         let turn = [Value::Int(sample.position.mover.number())].into_iter().take(with_turn);
         free.iter().map(|(index, _)| sample.position.state[*index].clone()).chain(turn).collect::<Value>()
     };
-    let rows: Vec<Value> =
-        samples.iter().filter(|sample| sample.label == outcome as i64).take(MOST_LISTED + 1).map(row).collect();
+    let rows: Vec<Value> = samples
+        .iter()
+        .filter(|sample| sample.label == Label::Outcome(outcome))
+        .take(MOST_LISTED + 1)
+        .map(row)
+        .collect();
     let names: Vec<&str> =
         free.iter().map(|(_, state)| &*state.name).chain(["mover"].into_iter().take(with_turn)).collect();
     (rows.len() <= MOST_LISTED).then(|| format!("[{}] in {}", names.join(", "), Value::from(rows)))

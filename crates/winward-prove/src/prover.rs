@@ -3,7 +3,7 @@
 use winward_automata::logic::Precision;
 use winward_automata::{Numeration, Stop};
 use winward_core::heap::Period;
-use winward_core::{Budget, Halt, Outcome};
+use winward_core::{Budget, Halt, Label, Measure, Outcome};
 use winward_lang::tree::Type;
 use winward_lang::{Formula, Instance, Position, Value};
 use winward_pack::Packing;
@@ -37,8 +37,8 @@ pub struct Question<'a> {
     pub instance: &'a Instance,
     /// The positions.
     pub family: Family,
-    /// Whether the Grundy values are wanted, and not the outcomes.
-    pub is_grundy: bool,
+    /// Whether the outcomes are wanted, or the Grundy values.
+    pub measure: Measure,
     /// Where the user says that the mover loses, or what the Grundy value is.
     pub claim: Option<&'a Formula>,
     /// Whether to look for formulas once the labels are proved.
@@ -62,7 +62,7 @@ pub struct Refutation {
     /// The first such by the sum of its numbers, and then in dictionary order.
     pub position: Position,
     /// Its true label.
-    pub label: i64,
+    pub label: Label,
 }
 
 /// What the prover found.
@@ -102,7 +102,7 @@ impl Question<'_> {
             .filter(|(_, free)| **free)
             .map(|(state, _)| state.name.clone());
         Statement {
-            is_grundy: self.is_grundy,
+            measure: self.measure,
             free: (self.family != Family::whole(self.instance)).then(|| names.collect()),
             ..Statement::default()
         }
@@ -111,7 +111,7 @@ impl Question<'_> {
 
 /// Answers `question`. A limit gives [`Finding::Unknown`]; an error is one in the rules or the claim.
 pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> {
-    let oracle = Oracle::new(question.instance, question.is_grundy, question.packing, budget);
+    let oracle = Oracle::new(question.instance, question.measure, question.packing, budget);
     let mut prover = Prover {
         question,
         oracle: &oracle,
@@ -143,10 +143,9 @@ pub(crate) fn first_refutation(
     samples: &[Sample],
 ) -> Result<Option<Refutation>, Halt> {
     for (claim, sample) in question.claim.iter().cycle().zip(samples) {
-        let truth = if question.is_grundy {
-            Value::Int(sample.label)
-        } else {
-            Value::Bool(sample.label == Outcome::Lose as i64)
+        let truth = match sample.label {
+            Label::Grundy(value) => Value::Int(value as i64),
+            Label::Outcome(outcome) => Value::Bool(outcome == Outcome::Lose),
         };
         if oracle.interpreter.evaluate(claim, &sample.position)? != truth {
             return Ok(Some(Refutation { position: sample.position.clone(), label: sample.label }));
@@ -183,7 +182,7 @@ impl Prover<'_> {
         let is_unbounded = |state: &usize| instance.domains()[*state].greatest().is_none();
         families.extend(
             (0..count)
-                .filter(|_| count > 1 && *asked == whole && !self.question.is_grundy)
+                .filter(|_| count > 1 && *asked == whole && self.question.measure == Measure::Outcome)
                 .find(is_unbounded)
                 .map(alone),
         );
@@ -237,10 +236,10 @@ impl Prover<'_> {
     fn by_formula(&self, family: &Family, samples: &[Sample], given: Option<&str>) -> Option<Guess> {
         let oracle = self.oracle;
         let given = given.map(str::to_owned);
-        if oracle.is_grundy {
+        if oracle.measure == Measure::Grundy {
             return given.or_else(|| formula::value(oracle, family, samples)).map(Guess::Values);
         }
-        let condition = |outcome: Outcome| formula::condition(oracle, family, samples, outcome as i64);
+        let condition = |outcome: Outcome| formula::condition(oracle, family, samples, outcome);
         Some(Guess::Outcomes { lose: given.or_else(|| condition(Outcome::Lose))?, draw: condition(Outcome::Draw)? })
     }
 
@@ -252,7 +251,12 @@ impl Prover<'_> {
             _ => self.conjecture.take().map(|conjecture| conjecture.formula),
         };
         let fits = |text: &String| {
-            let claim = parse(oracle.instance, text, if oracle.is_grundy { Type::NUMBER } else { Type::BOOLEAN }).ok();
+            let claim = parse(
+                oracle.instance,
+                text,
+                if oracle.measure == Measure::Grundy { Type::NUMBER } else { Type::BOOLEAN },
+            )
+            .ok();
             let question = Question { claim: claim.as_ref(), family: family.clone(), ..*self.question };
             claim.is_some() && matches!(first_refutation(&question, oracle, samples), Ok(None))
         };

@@ -1,6 +1,6 @@
 //! Small positions and their true labels, to guess from.
 
-use winward_core::{Budget, Halt, Lease, Limit};
+use winward_core::{Budget, Halt, Label, Lease, Limit, Measure};
 use winward_lang::{Instance, Interpreter, Position};
 use winward_pack::{Packed, Packing};
 use winward_solve::general::solve_starts_within;
@@ -8,12 +8,12 @@ use winward_solve::impartial::search::{GrundySearch, Stop};
 use winward_solve::impartial::whole::Whole;
 use winward_structure::symbolic::{Coordinates, Family, Unfollowed};
 
-/// A position with its coordinates and its label: a Grundy value, or 0, 1 and 2 for a loss, a draw and a win.
+/// A position with its coordinates and its label.
 #[derive(Clone)]
 pub(crate) struct Sample {
     pub(crate) position: Position,
     pub(crate) numbers: Vec<u64>,
-    pub(crate) label: i64,
+    pub(crate) label: Label,
 }
 
 /// Makes and solves positions of one game.
@@ -21,20 +21,20 @@ pub(crate) struct Oracle<'a> {
     pub(crate) instance: &'a Instance,
     pub(crate) coordinates: Coordinates,
     pub(crate) interpreter: Interpreter<'a>,
-    pub(crate) is_grundy: bool,
+    pub(crate) measure: Measure,
     pub(crate) budget: &'a Budget,
     packing: Packing,
 }
 
 impl<'a> Oracle<'a> {
-    pub(crate) fn new(instance: &'a Instance, is_grundy: bool, packing: Packing, budget: &'a Budget) -> Self {
+    pub(crate) fn new(instance: &'a Instance, measure: Measure, packing: Packing, budget: &'a Budget) -> Self {
         // No certificate rests on a hint, and neither does a counterexample.
         let packing = Packing { symmetry: false, ..packing };
         Self {
             instance,
             coordinates: Coordinates::new(instance),
             interpreter: Interpreter::new(instance, budget),
-            is_grundy,
+            measure,
             budget,
             packing,
         }
@@ -113,17 +113,17 @@ impl<'a> Oracle<'a> {
     }
 
     /// The label of each position, as far as it is found in about `moves` moves.
-    pub(crate) fn labels(&self, positions: &[Position], moves: u64) -> Result<Vec<Option<i64>>, Halt> {
+    pub(crate) fn labels(&self, positions: &[Position], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
         let _lease = self.lease(positions.len())?;
         let labels = Packed::run(self.instance, positions, self.packing, self.budget, |game| {
             let keys: Vec<Option<Vec<u64>>> =
                 positions.iter().map(|position| game.pack(position)).collect::<Result<_, _>>()?;
-            if self.is_grundy {
+            if self.measure == Measure::Grundy {
                 let mut search = GrundySearch::new(winward_core::Game::words(game));
                 let mut whole = Whole::new(game, moves);
                 let value =
                     |key: &Option<Vec<u64>>| match key.as_ref().map(|key| search.value(&mut whole, key, self.budget)) {
-                        Some(Ok(value)) => Ok(Some(value as i64)),
+                        Some(Ok(value)) => Ok(Some(Label::Grundy(value.into()))),
                         Some(Err(Stop::Halt(halt))) if !matches!(halt, Halt::Limit(Limit::Horizon)) => Err(halt),
                         _ => Ok(None),
                     };
@@ -135,7 +135,10 @@ impl<'a> Oracle<'a> {
                 moves,
                 self.budget,
             )?;
-            Ok(keys.iter().map(|key| Some(solution.as_ref()?.verdict(game, key.as_ref()?).outcome? as i64)).collect())
+            Ok(keys
+                .iter()
+                .map(|key| solution.as_ref()?.verdict(game, key.as_ref()?).outcome.map(Label::Outcome))
+                .collect())
         })?;
         self.budget.check()?;
         Ok(labels)
@@ -151,7 +154,7 @@ impl<'a> Oracle<'a> {
             .collect())
     }
 
-    pub(crate) fn sample(&self, position: Position, label: i64) -> Sample {
+    pub(crate) fn sample(&self, position: Position, label: Label) -> Sample {
         Sample { numbers: self.coordinates.of(&position), position, label }
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use winward_core::{Budget, Limit};
 
-use crate::Game;
+use crate::{Claim, Game};
 
 /// One kind of reasoning, as a certificate stores it.
 pub trait Argument: Serialize + DeserializeOwned {
@@ -14,16 +14,15 @@ pub trait Argument: Serialize + DeserializeOwned {
     /// Whether it is about all positions, so that the start's numbers do not matter.
     const IS_A_THEOREM: bool = false;
 
-    /// What the argument claims, in words. The checker compares this with the certificate's own statement, so the wording
-    /// is a part of the format. Without `game` the statement leaves out its scope, as some certificates do.
-    fn statement(&self, game: Option<&Game>) -> String;
+    /// What the argument claims about `game`. It must not panic, however wrong the argument is.
+    fn claim(&self, game: &Game) -> Claim;
 
-    /// The pieces of the rules language that the statement quotes.
+    /// The pieces of the rules language that the claim quotes.
     fn quoted(&mut self) -> Vec<&mut String> {
         Vec::new()
     }
 
-    /// Succeeds only if the statement is true of `game`.
+    /// Succeeds only if the claim is true of `game`.
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection>;
 }
 
@@ -31,13 +30,13 @@ pub trait Argument: Serialize + DeserializeOwned {
 #[derive(Clone, Debug)]
 pub struct Checked<A> {
     argument: A,
-    statement: String,
+    claim: Claim,
 }
 
 impl<A> Checked<A> {
     /// What it establishes, with its whole scope.
-    pub fn statement(&self) -> &str {
-        &self.statement
+    pub fn claim(&self) -> &Claim {
+        &self.claim
     }
 }
 
@@ -49,18 +48,18 @@ impl<A> std::ops::Deref for Checked<A> {
     }
 }
 
-/// `argument` without the comments in what its statement quotes, which could say anything.
+/// `argument` without the comments in what its claim quotes, which could say anything.
 pub(crate) fn without_comments<A: Argument>(mut argument: A) -> A {
     argument.quoted().into_iter().for_each(|text| *text = winward_lang::without_comments(text));
     argument
 }
 
-/// Accepts `argument` only if its statement is true of `game`.
+/// Accepts `argument` only if its claim is true of `game`.
 pub fn check<A: Argument>(argument: A, game: &Game, budget: &Budget) -> Result<Checked<A>, Rejection> {
     ensure(A::IS_A_THEOREM || !game.has_large_start, "only a theorem can have a start beyond 64 bits")?;
     let argument = without_comments(argument);
     argument.establish(game, budget)?;
-    Ok(Checked { statement: argument.statement(Some(game)), argument })
+    Ok(Checked { claim: argument.claim(game), argument })
 }
 
 /// Why an argument or a certificate was not accepted.

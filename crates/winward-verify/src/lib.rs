@@ -1,6 +1,6 @@
 //! The certificate format and its checker.
 //!
-//! A [`Certificate`] holds a [`Subject`] (the rules as text, and their settings), a statement in words, and an
+//! A [`Certificate`] holds a [`Subject`] (the rules as text, and their settings), a [`Claim`], and an
 //! [`Argument`] of some kind. [`check`] establishes each premise of an argument from the rules, with no help from the
 //! solver or the prover, and rejects whatever it cannot check. Only what it returns can go into a certificate, or be
 //! called proved.
@@ -9,6 +9,7 @@ pub mod any_length;
 mod argument;
 pub mod boards;
 mod certificate;
+pub mod claim;
 pub mod listing;
 pub mod period;
 mod statement;
@@ -18,5 +19,6 @@ pub mod theorem;
 pub use argument::{Argument, Checked, Rejection, check};
 use argument::{ensure, premise};
 pub use certificate::Certificate;
+pub use claim::Claim;
 pub use statement::Statement;
 pub use subject::{Game, Subject};

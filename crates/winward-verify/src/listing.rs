@@ -2,23 +2,49 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use winward_core::{Budget, Limit, Outcome, Player};
+use winward_core::{Budget, Label, Limit, Measure, Outcome, Player};
 use winward_lang::{Error, Expansion, Instance, Interpreter, Position, Value};
 use winward_structure::symbolic::{Coordinates, Family, Unfollowed};
 
-use crate::{Argument, Game, Rejection, Statement, ensure, premise};
+use crate::claim::Source;
+use crate::{Argument, Claim, Game, Rejection, Statement, ensure, premise};
 
 /// The most positions, valid or not, that are listed.
 pub const MOST_POSITIONS: u64 = 1 << 21;
 
 /// The label of every position of a finite family.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "StoredListing", into = "StoredListing")]
 pub struct Listing {
     /// What is stated in the rules language.
     pub states: Statement,
-    /// For each valid position in dictionary order, its Grundy value, or 0, 1 and 2 for a loss, a draw and a win.
-    pub labels: Vec<i64>,
+    /// For each valid position, in dictionary order.
+    pub labels: Vec<Label>,
+}
+
+/// A listing as a certificate stores it, with each label written as an automaton would output it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredListing {
+    states: Statement,
+    #[serde(rename = "labels")]
+    outputs: Vec<i64>,
+}
+
+impl From<Listing> for StoredListing {
+    fn from(Listing { states, labels }: Listing) -> Self {
+        Self { states, outputs: labels.into_iter().map(Label::output).collect() }
+    }
+}
+
+impl TryFrom<StoredListing> for Listing {
+    type Error = String;
+
+    fn try_from(StoredListing { states, outputs }: StoredListing) -> Result<Self, String> {
+        let label = |output| states.measure.label(output).ok_or_else(|| format!("{output} is no label"));
+        let labels = outputs.into_iter().map(label).collect::<Result<_, _>>()?;
+        Ok(Self { states, labels })
+    }
 }
 
 /// The valid positions of `family` in dictionary order, unless there are too many.
@@ -59,8 +85,8 @@ impl Argument for Listing {
     const KIND: &'static str = "listing";
     const IS_A_THEOREM: bool = true;
 
-    fn statement(&self, game: Option<&Game>) -> String {
-        self.states.in_words("the certificate's list", game)
+    fn claim(&self, game: &Game) -> Claim {
+        Claim::Values(self.states.claim(Source::List, game))
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {
@@ -76,16 +102,19 @@ impl Argument for Listing {
         };
         let (graph, numbers) = Graph::new(instance, &starts, budget)?;
         ensure(
-            !self.states.is_grundy || instance.rules().is_impartial() && !instance.is_misere(),
+            self.states.measure == Measure::Outcome || instance.rules().is_impartial() && !instance.is_misere(),
             "Grundy values need an impartial game in normal play",
         )?;
-        let labels =
-            if self.states.is_grundy { graph.grundy_values(budget)? } else { graph.outcomes(instance, budget)? };
+        let labels = match self.states.measure {
+            Measure::Outcome => graph.outcomes(instance, budget)?,
+            Measure::Grundy => graph.grundy_values(budget)?,
+        };
         ensure(numbers.iter().map(|&number| labels[number]).eq(self.labels.iter().copied()), "a label is wrong")?;
         let interpreter = Interpreter::new(instance, budget);
         for (outcome, formula) in self.states.formulas(instance)? {
             for (position, &label) in starts.iter().zip(&self.labels) {
-                let expected = outcome.map_or(Value::Int(label), |outcome| Value::Bool(outcome as i64 == label));
+                let expected =
+                    outcome.map_or(Value::Int(label.output()), |outcome| Value::Bool(outcome == label.outcome()));
                 ensure(interpreter.evaluate(&formula, position)? == expected, "a formula differs from the labels")?;
             }
         }
@@ -135,7 +164,7 @@ impl Graph {
     }
 
     /// Starts from what endless play is worth, and applies the minimax rule until nothing changes.
-    fn outcomes(&self, instance: &Instance, budget: &Budget) -> Result<Vec<i64>, Limit> {
+    fn outcomes(&self, instance: &Instance, budget: &Budget) -> Result<Vec<Label>, Limit> {
         let endless = |mover| {
             instance
                 .rules()
@@ -154,10 +183,10 @@ impl Graph {
                 has_changed |= std::mem::replace(&mut values[number], value) != value;
             }
         }
-        Ok(values.into_iter().map(|outcome| outcome as i64).collect())
+        Ok(values.into_iter().map(Label::Outcome).collect())
     }
 
-    fn grundy_values(&self, budget: &Budget) -> Result<Vec<i64>, Rejection> {
+    fn grundy_values(&self, budget: &Budget) -> Result<Vec<Label>, Rejection> {
         let is_regular = |(_, ending, moves): &(_, Option<Outcome>, Vec<(usize, bool)>)| {
             ending.is_none_or(|ending| ending == Outcome::Lose) && moves.iter().all(|next| !next.1)
         };
@@ -172,12 +201,16 @@ impl Graph {
                         .2
                         .iter()
                         .map(|next| values[next.0])
-                        .collect::<Option<std::collections::BTreeSet<i64>>>()
+                        .collect::<Option<std::collections::BTreeSet<u64>>>()
                 {
                     (values[number], has_changed) = ((0..).find(|value| !options.contains(value)), true);
                 }
             }
         }
-        values.into_iter().collect::<Option<_>>().ok_or_else(|| Rejection::invalid("play need not end"))
+        values
+            .into_iter()
+            .map(|value| value.map(Label::Grundy))
+            .collect::<Option<_>>()
+            .ok_or_else(|| Rejection::invalid("play need not end"))
     }
 }

@@ -10,8 +10,8 @@ use winward_lang::{Formula, Instance, Interpreter, Position, Value};
 use winward_structure::impartial::{HeapReader, heap_at, heap_point};
 use winward_structure::symbolic::{FormulaAudit, Lowering, Place, Sym};
 
-use crate::statement::conditions_of_scope;
-use crate::{Argument, Game, Rejection, Statement, ensure, premise};
+use crate::claim::{Scope, Source};
+use crate::{Argument, Claim, Game, Rejection, Statement, ensure, premise};
 
 /// The checker proves that the rules have just these moves, and computes enough values for the periodicity theorem.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,16 +34,14 @@ impl Argument for Periodic {
     const KIND: &'static str = "period";
     const IS_A_THEOREM: bool = true;
 
-    fn statement(&self, game: Option<&Game>) -> String {
-        let Self { period, preperiod, .. } = self;
-        let conditions = game.and_then(|game| conditions_of_scope(game, None));
-        let opening = conditions.map_or("The".to_owned(), |conditions| format!("Where {conditions}, the"));
-        let skipped = if self.skips_sizes { " Here g(n) is 0 if n is no valid heap." } else { "" };
-        let besides =
-            self.states.as_ref().map_or(String::new(), |states| format!(" {}", states.in_words("those values", game)));
-        format!(
-            "{opening} Grundy values satisfy g(n + {period}) = g(n) for all n >= {preperiod}, and no smaller period or earlier start will do.{skipped}{besides}"
-        )
+    fn claim(&self, game: &Game) -> Claim {
+        Claim::Period {
+            scope: Scope::new(game, None),
+            period: self.period,
+            preperiod: self.preperiod,
+            skips_sizes: self.skips_sizes,
+            besides: self.states.as_ref().map(|states| states.claim(Source::Period, game)),
+        }
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {

@@ -2,7 +2,7 @@
 
 use winward_automata::logic::Precision;
 use winward_automata::{Numeration, Stop};
-use winward_core::Budget;
+use winward_core::{Budget, Measure};
 use winward_lang::Instance;
 use winward_structure::symbolic::Family;
 use winward_testing::{any_rules_on_numbers, bundled, instance, seeds};
@@ -12,7 +12,7 @@ use winward_verify::theorem::Checker;
 fn audited(read: &Instance, played: &Instance) -> Result<usize, Stop> {
     let budget = Budget::unlimited().with_work(2000);
     let mut checker = Checker::new(read, Numeration::Base(2), Precision::default(), 1 << 20, &budget)?;
-    if checker.faulty(false)?.is_some() {
+    if checker.faulty(Measure::Outcome)?.is_some() {
         return Ok(0);
     }
     checker.instance = played;

@@ -3,24 +3,28 @@
 use winward_core::Budget;
 use winward_verify::{Certificate, Rejection};
 
+/// The claim as JSON, if the certificate is valid both as it is and once written back.
 fn checked(path: &str) -> Result<String, Rejection> {
+    let budget = Budget::unlimited();
     let text = std::fs::read_to_string(format!("{}/tests/{path}.json", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let certificate = Certificate::from_json(&text, &Budget::unlimited())?;
-    certificate.check(&Budget::unlimited()).map(|()| certificate.statement().to_owned())
+    let certificate = Certificate::from_json(&text, &budget)?;
+    certificate.check(&budget)?;
+    Certificate::from_json(&certificate.to_json(), &budget).unwrap().check(&budget).unwrap();
+    Ok(serde_json::to_string(certificate.claim().unwrap()).unwrap())
 }
 
 #[test]
-fn a_true_one_is_valid_and_is_stated_with_its_whole_scope() {
-    for (name, words) in [
-        ("true/kayles", "g(n + 12) = g(n) for all n >= 71"),
-        ("true/wythoff", "In every valid position, the player to move loses exactly when `min(a, b) =="),
-        ("true/misere-nim", "In every valid position where `piles` has 3 entries and play is misère, "),
-        ("true/comment", "exactly when `n % 8 == 0`, and there is no draw."),
-        ("true/lopsided", "she plays across(0, 1), and then answers each move with its image"),
-        ("true/numbered-move", "The player to move loses"),
+fn a_true_one_is_valid_and_its_claim_has_the_whole_scope() {
+    for (name, part) in [
+        ("true/kayles", r#""period":12,"preperiod":71"#),
+        ("true/wythoff", r#""lose":"min(a, b) == floor_phi(abs(a - b))""#),
+        ("true/misere-nim", r#"{"name":"piles","shape":{"entries":3}}}],"mover":null,"misere":true"#),
+        ("true/comment", r#""lose":"n % 8 == 0","draw":"false""#),
+        ("true/lopsided", r#""opening":"across(0, 1)","symmetry":{"turn":"left_right"}"#),
+        ("true/numbered-move", r#""opening":null"#),
     ] {
-        let statement = checked(name).unwrap();
-        assert!(statement.contains(words), "{statement}");
+        let claim = checked(name).unwrap();
+        assert!(claim.contains(part), "{claim}");
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Diagnostic, Error, Options, Position, text};
 
 /// A statement about a game, with the rules and the argument for it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Certificate(winward_verify::Certificate);
+pub struct Certificate(winward_verify::Certificate, String);
 
 impl From<Rejection> for Error {
     fn from(rejection: Rejection) -> Self {
@@ -37,13 +37,21 @@ impl Position {
 }
 
 impl Certificate {
+    fn stated(certificate: winward_verify::Certificate) -> Self {
+        let statement = match certificate.claim() {
+            Some(claim) => winward_render::claim::statement(claim),
+            None => certificate.written_statement().unwrap_or_default().to_owned(),
+        };
+        Self(certificate, statement)
+    }
+
     pub(crate) fn new(subject: Subject, argument: &Checked<impl Argument>) -> Self {
-        Self(winward_verify::Certificate::new(subject, argument))
+        Self::stated(winward_verify::Certificate::new(subject, argument))
     }
 
     /// Reads a certificate from its JSON, without checking it.
     pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
-        Ok(Self(winward_verify::Certificate::from_json(text, &options.budget)?))
+        Ok(Self::stated(winward_verify::Certificate::from_json(text, &options.budget)?))
     }
 
     /// The same from a file.
@@ -62,7 +70,7 @@ impl Certificate {
 
     /// What it claims, with the whole scope of that.
     pub fn statement(&self) -> &str {
-        self.0.statement()
+        &self.1
     }
 
     /// The text of the rules that it is about.

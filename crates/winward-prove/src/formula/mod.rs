@@ -4,6 +4,7 @@ mod features;
 pub(crate) mod periodic;
 mod search;
 
+use winward_core::{Label, Outcome};
 use winward_structure::symbolic::Family;
 
 use self::features::Features;
@@ -13,17 +14,20 @@ use crate::samples::{Oracle, Sample};
 /// The samples that the search looks at.
 pub(crate) const MOST_SAMPLES: usize = 6000;
 
-/// A condition that holds at just the samples with `label`.
-pub(crate) fn condition(oracle: &Oracle<'_>, family: &Family, samples: &[Sample], label: i64) -> Option<String> {
-    let target: Vec<bool> = samples.iter().map(|sample| sample.label == label).collect();
+/// A condition that holds at just the samples with `outcome`.
+pub(crate) fn condition(oracle: &Oracle<'_>, family: &Family, samples: &[Sample], outcome: Outcome) -> Option<String> {
+    let target: Vec<bool> = samples.iter().map(|sample| sample.label.outcome() == outcome).collect();
     if target.iter().all(|&holds| holds == target[0]) {
         return target.first().map(bool::to_string);
     }
     let shown = samples.len().min(MOST_SAMPLES);
     let by_search =
         search::condition(&Features::new(oracle, family, &samples[..shown])?, &target[..shown], oracle.budget);
-    let marked: Vec<Sample> =
-        samples.iter().zip(&target).map(|(sample, &holds)| Sample { label: holds.into(), ..sample.clone() }).collect();
+    let marked: Vec<Sample> = samples
+        .iter()
+        .zip(&target)
+        .map(|(sample, &holds)| Sample { label: Label::Grundy(holds.into()), ..sample.clone() })
+        .collect();
     let by_period = on_a_line(oracle, family, &marked).and_then(|(name, first, labels, period)| {
         periodic::periodic_set(&name, first, &labels.iter().map(|&label| label == 1).collect::<Vec<_>>(), period)
     });
@@ -33,7 +37,7 @@ pub(crate) fn condition(oracle: &Oracle<'_>, family: &Family, samples: &[Sample]
 /// An expression that equals the label at each sample.
 pub(crate) fn value(oracle: &Oracle<'_>, family: &Family, samples: &[Sample]) -> Option<String> {
     let shown = &samples[..samples.len().min(MOST_SAMPLES)];
-    let fits = |values: &[i64]| values.iter().zip(shown).all(|(&value, sample)| value == sample.label);
+    let fits = |values: &[i64]| values.iter().zip(shown).all(|(&value, sample)| value == sample.label.output());
     let features = Features::new(oracle, family, shown)?;
     let by_search = features
         .plain
@@ -60,7 +64,7 @@ fn on_a_line(
     let mut labels = vec![0; period.preperiod + period.period];
     for sample in samples {
         if let Some(label) = labels.get_mut(sample.numbers[at] as usize) {
-            *label = sample.label;
+            *label = sample.label.output();
         }
     }
     (declared.ty == winward_lang::tree::Type::NUMBER).then_some((

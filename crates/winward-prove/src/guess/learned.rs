@@ -56,7 +56,7 @@ impl Learned {
         }
         for (word, label) in places.into_iter().zip(oracle.labels(&positions, moves)?) {
             let Some(label) = label else { return Ok(None) };
-            table[word] = label;
+            table[word] = label.output();
         }
         let states = (0..length).find_map(|depth| states(&table, letters, depth));
         Ok(states.map(|states| Self { numeration, tracks: free.iter().map(|&at| at as Track).collect(), states }))

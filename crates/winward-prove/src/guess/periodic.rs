@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use winward_automata::{Automaton, Space, Stop, Track};
 use winward_core::heap::Period;
-use winward_core::{Budget, Halt, Limit};
+use winward_core::{Budget, Halt, Label, Limit};
 use winward_structure::symbolic::Family;
 
 use crate::samples::{Oracle, Sample};
@@ -14,8 +14,8 @@ const LARGEST_TABLE: usize = 1 << 15;
 pub(crate) struct Periodic {
     /// The free coordinates, and the period of each.
     pub(crate) periods: Vec<(usize, Period)>,
-    /// The labels of the positions within each preperiod and period, in dictionary order.
-    pub(crate) labels: Vec<i64>,
+    /// The outputs for the positions within each preperiod and period, in dictionary order.
+    pub(crate) outputs: Vec<i64>,
 }
 
 fn class(Period { period, preperiod }: Period, value: u64) -> usize {
@@ -32,8 +32,8 @@ pub(crate) fn period_along(
 ) -> Result<Option<Period>, Limit> {
     let Some(place) = free.iter().position(|&own| own == at) else { return Ok(None) };
     let key = |sample: &Sample| free.iter().map(|&at| sample.numbers[at]).collect::<Vec<_>>();
-    let mut falling: Vec<(Vec<u64>, i64)> = samples.iter().map(|sample| (key(sample), sample.label)).collect();
-    let labels: FxHashMap<Vec<u64>, i64> = falling.iter().cloned().collect();
+    let mut falling: Vec<(Vec<u64>, Label)> = samples.iter().map(|sample| (key(sample), sample.label)).collect();
+    let labels: FxHashMap<Vec<u64>, Label> = falling.iter().cloned().collect();
     falling.sort_by_key(|(numbers, _)| std::cmp::Reverse(numbers[place]));
     // On a line there are no neighbours to bear a period out, so it must show twice over.
     let reach = falling.first().map_or(0, |(numbers, _)| numbers[place] as usize);
@@ -108,7 +108,7 @@ impl Periodic {
             let Some(label) = label else { return Ok(None) };
             table[index] = Some(label);
         }
-        Ok(Some(Self { periods, labels: table.into_iter().map(|label| label.unwrap_or(0)).collect() }))
+        Ok(Some(Self { periods, outputs: table.into_iter().map(|label| label.map_or(0, Label::output)).collect() }))
     }
 
     pub(crate) fn automaton(&self, space: &Space) -> Result<Automaton, Stop> {
@@ -128,7 +128,7 @@ impl Periodic {
             }
             index = space.combine(&index, &class, |index, class| index * (preperiod + period) + class)?;
         }
-        space.map(&index, |index| self.labels[index as usize])
+        space.map(&index, |index| self.outputs[index as usize])
     }
 }
 
@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn the_search_for_a_period_reports_its_limit() {
-        let sample = |n: u64| Sample { position: heap_at(n), numbers: vec![n], label: (n % 7).min(1) as i64 };
+        let sample = |n: u64| Sample { position: heap_at(n), numbers: vec![n], label: Label::Grundy((n % 7).min(1)) };
         let samples: Vec<Sample> = (0..100).map(sample).collect();
         let search = |budget: Budget| period_along(&samples, &[0], 0, &budget);
         assert_eq!(search(Budget::unlimited()), Ok(Some(Period { period: 7, preperiod: 0 })));

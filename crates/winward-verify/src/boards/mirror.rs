@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use winward_core::Budget;
 use winward_structure::boards::{Board, Involution, Mirroring, Turn};
 
-use super::{answerer_wins, opened};
-use crate::{Argument, Game, Rejection, ensure, premise};
+use super::opened;
+use crate::claim::{Cell, Symmetry};
+use crate::{Argument, Claim, Game, Rejection, ensure, premise};
 
-/// The pairs of cells that a statement names.
+/// The pairs of cells that a claim names: enough to show the pattern. This number is a part of the format.
 const MOST_NAMED: usize = 12;
 
 /// Being stuck is the only ending, all play ends, and the winner answers each move with one that makes the position
@@ -40,29 +41,28 @@ impl Mirror {
         }
     }
 
-    fn pairs_in_words(&self, game: Option<&Game>) -> String {
-        let states = game.iter().flat_map(|game| game.instance.rules().states.iter().zip(&game.instance.start().state));
+    fn symmetry(&self, game: &Game) -> Symmetry {
+        if let Some(turn) = self.image {
+            return Symmetry::Turn(turn);
+        }
+        let states = game.instance.rules().states.iter().zip(&game.instance.start().state);
         let names: Vec<String> = states.flat_map(|(state, value)| value.leaf_names(&state.name)).collect();
-        let name = |cell: usize| names.get(cell).map_or(format!("cell {cell}"), |name| format!("`{name}`"));
-        let named: Vec<String> =
-            self.pairs.iter().take(MOST_NAMED).map(|&[a, b]| format!("{} with {}", name(a), name(b))).collect();
-        let more = self.pairs.len() - named.len();
-        let rest = if more > 0 { format!(", and {more} more pairs") } else { String::new() };
-        format!("the exchange of {}{rest}", named.join(", "))
+        let cell = |number: usize| Cell { number, name: names.get(number).cloned() };
+        let pairs: Vec<_> = self.pairs.iter().take(MOST_NAMED).map(|pair| pair.map(cell)).collect();
+        Symmetry::Exchange { more: self.pairs.len() - pairs.len(), pairs }
     }
 }
 
 impl Argument for Mirror {
     const KIND: &'static str = "mirror";
 
-    fn statement(&self, game: Option<&Game>) -> String {
-        let symmetry = self.image.map_or_else(|| self.pairs_in_words(game), |turn| turn.words().to_owned());
-        let rows = self.width.map_or(String::new(), |width| format!(", read in rows of {width}"));
-        let swaps = self.swaps.map_or(String::new(), |[a, b]| format!(", with {a} and {b} swapped"));
-        format!(
-            "{} answers each move with its image under {symmetry}{rows}{swaps}.",
-            answerer_wins(self.opening.as_ref())
-        )
+    fn claim(&self, game: &Game) -> Claim {
+        Claim::Mirror {
+            opening: self.opening.clone(),
+            symmetry: self.symmetry(game),
+            width: self.width,
+            swaps: self.swaps,
+        }
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {

@@ -13,7 +13,7 @@ use winward_structure::boards::Claims;
 pub use self::mirror::Mirror;
 pub use self::pairing::{Pairing, Pairs};
 pub use self::stealing::{SpareMove, Stealing};
-pub use self::table::{Table, written};
+pub use self::table::{StrategyTable, written};
 pub use self::trees::Trees;
 use crate::{Game, Rejection, ensure, premise, subject};
 
@@ -24,13 +24,6 @@ fn opened(game: &Game, opening: Option<&String>, budget: &Budget) -> Result<Inst
     let next = subject::play(&Interpreter::new(instance, budget), instance.start(), opening, budget)?;
     ensure(next.mover != instance.start().mover, "the opening move does not pass the turn")?;
     Ok(instance.with_start(next))
-}
-
-/// Who wins by answering: the player to move after an opening, and otherwise the opponent.
-fn answerer_wins(opening: Option<&String>) -> String {
-    opening.map_or("The player to move loses: the opponent".to_owned(), |opening| {
-        format!("The player to move wins: she plays {opening}, and then")
-    })
 }
 
 fn claims(instance: &Instance, budget: &Budget) -> Result<Claims, Rejection> {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Player};
 
 use super::claims;
-use crate::{Argument, Game, Rejection, ensure};
+use crate::claim::Guarantee;
+use crate::{Argument, Claim, Game, Rejection, ensure};
 
 /// One player's pairs of cells, which are numbered through the state, grids row by row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,15 +33,8 @@ pub struct Pairing {
 impl Argument for Pairing {
     const KIND: &'static str = "pairing";
 
-    fn statement(&self, _: Option<&Game>) -> String {
-        let one = |own: &Pairs| {
-            format!(
-                "Player {} {} by answering each cell with its partner.",
-                own.player,
-                if own.wins { "wins" } else { "does not lose" }
-            )
-        };
-        self.players.iter().map(one).collect::<Vec<_>>().join(" ")
+    fn claim(&self, _: &Game) -> Claim {
+        Claim::Pairing(self.players.iter().map(|own| Guarantee { player: own.player, wins: own.wins }).collect())
     }
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {

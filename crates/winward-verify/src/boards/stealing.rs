@@ -5,7 +5,8 @@ use winward_core::Budget;
 use winward_structure::boards::{Crossing, Theorem, Turn, is_spare_in_a_decisive_game};
 
 use super::claims;
-use crate::{Argument, Game, Rejection, ensure, premise};
+use crate::claim::NoDraw;
+use crate::{Argument, Claim, Game, Rejection, ensure, premise};
 
 /// In a claim game a further cell never harms its owner. So if a symmetry swaps the players, a winning strategy for the
 /// second could be followed by the first, after any move.
@@ -21,14 +22,9 @@ pub struct Stealing {
 impl Argument for Stealing {
     const KIND: &'static str = "stealing";
 
-    fn statement(&self, _: Option<&Game>) -> String {
-        let theorem =
-            if self.by_hex_theorem { "the Hex theorem" } else { "the duality of paths and cuts in a planar graph" };
-        format!(
-            "The player to move wins, though no move is named. By {theorem} there is no draw, so by Zermelo's theorem one player can \
-             force a win. Since {} swaps the players, the opponent's strategy could be stolen.",
-            self.swap.words()
-        )
+    fn claim(&self, _: &Game) -> Claim {
+        let no_draw = if self.by_hex_theorem { NoDraw::HexTheorem } else { NoDraw::PlanarDuality };
+        Claim::Stealing { swap: self.swap, no_draw }
     }
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
@@ -54,12 +50,8 @@ pub struct SpareMove {
 impl Argument for SpareMove {
     const KIND: &'static str = "spare move";
 
-    fn statement(&self, _: Option<&Game>) -> String {
-        format!(
-            "The player to move wins, though no move is named. By Zermelo's theorem {} either wins or has a winning reply, and \
-             what any reply leaves can be reached in one move now.",
-            self.spare
-        )
+    fn claim(&self, _: &Game) -> Claim {
+        Claim::SpareMove { spare: self.spare.clone() }
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Outcome, Player};
 use winward_lang::{Expansion, Interpreter, Position, Rules};
 
-use crate::{Argument, Game, Rejection, ensure, subject};
+use crate::claim::Guarantee;
+use crate::{Argument, Claim, Game, Rejection, ensure, subject};
 
 /// A move for each position that the strategy can reach with its player to move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub struct StrategyTable {
     /// 1 or 2.
     pub player: u8,
     /// Whether it wins, and does not merely avoid losing.
@@ -31,15 +32,11 @@ pub fn written(rules: &Rules, position: &Position) -> String {
     values.collect::<Vec<_>>().join(" ")
 }
 
-impl Argument for Table {
+impl Argument for StrategyTable {
     const KIND: &'static str = "table";
 
-    fn statement(&self, _: Option<&Game>) -> String {
-        format!(
-            "Player {} {} by following the certificate's table.",
-            self.player,
-            if self.wins { "wins" } else { "does not lose" }
-        )
+    fn claim(&self, _: &Game) -> Claim {
+        Claim::StrategyTable(Guarantee { player: self.player, wins: self.wins })
     }
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {

@@ -6,8 +6,9 @@ use winward_core::{Budget, Outcome};
 use winward_lang::Interpreter;
 use winward_structure::boards::{Network, Switching};
 
-use super::{answerer_wins, claims, opened};
-use crate::{Argument, Game, Rejection, ensure, premise};
+use super::{claims, opened};
+use crate::claim::Role;
+use crate::{Argument, Claim, Game, Rejection, ensure, premise};
 
 /// Two disjoint sets of open cells, by which the player who answers wins.
 ///
@@ -33,14 +34,9 @@ const NO_SWITCHING_GAME: &str = "this is no switching game, in which open cells 
 impl Argument for Trees {
     const KIND: &'static str = "spanning trees";
 
-    fn statement(&self, _: Option<&Game>) -> String {
-        let how = match self.cuts {
-            false => "each cut of one of two spanning trees with the link of the other that mends it",
-            true => {
-                "each link taken from one of two forests by cutting the cycle or the path that it completes in the other"
-            }
-        };
-        format!("{} answers {how}.", answerer_wins(self.opening.as_ref()))
+    fn claim(&self, _: &Game) -> Claim {
+        let winner = if self.cuts { Role::Cutter } else { Role::Joiner };
+        Claim::Trees { opening: self.opening.clone(), winner }
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use winward_automata::logic::{Compiler, Formula, Logic, Precision, Relation, Term, Var};
 use winward_automata::{Automaton, Numeration, Space, Stop};
-use winward_core::{Budget, Outcome, Player};
+use winward_core::{Budget, Measure, Outcome, Player};
 use winward_lang::{Instance, Interpreter, Position, Value};
 use winward_structure::symbolic::{
     Branch, Coordinates, Expansion, Family, FormulaAudit, Lowering, Place, Sym, Unfollowed,
@@ -183,16 +183,19 @@ impl<'a> Checker<'a> {
         Ok(None)
     }
 
-    /// A position at which the rules are in error or, `for_grundy`, leave the bounds of Sprague–Grundy theory.
-    pub fn faulty(&mut self, for_grundy: bool) -> Result<Option<Example>, Stop> {
+    /// A position at which the rules are in error or, for Grundy values, leave the bounds of Sprague–Grundy theory.
+    pub fn faulty(&mut self, measure: Measure) -> Result<Option<Example>, Stop> {
         let rules = self.instance.rules();
-        if for_grundy && (!rules.is_impartial() || rules.has_again() || self.instance.is_misere()) {
+        if measure == Measure::Grundy && (!rules.is_impartial() || rules.has_again() || self.instance.is_misere()) {
             return Err(Stop::Inexpressible(
                 "Grundy values need an impartial game in normal play, without `again`".into(),
             ));
         }
         self.search(|_, side| {
-            let unlost = side.expansion.ended[1..].iter().filter(|_| for_grundy).map(|&ended| vec![side.valid, ended]);
+            let unlost = side.expansion.ended[1..]
+                .iter()
+                .filter(|_| measure == Measure::Grundy)
+                .map(|&ended| vec![side.valid, ended]);
             Ok(unlost.chain([vec![side.fault]]).collect())
         })
     }
@@ -231,10 +234,10 @@ impl<'a> Checker<'a> {
     }
 
     /// A position whose label does not follow from its ending or its successors.
-    pub fn mislabelled(&mut self, labels: Labels, is_grundy: bool) -> Result<Option<Example>, Stop> {
+    pub fn mislabelled(&mut self, labels: Labels, measure: Measure) -> Result<Option<Example>, Stop> {
         let values: Vec<Term> = match labels {
             Labels::Outputs(relation) => {
-                let most = if is_grundy { 1 << 10 } else { Outcome::Win as i64 };
+                let most = if measure == Measure::Grundy { 1 << 10 } else { Outcome::Win as i64 };
                 let outputs = self.compiler.logic.automaton(relation).outputs();
                 let largest =
                     outputs.iter().all(|output| (0..=most).contains(output)).then(|| outputs.iter().max()).flatten();
@@ -243,11 +246,11 @@ impl<'a> Checker<'a> {
                     .map(Term::from)
                     .collect()
             }
-            Labels::Accepted(_) if is_grundy => vec![self.compiler.logic.fresh().into()],
+            Labels::Accepted(_) if measure == Measure::Grundy => vec![self.compiler.logic.fresh().into()],
             Labels::Accepted(_) => return Err(Stop::Inexpressible("outcomes need an automaton".into())),
         };
         self.search(|this, side| {
-            if !is_grundy {
+            if measure == Measure::Outcome {
                 let [loses, draws, wins] = [0, 1, 2].map(|label| this.is(labels, &side.place, &label.into()));
                 let [can_draw, can_win] =
                     [Outcome::Draw, Outcome::Win].map(|outcome| this.can_get(labels, side, outcome));

@@ -11,7 +11,8 @@ use winward_automata::{Automaton, Numeration, Stored};
 use winward_core::Budget;
 
 pub use self::checker::{Checker, Example, Labels, Side};
-use crate::{Argument, Game, Rejection, Statement, ensure};
+use crate::claim::Source;
+use crate::{Argument, Claim, Game, Rejection, Statement, ensure};
 
 /// The most steps of one operation on automata.
 pub const STEPS: usize = 1 << 24;
@@ -37,8 +38,8 @@ impl Argument for Theorem {
     const KIND: &'static str = "theorem";
     const IS_A_THEOREM: bool = true;
 
-    fn statement(&self, game: Option<&Game>) -> String {
-        self.states.in_words("the certificate's automaton", game)
+    fn claim(&self, game: &Game) -> Claim {
+        Claim::Values(self.states.claim(Source::Automaton, game))
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {
@@ -48,7 +49,7 @@ impl Argument for Theorem {
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
         let instance = &game.instance;
         let family = self.states.family(game)?;
-        let is_grundy = self.states.is_grundy;
+        let measure = self.states.measure;
         ensure(
             !matches!(self.numeration, Numeration::Base(base) if Numeration::base(base.into()).is_none()),
             "the base is not supported",
@@ -68,12 +69,12 @@ impl Argument for Theorem {
             _ => return Err(Rejection::invalid("the positions have no labels")),
         };
         ensure(
-            checker.faulty(is_grundy)?.is_none(),
+            checker.faulty(measure)?.is_none(),
             "the rules may have an error, or no Grundy values, at some position",
         )?;
         ensure(checker.unranked(&self.ranking)?.is_none(), "some move may not lower the ranking")?;
         ensure(
-            checker.mislabelled(labels, is_grundy)?.is_none(),
+            checker.mislabelled(labels, measure)?.is_none(),
             "some label does not follow from those of the successors",
         )?;
         for (outcome, formula) in &formulas {

@@ -42,8 +42,10 @@ pub(super) fn explain(position: &Position, options: &Options) -> Result<Option<V
         },
     ];
     conditions.extend((draw != "false").then(|| "From a drawn position, no move leads into the set, and some move keeps the draw; or the game is over, and drawn.".to_owned()));
-    let theorem =
-        format!("{} That follows from these conditions, each of which was proved for all sizes.", theorem.statement());
+    let theorem = format!(
+        "{} That follows from these conditions, each of which was proved for all sizes.",
+        winward_render::claim::statement(theorem.claim())
+    );
     let mut blocks = vec![Block::Paragraph(theorem), Block::List(conditions)];
     blocks.extend(by_remainder(instance, lose, options)?.map_or_else(|| examples(position, options), Ok)?);
     Ok(Some(blocks))

@@ -30,7 +30,7 @@ pub(crate) struct Heap {
 pub(crate) fn size_is_the_value(instance: &Instance) -> Theorem {
     Theorem {
         states: Statement {
-            is_grundy: true,
+            measure: winward_core::Measure::Grundy,
             grundy: Some(instance.rules().states[0].name.clone()),
             ..Statement::default()
         },

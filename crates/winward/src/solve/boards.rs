@@ -39,7 +39,7 @@ impl Verdict {
             basis: Some(self.basis),
             engine: Some(self.basis.word()),
             certificate: position.certificate(&argument).filter(|_| ask.certificate),
-            argument: Some(argument.statement().to_owned()),
+            argument: Some(winward_render::claim::statement(argument.claim())),
             ..Answer::blank(*ask)
         })
     }

@@ -9,7 +9,7 @@ use winward_core::{Budget, Game, Halt, Limit, Moves};
 use winward_lang::tree::{self, Trigger};
 use winward_lang::{Advice, Instance, Interpreter, Move, Successor};
 use winward_pack::{Packed, Packing};
-use winward_verify::boards::Table;
+use winward_verify::boards::StrategyTable;
 
 use super::{Kind, Strategy, verb};
 use crate::certificate::checked;
@@ -91,7 +91,7 @@ fn as_table(
     last: Option<Move>,
     guarantee: Outcome,
     budget: &Budget,
-) -> Result<Table, Error> {
+) -> Result<StrategyTable, Error> {
     let interpreter = Interpreter::new(instance, budget);
     super::table::follow(instance, strategy.player, guarantee, budget, |position, reached_by, moves, _| {
         let advised =

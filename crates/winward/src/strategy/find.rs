@@ -98,7 +98,7 @@ fn by_mirror(position: &Position, instance: &Instance, budget: &Budget) -> Resul
         answerer(position, &mirror.opening),
         Outcome::Win,
         Kind::Mirror,
-        mirror.statement().to_owned(),
+        winward_render::claim::statement(mirror.claim()),
     );
     Ok(Some(Strategy { certificate: position.certificate(&mirror), ..strategy }))
 }
@@ -130,7 +130,8 @@ fn by_trees(
     for (tree, number) in trees.trees.iter().zip(1..) {
         steps.extend(spell(tree).chunks(LINKS_IN_A_STEP).map(|links| format!("{noun} {number}: {}", links.join(" "))));
     }
-    let strategy = Strategy::proved(player, Outcome::Win, Kind::Pairing, trees.statement().to_owned());
+    let strategy =
+        Strategy::proved(player, Outcome::Win, Kind::Pairing, winward_render::claim::statement(trees.claim()));
     Ok(Some(Strategy { steps, certificate: position.certificate(&trees), ..strategy }))
 }
 

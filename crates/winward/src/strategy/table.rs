@@ -7,7 +7,7 @@ use winward_core::{Budget, Game, Halt, Moves};
 use winward_lang::{Expansion, Instance, Interpreter, Move, Position, Successor};
 use winward_pack::Packed;
 use winward_solve::general::solve_all;
-use winward_verify::boards::{Table, written};
+use winward_verify::boards::{StrategyTable, written};
 
 use crate::solve::search;
 use crate::{Ask, Error, Limit, Options, Outcome, Player};
@@ -20,11 +20,12 @@ pub(super) fn follow(
     guarantee: Outcome,
     budget: &Budget,
     mut choose: impl FnMut(&Position, Option<&Move>, &[Successor], &FxHashSet<Position>) -> Result<usize, Halt>,
-) -> Result<Table, Error> {
+) -> Result<StrategyTable, Error> {
     let rules = instance.rules();
     let interpreter = Interpreter::new(instance, budget);
     let mut lease = budget.lease(0)?;
-    let mut table = Table { player: player.number() as u8, wins: guarantee == Outcome::Win, moves: Default::default() };
+    let mut table =
+        StrategyTable { player: player.number() as u8, wins: guarantee == Outcome::Win, moves: Default::default() };
     let mut seen = FxHashSet::from_iter([instance.start().clone()]);
     let mut queue = VecDeque::from([(instance.start().clone(), None)]);
     while let Some((position, reached_by)) = queue.pop_front() {
@@ -72,7 +73,7 @@ pub(super) fn solved(
     player: Player,
     guarantee: Outcome,
     options: &Options,
-) -> Result<Table, Error> {
+) -> Result<StrategyTable, Error> {
     let budget = &options.budget;
     // Where play may repeat, only remoteness tells a win from going round in circles; and a search does not hold draws.
     let ask =

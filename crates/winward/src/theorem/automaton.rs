@@ -48,7 +48,7 @@ impl Listed {
             )
         };
         let state = |(state, &label): (usize, &i64)| {
-            let is_grundy = theorem.states.is_grundy;
+            let is_grundy = theorem.states.measure == winward_core::Measure::Grundy;
             let outcome =
                 [Outcome::Lose, Outcome::Draw, Outcome::Win][if is_grundy { 2 * label.min(1) } else { label } as usize];
             let output = if is_grundy { label.to_string() } else { outcome.to_string() };

@@ -31,7 +31,7 @@ pub(crate) fn find(
     let question = Question {
         instance,
         family: Family::whole(instance),
-        is_grundy,
+        measure: super::measure(is_grundy),
         claim: None,
         wants_formulas,
         packing: options.packing,

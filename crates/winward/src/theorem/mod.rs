@@ -10,7 +10,7 @@ mod proof;
 use std::sync::Arc;
 use std::time::Duration;
 
-use winward_core::Budget;
+use winward_core::{Budget, Label, Measure};
 use winward_lang::tree::{Global, Type};
 use winward_lang::{Formula, Instance, Interpreter, Setting};
 use winward_prove::{Finding, Question, Refutation};
@@ -20,7 +20,7 @@ use winward_verify::Subject;
 pub(crate) use self::proof::coordinate_names;
 pub use self::proof::{Conjecture, Counterexample, Proof, Proofs, Status};
 use crate::table::starts::Starts;
-use crate::{Ask, Certificate, Error, Limit, Options, Outcome, Position, Setup};
+use crate::{Ask, Certificate, Error, Limit, Options, Position, Setup};
 
 /// How long one theorem is looked for when no time limit is set.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -163,7 +163,7 @@ impl Setup {
         let question = Question {
             instance: &instance,
             family,
-            is_grundy: goal.grundy,
+            measure: measure(goal.grundy),
             claim: claim.as_ref(),
             wants_formulas: true,
             packing: options.packing,
@@ -192,6 +192,10 @@ impl Setup {
     }
 }
 
+fn measure(is_grundy: bool) -> Measure {
+    if is_grundy { Measure::Grundy } else { Measure::Outcome }
+}
+
 fn refuted(
     question: &Question<'_>,
     Refutation { position, label }: Refutation,
@@ -202,11 +206,8 @@ fn refuted(
     let named = rules.states.iter().zip(&position.state).zip(&question.family.free).filter(|(_, free)| **free);
     let mut values: Vec<_> = named.map(|((state, value), _)| (state.name.clone(), value.clone())).collect();
     values.extend((question.family.movers.len() > 1).then(|| ("mover".to_owned(), position.mover.number().into())));
-    let outcome = if question.is_grundy {
-        [Outcome::Lose, Outcome::Win][usize::from(label > 0)]
-    } else {
-        [Outcome::Lose, Outcome::Draw, Outcome::Win][label as usize]
-    };
+    let outcome = label.outcome();
+    let grundy = if let Label::Grundy(value) = label { Some(value) } else { None };
     let claimed = question
         .claim
         .map(|claim: &Formula| Interpreter::new(instance, &options.budget).evaluate(claim, &position))
@@ -215,12 +216,11 @@ fn refuted(
     let chosen = Position::new(vec![instance.with_start(position.clone())], position.mover, instance.is_misere())
         .solve(&Ask::new(), &brief)?
         .chosen;
-    let counterexample =
-        Counterexample { values, outcome, grundy: question.is_grundy.then_some(label as u64), claimed, chosen };
+    let counterexample = Counterexample { values, outcome, grundy, claimed, chosen };
     Ok(Proof {
         status: Status::Refuted,
         counterexample: Some(counterexample),
         reason: None,
-        ..Proof::unknown(question.is_grundy, String::new())
+        ..Proof::unknown(grundy.is_some(), String::new())
     })
 }

@@ -1,7 +1,7 @@
 //! Theorems about one heap, by the periodicity theorem.
 
-use winward_core::Budget;
 use winward_core::heap::Period;
+use winward_core::{Budget, Label, Measure};
 use winward_lang::{Formula, Instance, Interpreter};
 use winward_prove::{Question, Refutation, periodic_set, periodic_values};
 use winward_structure::impartial::{Entries, heap_at};
@@ -48,14 +48,17 @@ pub(super) fn prove(
         let question = Question {
             instance,
             family: Family::whole(instance),
-            is_grundy,
+            measure: super::measure(is_grundy),
             claim,
             wants_formulas: false,
             packing: options.packing,
         };
         super::refuted(
             &question,
-            Refutation { position: heap_at(n), label: if is_grundy { value } else { 2 * value.min(1) } as i64 },
+            Refutation {
+                position: heap_at(n),
+                label: if is_grundy { Label::Grundy(value) } else { Label::Outcome(Label::Grundy(value).outcome()) },
+            },
             options,
         )
         .map(Some)
@@ -109,7 +112,7 @@ pub(super) fn prove(
     let claim = claim.map(|claim| claim.source.text().to_owned());
     let states = if is_grundy {
         let grundy = claim.or_else(|| values_as_a_formula(name, &values, period));
-        Statement { is_grundy, grundy, ..Statement::default() }
+        Statement { measure: Measure::Grundy, grundy, ..Statement::default() }
     } else {
         let lose = claim
             .or_else(|| periodic_set(name, 0, &values.iter().map(|&value| value == 0).collect::<Vec<_>>(), period));
@@ -137,7 +140,7 @@ pub(super) fn for_any_length(instance: &Instance, budget: &Budget) -> Result<Opt
             let (period, values) = values_of(&heap, &argument);
             let grundy = values_as_a_formula(&entries.game.rules().states[0].name, &values, period);
             EntryValues::Period(Periodic {
-                states: Some(Statement { is_grundy: true, grundy, ..Statement::default() }),
+                states: Some(Statement { measure: Measure::Grundy, grundy, ..Statement::default() }),
                 ..argument
             })
         }

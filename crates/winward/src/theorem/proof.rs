@@ -145,7 +145,7 @@ impl Proof {
     }
 
     pub(super) fn proved(states: &Statement, certificate: Certificate) -> Self {
-        let Statement { is_grundy, lose, draw, grundy, .. } = states.clone();
+        let Statement { measure, lose, draw, grundy, .. } = states.clone();
         Self {
             status: Status::Proved,
             lose,
@@ -153,7 +153,7 @@ impl Proof {
             grundy,
             reason: None,
             certificate: Some(certificate),
-            ..Self::unknown(is_grundy, String::new())
+            ..Self::unknown(measure == winward_core::Measure::Grundy, String::new())
         }
     }
 

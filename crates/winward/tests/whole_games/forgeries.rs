@@ -41,11 +41,13 @@ fn damaged(value: &Value) -> Vec<Value> {
     }
 }
 
-/// A certificate of each kind, as version 1 of the format wrote it.
+/// A certificate of each kind in each version of the format. The variants are for the tests of the format itself.
 fn samples() -> Vec<Value> {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/certificates")).unwrap();
+    let folder = |version| format!("{}/tests/certificates/{version}", env!("CARGO_MANIFEST_DIR"));
+    let files = ["v1", "v2"].into_iter().flat_map(|version| std::fs::read_dir(folder(version)).unwrap());
+    let is_variant = |file: &std::fs::DirEntry| file.file_name().to_string_lossy().starts_with("variant-");
     let read = |path| serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
-    files.map(|entry| read(entry.unwrap().path())).collect()
+    files.map(Result::unwrap).filter(|file| !is_variant(file)).map(|file| read(file.path())).collect()
 }
 
 fn check(json: &Value) -> Result<(), winward::Error> {
@@ -53,12 +55,18 @@ fn check(json: &Value) -> Result<(), winward::Error> {
     Certificate::parse(&json.to_string(), &options)?.verify(&options)
 }
 
-/// Rewrites the statement to what the argument would show, as a forger would.
+/// Rewrites the statement or the claim to what the argument would show, as a forger would.
 fn is_accepted_once_repaired(json: &mut Value) -> bool {
-    let refusal = check(json).err().and_then(|error| {
-        Some(error.report()?.diagnostics()[0].message().split_once("another statement: ")?.1.to_owned())
-    });
-    refusal.into_iter().for_each(|statement| json["statement"] = json!(statement));
+    let Err(error) = check(json) else { return true };
+    let Some(report) = error.report() else { return false };
+    let message = report.diagnostics()[0].message();
+    if let Some((_, statement)) = message.split_once("another statement: ") {
+        json["statement"] = json!(statement);
+    } else if let Some((_, claim)) = message.split_once("another claim: ") {
+        json["claim"] = serde_json::from_str(claim).unwrap();
+    } else {
+        return false;
+    }
     check(json).is_ok()
 }
 
@@ -101,7 +109,8 @@ fn assert_is_true(json: &Value) {
         ("Player 1 does not lose", for_first != Outcome::Lose),
         ("Player 2 does not lose", for_first != Outcome::Win),
     ];
-    let statement = json["statement"].as_str().unwrap();
+    let certificate = Certificate::parse(&json.to_string(), &Options::new()).unwrap();
+    let statement = certificate.statement();
     let made: Vec<_> = claims.into_iter().filter(|(words, _)| statement.contains(words)).collect();
     let is_about_all = json["argument"]["states"].is_object();
     assert!((is_about_all || !made.is_empty()) && made.iter().all(|(_, holds)| *holds), "{json}");
@@ -152,7 +161,8 @@ fn stored_certificates_verify_and_damaged_ones_do_only_if_still_true() {
 fn each_kind_of_argument_is_offered_for_each_bundled_game_and_its_own_near_misses() {
     let mut fates = Fates::default();
     let rng = &mut Rng::with_seed(0);
-    each_passes(samples(), |sample| {
+    // The version makes no difference to which games an argument fits.
+    each_passes(samples().into_iter().filter(|sample| sample["version"] == 2).collect::<Vec<_>>(), |sample| {
         bundled().iter().for_each(|(_, rules)| fates.offer_for(&sample, rules, &json!([])));
         for miss in near_misses(game_of(&sample).rules().text(), rng) {
             fates.offer_for(&sample, &miss, &sample["game"]["settings"]);
