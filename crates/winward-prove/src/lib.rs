@@ -15,6 +15,6 @@ mod prover;
 mod ranking;
 mod samples;
 
-pub use apply::{Applied, Judged};
+pub use apply::{Aim, Applied};
 pub use formula::periodic::{periodic_set, periodic_values};
 pub use prover::{Conjecture, Finding, Question, Refutation, prove};

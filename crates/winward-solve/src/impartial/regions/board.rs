@@ -5,7 +5,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingAdd};
 use super::Piece;
 
 /// A bitboard.
-pub(super) trait Bits: PrimInt + WrappingAdd + AsPrimitive<u64> + std::hash::Hash {
+pub(super) trait Bits: Send + PrimInt + WrappingAdd + AsPrimitive<u64> + std::hash::Hash {
     const BITS: usize = size_of::<Self>() * 8;
 
     /// The number of each cell.
