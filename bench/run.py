@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [grundy] [prove] [boards] [respelt] [share] [growth] [saved]
+Usage: bench/run.py [solve] [grundy] [prove] [boards] [respelt] [planner] [share] [growth] [saved]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
 `cargo build --release`. The baselines are built, and the peers installed, under target/bench.
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -77,6 +78,9 @@ RESPELT = [
     ("chomp", "chomp", "rows=12 cols=12 --grundy"),
     ("bench/squares.game", "squares", "n=1000000 --grundy"),
 ]
+METHODS = "switching mirror pairing stealing heap entries regions hex counters theorem search".split()
+# The planner's target: so many times what the best method takes alone, and so many seconds more.
+PLANNER_FACTOR, PLANNER_ALLOWANCE = 3, 0.02
 THEOREMS = [
     "bachet",
     "subtraction",
@@ -161,6 +165,62 @@ def run_respelt() -> None:
         print(f"| `{game} {question}` | {plain.seconds:.3g} | `{file}.game` | {figures} |", flush=True)
 
 
+def without_flag(words: list[str], flag: str) -> list[str]:
+    return words[: words.index(flag)] + words[words.index(flag) + 2 :] if flag in words else words
+
+
+def planner_questions(folder: Path) -> Iterator[list[str]]:
+    """Each bundled game at its default, and each known answer of `solve` and `table`. Their rules go into `folder`."""
+    for game in sorted((ROOT / "crates/winward/games").glob("*.game")):
+        yield ["solve", game.stem]
+        yield ["solve", game.stem, "--moves"]
+    for file in sorted((ROOT / "crates/winward-cli/tests/cases").glob("*.jsonl")):
+        for number, line in enumerate(file.read_text().splitlines(), 1):
+            case = json.loads(line)
+            words = case["args"]
+            is_answered = case.get("exit", 0) == 0 and not case.get("or_unknown")
+            # Only a search counts positions, so `--all` leaves nothing to choose.
+            if words[0] in ("solve", "table") and is_answered and not {"--all", "--method"} & set(words):
+                rules = folder / f"{file.stem}-{number}.game"
+                rules.write_text(case.get("rules", ""))
+                words = without_flag(without_flag(words, "--threads"), "--time")
+                yield [word.replace("{rules}", str(rules)) for word in words]
+
+
+def seconds_to_answer(words: list[str], runs: int) -> float:
+    """The best of so many runs, or infinity if the question is not answered."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        if subprocess.run([WINWARD, *words, "--json"], cwd=ROOT, capture_output=True, check=False).returncode:
+            return float("inf")
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def run_planner() -> None:
+    print("| threads | questions | within the target | greatest share of the target | on |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for threads in ("1", "2"):
+            shares = []
+            for question in planner_questions(Path(folder)):
+                words = [*question, "--threads", threads]
+                planned = seconds_to_answer(words, 3)
+                if planned == float("inf"):
+                    sys.exit(f"no answer: {' '.join(words)}")
+                # A method that takes longer than the planner cannot make it miss its target.
+                limited = [*words, "--time", f"{planned:.3f}"]
+                alone = {method: seconds_to_answer([*limited, "--method", method], 2) for method in METHODS}
+                best = min(alone, key=alone.__getitem__)
+                share = planned / (PLANNER_FACTOR * min(alone[best], planned) + PLANNER_ALLOWANCE)
+                name = " ".join(question).replace(f"{folder}/", "")[:80]
+                shares.append((share, name))
+                if share > 1:
+                    print(f"missed: {name}: {planned:.3f} s, and {alone[best]:.3f} s by {best}", file=sys.stderr)
+            within = sum(share <= 1 for share, _ in shares)
+            print(f"| {threads} | {len(shares)} | {within} | {max(shares)[0]:.2f} | `{max(shares)[1]}` |", flush=True)
+
+
 def run_theorems() -> None:
     print("| `winward prove …` | seconds | seconds to verify |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -199,7 +259,7 @@ def run_share() -> None:
 
 
 if __name__ == "__main__":
-    others = {"respelt": run_respelt, "prove": run_theorems, "share": run_share, "growth": run_growth}
+    others = {"respelt": run_respelt, "planner": run_planner, "prove": run_theorems, "share": run_share, "growth": run_growth}
     for group in sys.argv[1:] or [*RACES, *others]:
         if group in RACES:
             run_races(RACES[group])

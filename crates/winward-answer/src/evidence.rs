@@ -63,6 +63,11 @@ impl Ground {
         }
     }
 
+    /// Whether it shows a win and names no move.
+    pub fn is_stolen(&self) -> bool {
+        matches!(self, Self::Stealing(_) | Self::SpareMove(_))
+    }
+
     /// The ground of a sum, one part of which has this ground.
     #[must_use]
     pub fn of_a_sum(&self) -> Self {

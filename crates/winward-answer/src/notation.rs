@@ -77,7 +77,8 @@ impl Position {
         let typed = typed.trim();
         let (number, rest) = part_number(typed);
         let rules = self.parts()[number.unwrap_or(1).clamp(1, self.parts().len()) - 1].rules();
-        let mut words: Vec<String> = rest.split([' ', ',']).filter(|word| !word.is_empty()).map(str::to_owned).collect();
+        let mut words: Vec<String> =
+            rest.split([' ', ',']).filter(|word| !word.is_empty()).map(str::to_owned).collect();
         if rest.contains(['(', '[']) || words.is_empty() {
             return typed.to_owned();
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use winward_core::{Budget, Limit, Outcome, Player};
-use winward_lang::{Error, Instance, Interpreter, Rules, Setting, Successor, Written};
+use winward_lang::{Error, Instance, Interpreter, Rules, Successor};
 use winward_structure::symbolic::{LargeStart, Wide, WideMove, WidePlay, WidePosition, WideSuccessor};
 
 /// The moves that are listed from a position beyond 64 bits, where most rules have too many ever to finish.
@@ -65,17 +65,6 @@ impl From<LargeStart> for Part {
 }
 
 impl Part {
-    /// The start that `settings` give, which must be valid.
-    pub fn new(rules: &Arc<Rules>, settings: &[(&str, Written)], budget: &Budget) -> Result<Self, Error> {
-        let evaluate = |(name, written): &(&str, Written)| {
-            Ok(Setting { name: (*name).to_owned(), value: written.value(budget)? })
-        };
-        match settings.iter().map(evaluate).collect::<Result<Vec<_>, Error>>() {
-            Ok(settings) => Ok(Instance::new(Arc::clone(rules), &settings, false, budget)?.into()),
-            Err(overflow) => Ok(LargeStart::new(rules, settings, false, budget)?.ok_or(overflow)?.into()),
-        }
-    }
-
     /// The rules with their params. Its start is this position only if [`Part::plain`] says so.
     pub fn game(&self) -> &Instance {
         &self.game

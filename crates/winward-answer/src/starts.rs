@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigInt;
 use winward_core::Budget;
 use winward_lang::tree::Global;
 use winward_lang::{Error, Instance, Rules, Setting, Template, Value, Written};
@@ -95,7 +96,9 @@ impl Starts {
 
     /// How many there are, valid or not, if 64 bits can hold that.
     pub fn count(&self) -> Option<u64> {
-        self.ranges.iter().try_fold(1u64, |count, (first, last)| count.checked_mul(last.abs_diff(*first).checked_add(1)?))
+        self.ranges
+            .iter()
+            .try_fold(1u64, |count, (first, last)| count.checked_mul(last.abs_diff(*first).checked_add(1)?))
     }
 
     /// The number in each range at the start with this place in the order.
@@ -114,7 +117,10 @@ impl Starts {
     /// The settings of one start, without their origins.
     pub fn settings(&self, ordinal: u64) -> Vec<Setting> {
         let mut numbers = self.numbers(ordinal).into_iter();
-        let fill = |Varying { name, template, .. }: &Varying| Setting { name: name.clone(), value: template.filled(&mut numbers) };
+        let fill = |Varying { name, template, .. }: &Varying| Setting {
+            name: name.clone(),
+            value: template.filled(&mut numbers),
+        };
         self.settings.iter().map(fill).collect()
     }
 
@@ -148,25 +154,32 @@ impl Starts {
         self.varied(ordinal).map(|(varying, setting)| self.exact(varying, setting)).collect()
     }
 
-    /// The same, without their origins.
-    pub fn offsets_at(&self, ordinal: u64) -> Vec<Value> {
-        self.varied(ordinal).map(|(_, setting)| self.with_brackets(setting)).collect()
-    }
-
-    /// What the number in each range is, in the rules language: `n`, `piles[1]`, or with an origin `n - 1000`.
-    pub fn range_names(&self) -> Vec<String> {
-        fn names(name: String, template: &Template, origin: Option<&Wide>) -> Vec<String> {
+    /// What each range is called, such as `n` or `piles[1]`, and its origin.
+    fn axes(&self) -> Vec<(String, BigInt)> {
+        fn axes(name: String, template: &Template, origin: Option<&Wide>) -> Vec<(String, BigInt)> {
             match (template, origin) {
                 (Template::Fixed(_), _) => Vec::new(),
-                (Template::Range(..), Some(origin)) if *origin != Wide::Int(0.into()) => vec![format!("{name} - {origin}")],
-                (Template::Range(..), _) => vec![name],
+                (Template::Range(..), Some(Wide::Int(origin))) => vec![(name, origin.clone())],
+                (Template::Range(..), _) => vec![(name, BigInt::ZERO)],
                 (Template::List(entries), _) => {
-                    let of_entry = |(at, entry)| names(format!("{name}[{at}]"), entry, origin.and_then(|list| list.get(at)));
+                    let of_entry =
+                        |(at, entry)| axes(format!("{name}[{at}]"), entry, origin.and_then(|list| list.get(at)));
                     entries.iter().enumerate().flat_map(of_entry).collect()
                 }
             }
         }
-        let of_setting = |setting: &Varying| names(setting.name.clone(), &setting.template, setting.origin.as_ref());
+        let of_setting = |setting: &Varying| axes(setting.name.clone(), &setting.template, setting.origin.as_ref());
         self.settings.iter().flat_map(of_setting).collect()
+    }
+
+    /// What each of [`Starts::numbers`] is, in the rules language: `n`, `piles[1]`, or with an origin `n - 1000`.
+    pub fn range_names(&self) -> Vec<String> {
+        let named = |(name, origin)| if origin == BigInt::ZERO { name } else { format!("{name} - {origin}") };
+        self.axes().into_iter().map(named).collect()
+    }
+
+    /// [`Starts::numbers`] with their origins.
+    pub fn exact_numbers(&self, ordinal: u64) -> Vec<BigInt> {
+        self.axes().into_iter().zip(self.numbers(ordinal)).map(|((_, origin), offset)| origin + offset).collect()
     }
 }

@@ -46,7 +46,12 @@ pub struct Tally {
 
 impl From<Counts> for Tally {
     fn from(counts: Counts) -> Self {
-        Self { win: counts.win.into(), lose: counts.lose.into(), draw: counts.draw.into(), unknown: counts.unknown.into() }
+        Self {
+            win: counts.win.into(),
+            lose: counts.lose.into(),
+            draw: counts.draw.into(),
+            unknown: counts.unknown.into(),
+        }
     }
 }
 
@@ -97,7 +102,9 @@ impl Table {
             (Some(_), _) => answer.best_moves().map(|best| best.into_iter().cloned().collect()),
             (None, _) if answer.limit.is_some() => None,
             (None, Some(only)) => Some([only.clone()].into()),
-            (None, None) => (answer.outcome() == Some(Outcome::Lose)).then(Box::default),
+            (None, None) => {
+                answer.evidence.as_ref().filter(|evidence| !evidence.ground.is_stolen()).map(|_| Box::default())
+            }
         };
         self.limit = self.limit.or(answer.limit);
         if let Some(Evidence { engine, assumes, .. }) = answer.evidence {

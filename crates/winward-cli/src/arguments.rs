@@ -42,6 +42,9 @@ pub(crate) struct Common {
     /// Solve by this method alone, such as search, mirror or theorem
     #[arg(long, global = true, value_name = "NAME", value_parser = method)]
     method: Option<Method>,
+    /// Show each method that was considered, and why it was used or passed over
+    #[arg(long, global = true)]
+    pub(crate) plan: bool,
     /// Use no native code
     #[arg(long, global = true)]
     interpret: bool,

@@ -9,7 +9,7 @@ mod progress;
 use std::ffi::OsString;
 
 use clap::Parser;
-use winward::Cancel;
+use winward::{Cancel, Plan};
 
 use self::arguments::Common;
 use self::commands::Command;
@@ -74,7 +74,8 @@ fn execute(Cli { command, common }: &Cli) -> Exit {
         }
         switch.cancel();
     });
-    let reply = command.run(common, &meter.attach(common.options().cancel(cancel)));
+    let plan = Plan::new();
+    let reply = command.run(common, &meter.attach(common.options().cancel(cancel).plan(&plan)));
     meter.finish();
-    output::deliver(reply, common.json, command.unknown())
+    output::deliver(reply, common, &plan, command.unknown())
 }

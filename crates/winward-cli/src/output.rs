@@ -3,7 +3,9 @@
 use std::io::{ErrorKind, Write};
 
 use anstyle::Style;
-use winward::{Error, Limit};
+use winward::{Error, Limit, Plan};
+
+use crate::arguments::Common;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -77,9 +79,11 @@ pub(crate) fn bold(text: &str) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Prints the reply. `unknown` is the JSON for a command that a limit stopped before it knew anything.
-pub(crate) fn deliver(reply: Result<Reply, Error>, is_json: bool, unknown: serde_json::Value) -> Exit {
-    let reply = reply.unwrap_or_else(|error| {
+/// Prints the reply, and from `plan` why it is incomplete. `unknown` is the JSON for a command that a limit stopped before
+/// it knew anything.
+pub(crate) fn deliver(reply: Result<Reply, Error>, common: &Common, plan: &Plan, unknown: serde_json::Value) -> Exit {
+    let is_json = common.json;
+    let mut reply = reply.unwrap_or_else(|error| {
         let exit = if matches!(error, Error::False(_)) { Exit::False } else { Exit::BadInput };
         if let Error::Limit(limit) = error {
             return Reply::either(is_json, || unknown, String::new).cut_short(Some(limit));
@@ -87,11 +91,19 @@ pub(crate) fn deliver(reply: Result<Reply, Error>, is_json: bool, unknown: serde
         complain(&error.report().map_or(error.to_string(), |report| report.render(true)));
         Reply { exit, ..Reply::either(is_json, || error.to_json(), String::new) }
     });
+    // A table's JSON is never held as a tree, so the field is added to the text.
+    if common.plan && is_json && reply.text.pop().is_some() {
+        reply.text += &format!(r#","plan":{}}}"#, plan.to_json());
+    }
     let text = reply.text.strip_suffix('\n').unwrap_or(&reply.text);
     let mut out = anstream::stdout().lock();
     let printed = if text.is_empty() { Ok(()) } else { writeln!(out, "{text}").and_then(|()| out.flush()) };
+    // Standard output may hold a file's contents, which the plan must not spoil.
+    if common.plan && !is_json {
+        complain(&plan.to_string());
+    }
     if let Some(limit) = reply.limit {
-        complain(&format!("The answer is incomplete: {limit}.{}", advice(limit)));
+        complain(&plan.why_unknown(limit));
     }
     match printed {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -99,18 +111,6 @@ pub(crate) fn deliver(reply: Result<Reply, Error>, is_json: bool, unknown: serde
             Exit::BadInput
         }
         _ => reply.exit,
-    }
-}
-
-fn advice(limit: Limit) -> &'static str {
-    match limit {
-        Limit::Time => "\nAllow more with --time, or try a smaller start.",
-        Limit::Memory => {
-            "\nAllow more with --memory, or try a smaller start. If the game's numbers grow without end, set --horizon."
-        }
-        Limit::Method => "\nWithout --method, the cheapest one that applies is used.",
-        Limit::Horizon => "\nA larger --horizon may settle it.",
-        _ => "",
     }
 }
 

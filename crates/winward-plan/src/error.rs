@@ -49,9 +49,9 @@ impl From<Halt> for Error {
     fn from(halt: Halt) -> Self {
         match halt {
             Halt::Limit(limit) => Self::Limit(limit),
-            Halt::Fault(fault) if let Some(report) = fault.downcast_ref::<Report>() => Self::Input(report.clone()),
-            Halt::Fault(fault) if let Some(FalseHint(report)) = fault.downcast_ref() => Self::False(report.clone()),
-            Halt::Fault(fault) if let Some(own) = fault.downcast_ref::<Self>() => own.clone(),
+            Halt::Fault(ref fault) if let Some(report) = fault.downcast_ref::<Report>() => Self::Input(report.clone()),
+            Halt::Fault(ref fault) if let Some(FalseHint(report)) = fault.downcast_ref() => Self::False(report.clone()),
+            Halt::Fault(ref fault) if let Some(own) = fault.downcast_ref::<Self>() => own.clone(),
             other => Self::input(other.to_string()),
         }
     }

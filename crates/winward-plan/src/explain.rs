@@ -33,7 +33,8 @@ pub enum Approach {
 
 /// Who wins `position`, and why. A limit is no error: it leaves the answer unknown, or cuts the steps short.
 pub fn explain(position: &Position, approach: Approach, options: &Options) -> Result<Reasoning, Error> {
-    let mut answer = solve::answer(position, Wanted { argument: true, ..Wanted::moves(MovesWanted::OneIfNamed) }, options)?;
+    let mut answer =
+        solve::answer(position, Wanted { argument: true, ..Wanted::moves(MovesWanted::OneIfNamed) }, options)?;
     let depth = solve::depth_for_progress(position, options);
     let is_searched = answer.evidence.as_ref().is_some_and(|evidence| matches!(evidence.ground, Ground::Search));
     if depth > Depth::Outcome && is_searched {
@@ -152,8 +153,7 @@ impl Explainer<'_> {
         let ground = self.answer.evidence.as_ref().map(|evidence| &evidence.ground);
         let Some(ground) = ground.filter(|ground| ground.claim().is_some()) else { return Ok(false) };
         self.steps.push(Reason::Argument(ground.clone()));
-        let names_no_move = matches!(ground, Ground::Stealing(_) | Ground::SpareMove(_));
-        if names_no_move || self.position.parts().iter().any(|part| part.size() > LARGEST_EXAMPLE) {
+        if ground.is_stolen() || self.position.parts().iter().any(|part| part.size() > LARGEST_EXAMPLE) {
             return Ok(true);
         }
         let opening = self.answer.best_move.clone();
@@ -179,7 +179,9 @@ impl Explainer<'_> {
 
     /// Needs a theorem with formulas, in a game whose turn always passes; or else one that the answer itself rests on.
     fn by_theorem(&mut self) -> Result<bool, Error> {
-        let Some(game) = self.position.single().map(Part::game).filter(|game| !game.rules().has_again()) else { return Ok(false) };
+        let Some(game) = self.position.single().map(Part::game).filter(|game| !game.rules().has_again()) else {
+            return Ok(false);
+        };
         let Some(theorem) = theorem::with_formulas(game, Measure::Outcome, self.options)? else { return Ok(false) };
         let modulus = match (&theorem.states.lose, &theorem.states.draw) {
             (Some(lose), Some(_)) => modulus(game, lose),
@@ -250,7 +252,8 @@ impl Explainer<'_> {
 /// What `lose` divides by, if the game is one heap, and `lose` is about one small remainder of it.
 fn modulus(game: &Instance, lose: &str) -> Option<i64> {
     let rules = game.rules();
-    let is_one_heap = matches!(&rules.states[..], [only] if only.ty == Type::NUMBER) && Coordinates::new(game).bounds.len() == 1;
+    let is_one_heap =
+        matches!(&rules.states[..], [only] if only.ty == Type::NUMBER) && Coordinates::new(game).bounds.len() == 1;
     let mut moduli = Vec::new();
     let mut reads = 0;
     rules.formula("the formula", lose, Type::BOOLEAN).ok()?.expr.walk(&mut |inner| match &inner.kind {

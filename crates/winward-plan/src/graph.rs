@@ -25,7 +25,14 @@ pub struct Pruning {
 /// The graph from `start`, unless it has more than `most_nodes` positions or too many moves.
 pub fn graph(start: &Position, pruning: Pruning, most_nodes: usize, options: &Options) -> Result<Option<Graph>, Error> {
     let depth = solve::depth_for_progress(start, options);
-    let mut explorer = Explorer { hero: None, depth, nodes: Vec::new(), distances: Vec::new(), numbers: FxHashMap::default(), options };
+    let mut explorer = Explorer {
+        hero: None,
+        depth,
+        nodes: Vec::new(),
+        distances: Vec::new(),
+        numbers: FxHashMap::default(),
+        options,
+    };
     if pruning.strategy {
         let outcome = solve::answer(start, Wanted { depth, ..Wanted::default() }, options)?.outcome();
         explorer.hero = Some(outcome.map_or(start.mover(), |outcome| start.favourite(outcome).0));
@@ -93,7 +100,9 @@ impl Explorer<'_> {
         if self.hero != Some(position.mover()) {
             return Ok(position.first_moves(most, budget)?);
         }
-        let Some(best) = solve::answer_with_a_move(position, self.depth, self.options)?.best_move else { return Ok(Vec::new()) };
+        let Some(best) = solve::answer_with_a_move(position, self.depth, self.options)?.best_move else {
+            return Ok(Vec::new());
+        };
         Ok(position.play(&best, budget)?.map(|next| (best, next)).into_iter().collect())
     }
 }
@@ -102,7 +111,8 @@ impl Explorer<'_> {
 fn judged(mut nodes: Vec<Node>, is_whole: bool, options: &Options) -> Result<Graph, Error> {
     let positions: Vec<&Position> = nodes.iter().map(|node| &node.position).collect();
     let are_plain = positions.iter().all(|position| position.parts().iter().all(|part| part.plain().is_some()));
-    let wanted = Wanted { depth: if is_whole && are_plain { Depth::Remoteness } else { Depth::Outcome }, ..Wanted::default() };
+    let wanted =
+        Wanted { depth: if is_whole && are_plain { Depth::Remoteness } else { Depth::Outcome }, ..Wanted::default() };
     let answers: Vec<Answer> = solve::answers(&Question { positions: &positions, wanted }, Access::LookUp, options)?;
     let limit: Option<Limit> = answers.iter().find_map(|answer| answer.limit);
 

@@ -45,7 +45,13 @@ pub struct Mistake {
 }
 
 /// The computer's move, unless the game is over. It thinks for at most about `time`; `seed` settles any chance.
-pub fn choose(position: &Position, level: Level, time: Duration, seed: u64, options: &Options) -> Result<Option<Choice>, Error> {
+pub fn choose(
+    position: &Position,
+    level: Level,
+    time: Duration,
+    seed: u64,
+    options: &Options,
+) -> Result<Option<Choice>, Error> {
     let mut rng = Rng::with_seed(seed);
     if position.ending(&options.budget)?.is_some() {
         return Ok(None);
@@ -139,7 +145,12 @@ pub fn review(positions: &[Position], time: Duration, options: &Options) -> Resu
         let after = answers[index + 1].outcome().map(|outcome| if moves_again { outcome } else { outcome.flipped() });
         match answers[index].outcome().zip(after) {
             Some((before, after)) if after < before => {
-                mistakes.push(Mistake { index, player, outcomes: [before, after], better: answers[index].best_move.clone() });
+                mistakes.push(Mistake {
+                    index,
+                    player,
+                    outcomes: [before, after],
+                    better: answers[index].best_move.clone(),
+                });
             }
             Some(_) => {}
             None => is_whole = false,

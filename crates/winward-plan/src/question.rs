@@ -56,9 +56,9 @@ impl<'a> Question<'a> {
         for part in self.positions.iter().flat_map(|position| position.parts()) {
             match games.iter_mut().find(|summands| summands.game.is_same_game(part.game())) {
                 Some(summands) => {
- summands.game = part.game();
- summands.parts.push(part);
-}
+                    summands.game = part.game();
+                    summands.parts.push(part);
+                }
                 None => games.push(Summands { game: part.game(), parts: vec![part], moves: self.wanted.moves }),
             }
         }

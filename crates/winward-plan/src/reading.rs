@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use winward_answer::{
-    Answer, Depth, Evidence, JudgedMove, MoveList, MovesWanted, Part, Position, Wanted, Worth,
-};
+use winward_answer::{Answer, Depth, Evidence, JudgedMove, MoveList, MovesWanted, Part, Position, Wanted, Worth};
 use winward_core::{Budget, Lease, Limit, Outcome};
 
 use crate::Error;
@@ -35,7 +33,10 @@ impl Reader<'_> {
 
         // A draw has no remoteness, and nor has a win by endless play. Only a limit can hide one.
         let lacks_remoteness = answer.worth.as_ref().is_some_and(|worth| {
-            wanted.depth > Depth::Outcome && limit.is_some() && worth.remoteness.is_none() && worth.outcome != Outcome::Draw
+            wanted.depth > Depth::Outcome
+                && limit.is_some()
+                && worth.remoteness.is_none()
+                && worth.outcome != Outcome::Draw
         });
         let lacks_moves = wanted.moves == MovesWanted::Each && answer.best_moves().is_none();
         if answer.worth.is_none() || lacks_moves || lacks_remoteness {

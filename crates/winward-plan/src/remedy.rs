@@ -31,7 +31,14 @@ pub(crate) fn remedies(question: &Question<'_>, answers: &[Answer], limit: Limit
         (Remedy::AnyMethod, options.method.is_some()),
         (Remedy::OutcomeAlone, wants_more && knows_outcome),
         (Remedy::SetHorizon, is_unbounded),
-        (Remedy::Save, limit == Limit::Memory && wanted.depth > Depth::Outcome && surely_ends && !is_vast && options.save.is_none()),
+        (
+            Remedy::Save,
+            limit == Limit::Memory
+                && wanted.depth > Depth::Outcome
+                && surely_ends
+                && !is_vast
+                && options.save.is_none(),
+        ),
         // The prover may need more time whatever the numbers, but never much memory.
         (Remedy::MoreTime, can_grow_budget && limit == Limit::Time),
         (Remedy::MoreMemory, can_grow_budget && limit == Limit::Memory && !is_vast),
@@ -49,7 +56,7 @@ fn grows(start: &Position, budget: &Budget) -> bool {
     let mut position = start.clone();
     for _ in 0..STEPS {
         match position.first_moves(MOVES_CONSIDERED, budget) {
-            Ok(moves) if let Some(next) = moves.iter().map(|(_, next)| next).max_by_key(|next| largest(next)) => {
+            Ok(ref moves) if let Some(next) = moves.iter().map(|(_, next)| next).max_by_key(|next| largest(next)) => {
                 position = next.clone();
             }
             Err(winward_lang::Error::Invalid(report)) => return report.is_overflow(),

@@ -15,7 +15,7 @@ use crate::{Access, Error, Options, patience, remedy, saved};
 pub fn solve(position: &Position, wanted: Wanted, access: Access, options: &Options) -> Result<Answer, Error> {
     let mut answer = answers(&Question { positions: &[position], wanted }, access, options)?.remove(0);
     // Stealing names no move. In a small game a short search does, and the argument still stands.
-    let is_stolen = answer.evidence.as_ref().is_some_and(|evidence| matches!(evidence.ground, Ground::Stealing(_) | Ground::SpareMove(_)));
+    let is_stolen = answer.evidence.as_ref().is_some_and(|evidence| evidence.ground.is_stolen());
     if is_stolen && wanted.argument && options.method.is_none() {
         answer.best_move = search::quick_move(position, options)?;
     }
@@ -145,7 +145,11 @@ fn take_a_last_look(question: &Question<'_>, answers: &mut [Answer], options: &O
 /// `answer` with an argument that a certificate can hold. A value that was added up from the entries of a list rests on
 /// a theorem about one entry, which is another game, so a theorem about the whole list is looked for.
 pub fn with_argument(position: &Position, mut answer: Answer, options: &Options) -> Result<Answer, Error> {
-    let measure = if answer.worth.as_ref().is_some_and(|worth| worth.grundy.is_some()) { Measure::Grundy } else { Measure::Outcome };
+    let measure = if answer.worth.as_ref().is_some_and(|worth| worth.grundy.is_some()) {
+        Measure::Grundy
+    } else {
+        Measure::Outcome
+    };
     if let (Some(part), Some(evidence)) = (position.single(), &mut answer.evidence)
         && matches!(evidence.ground, Ground::Theorem(None) | Ground::Period(None))
         && options.method.is_none_or(|method| method == Method::Entries)

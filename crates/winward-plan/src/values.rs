@@ -96,7 +96,11 @@ impl Sum<'_> {
     pub(crate) fn answers(&mut self, question: &Question<'_>, budget: &Budget) -> Result<Vec<Answer>, Error> {
         let mut answers = Vec::with_capacity(question.positions.len());
         for (position, step) in question.positions.iter().zip(0..) {
-            match budget.check_at(step).map_err(Error::from).and_then(|()| self.answer(position, question.wanted, budget)) {
+            match budget
+                .check_at(step)
+                .map_err(Error::from)
+                .and_then(|()| self.answer(position, question.wanted, budget))
+            {
                 Ok(answer) => answers.push(answer),
                 Err(Error::Limit(limit)) => {
                     answers.resize(question.positions.len(), Answer::unknown(limit));
@@ -130,12 +134,15 @@ impl Sum<'_> {
                 let Some(index) = values.iter().position(|value| value ^ &total < *value) else { return Ok(answer) };
                 let part = &position.parts()[index];
                 let moves = moves_to(self.values_of(part), part, &(&values[index] ^ &total), HowMany::One, budget);
-                let best_move = moves.map(|moves| moves.into_iter().next().map(|chosen| position.move_in(index, chosen)));
+                let best_move =
+                    moves.map(|moves| moves.into_iter().next().map(|chosen| position.move_in(index, chosen)));
                 best_move.map(|best_move| Answer { best_move, ..answer.clone() })
             }
         };
         match with_moves {
-            Err(Error::Limit(limit)) => Ok(Answer { limit: (wanted.moves >= MovesWanted::One).then_some(limit), ..answer }),
+            Err(Error::Limit(limit)) => {
+                Ok(Answer { limit: (wanted.moves >= MovesWanted::One).then_some(limit), ..answer })
+            }
             other => other,
         }
     }

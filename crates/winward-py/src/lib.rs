@@ -121,13 +121,7 @@ impl Setup {
     fn position(&self, py: Python<'_>, limits: Limits) -> PyResult<Reply> {
         run(py, &limits, |options| {
             let position = self.0.position(options)?;
-            let part = |values: Vec<(String, winward::Value)>| {
-                values
-                    .into_iter()
-                    .map(|(name, value)| (name, value.to_string().parse().unwrap_or_default()))
-                    .collect::<serde_json::Map<_, _>>()
-            };
-            let parts: Vec<_> = position.values().into_iter().map(part).collect();
+            let parts = position.values_json();
             Ok(reply(
                 json!({"parts": parts, "mover": position.mover().number(), "ending": position.ending(options)?.map(Outcome::word)}),
                 &position,

@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
-use winward_core::Budget;
-use winward_lang::{Instance, without_comments};
-use winward_verify::{Argument, Checked, Game, Rejection, Subject};
+use winward_lang::{Diagnostic, without_comments};
+use winward_verify::{Argument, Checked, Rejection, Subject};
 
-use crate::{Diagnostic, Error, Options, Position, text};
+use crate::error::Error;
+use crate::options::Options;
+use crate::text;
 
 /// A statement about a game, with the rules and the argument for it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Certificate(winward_verify::Certificate, String);
+pub struct Certificate {
+    file: winward_verify::Certificate,
+    statement: String,
+}
 
 impl From<Rejection> for Error {
     fn from(rejection: Rejection) -> Self {
@@ -24,25 +28,13 @@ impl From<Rejection> for Error {
     }
 }
 
-/// Has the checker accept an argument that was found for the start of `instance`.
-pub(crate) fn checked<A: Argument>(argument: A, instance: &Instance, budget: &Budget) -> Result<Checked<A>, Error> {
-    Ok(winward_verify::check(argument, &Game::new(instance.clone()), budget).map_err(Rejection::as_own_fault)?)
-}
-
-impl Position {
-    /// The certificate for an argument about this position, if a certificate can describe the position.
-    pub(crate) fn certificate(&self, argument: &Checked<impl Argument>) -> Option<Certificate> {
-        self.subject.as_ref().map(|subject| Certificate::new((**subject).clone(), argument))
-    }
-}
-
 impl Certificate {
     fn stated(certificate: winward_verify::Certificate) -> Self {
         let statement = match certificate.claim() {
             Some(claim) => winward_render::claim::statement(claim),
             None => certificate.written_statement().unwrap_or_default().to_owned(),
         };
-        Self(certificate, statement)
+        Self { file: certificate, statement }
     }
 
     pub(crate) fn new(subject: Subject, argument: &Checked<impl Argument>) -> Self {
@@ -51,7 +43,7 @@ impl Certificate {
 
     /// Reads a certificate from its JSON, without checking it.
     pub fn parse(text: &str, options: &Options) -> Result<Self, Error> {
-        Ok(Self::stated(winward_verify::Certificate::from_json(text, &options.budget)?))
+        Ok(Self::stated(winward_verify::Certificate::from_json(text, options.budget())?))
     }
 
     /// The same from a file.
@@ -65,22 +57,22 @@ impl Certificate {
 
     /// Succeeds only if the statement is true of the game. Otherwise the error is [`Error::False`], or a limit.
     pub fn verify(&self, options: &Options) -> Result<(), Error> {
-        Ok(self.0.check(&options.budget)?)
+        Ok(self.file.check(options.budget())?)
     }
 
     /// What it claims, with the whole scope of that.
     pub fn statement(&self) -> &str {
-        &self.1
+        &self.statement
     }
 
     /// The text of the rules that it is about.
     pub fn rules(&self) -> &str {
-        &self.0.subject().rules
+        &self.file.subject().rules
     }
 
     /// The settings and flags that it is about, as on the command line.
     pub fn settings(&self) -> Vec<String> {
-        let Subject { settings, misere, turn, after, .. } = self.0.subject();
+        let Subject { settings, misere, turn, after, .. } = self.file.subject();
         let flags = [
             misere.then(|| "--misere".to_owned()),
             (*turn != 1).then(|| format!("--turn {turn}")),
@@ -96,6 +88,6 @@ impl Certificate {
 
     /// The file's contents.
     pub fn to_json(&self) -> String {
-        self.0.to_json()
+        self.file.to_json()
     }
 }

@@ -3,7 +3,6 @@
 use serde_json::json;
 use winward_core::{Halt, Limit};
 use winward_lang::{Diagnostic, Report};
-use winward_pack::FalseHint;
 
 /// Why a question got no answer.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -57,19 +56,22 @@ impl From<winward_lang::Error> for Error {
     }
 }
 
+#[doc(hidden)]
+impl From<winward_plan::Error> for Error {
+    fn from(error: winward_plan::Error) -> Self {
+        match error {
+            winward_plan::Error::Input(report) => Self::Input(report),
+            winward_plan::Error::False(report) => Self::False(report),
+            winward_plan::Error::Limit(limit) => Self::Limit(limit),
+        }
+    }
+}
+
 impl From<Halt> for Error {
     fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Limit(limit) => Self::Limit(limit),
-            Halt::Fault(fault) => {
-                let invalid = fault.downcast_ref::<Report>().map(|report| Self::Input(report.clone()));
-                let refuted = fault.downcast_ref::<FalseHint>().map(|hint| Self::False(hint.0.clone()));
-                invalid
-                    .or(refuted)
-                    .or(fault.downcast_ref::<Self>().cloned())
-                    .unwrap_or_else(|| Self::input(fault.to_string()))
-            }
-            other => Self::input(other.to_string()),
+        match &halt {
+            Halt::Fault(fault) if let Some(own) = fault.downcast_ref::<Self>() => own.clone(),
+            _ => winward_plan::Error::from(halt).into(),
         }
     }
 }

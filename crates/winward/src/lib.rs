@@ -14,48 +14,52 @@
 //!
 //! A limit never changes an answer: it leaves a field empty. To solve a game that is written in Rust, see [`engines`].
 
-mod certificate;
-mod check;
-pub mod engines;
+// This crate holds no game logic. It hands questions to `winward-plan`, and shows the typed answers as views whose
+// words come from `winward-render`. A module imports only from those in its own group or an earlier one, never in a circle.
+
 mod error;
-mod explain;
-mod impartial;
 mod list_file;
 mod machine;
-mod method;
 mod octal;
-mod options;
 mod picture;
-mod play;
+mod plan;
+mod text;
+
+mod certificate;
+pub mod engines;
+mod options;
 mod position;
 mod rules;
-mod saved;
 mod setup;
-mod solve;
-mod spelling;
+
+mod answer;
+mod ask;
+mod check;
+mod explain;
+mod play;
+mod proof;
 mod strategy;
 mod table;
-mod text;
-mod theorem;
 mod tree;
 
+pub use answer::{Answer, Basis, JudgedMove};
+pub use ask::Ask;
 pub use certificate::Certificate;
 pub use check::{Check, Cycle};
 pub use error::Error;
 pub use explain::{Approach, Block, Explanation};
 pub use list_file::read_list;
-pub use method::Method;
 pub use options::Options;
 pub use picture::Picture;
+pub use plan::Plan;
 pub use play::{Choice, Level, Mistake};
 pub use position::Position;
+pub use proof::{Conjecture, Counterexample, Goal, Proof, Proofs, Status};
 pub use rules::{Rules, Settable};
 pub use setup::Setup;
-pub use solve::{Answer, Ask, Basis, JudgedMove};
 pub use strategy::{Kind, Strategy};
 pub use table::{Row, Selection, Table};
-pub use theorem::{Conjecture, Counterexample, Goal, Proof, Proofs, Status};
 pub use tree::{Edge, Node, Pruning, Tree};
-pub use winward_core::{Cancel, Limit, Outcome, Player, Progress};
+pub use winward_answer::plan::Method;
+pub use winward_core::{Cancel, Counts, Limit, Outcome, Player, Progress};
 pub use winward_lang::{Diagnostic, List, Report, Value};
-pub use winward_solve::general::Counts;

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::{Error, Value, text};
+use winward_lang::Value;
+
+use crate::error::Error;
+use crate::text;
 
 const MOST_ENTRIES: usize = 2_000_000;
 

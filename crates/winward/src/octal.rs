@@ -1,6 +1,6 @@
 //! Octal codes as rules.
 
-use crate::Error;
+use crate::error::Error;
 
 /// The rules for `code`, if it looks like an octal code.
 pub(crate) fn rules(code: &str) -> Option<Result<String, Error>> {

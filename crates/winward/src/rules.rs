@@ -4,10 +4,11 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use winward_core::Player;
 use winward_lang::tree::Global;
 use winward_lang::{Diagnostic, nearest};
 
-use crate::{Error, Player};
+use crate::error::Error;
 
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
 
@@ -76,7 +77,7 @@ impl Rules {
 
     /// The title, or else the name under which the rules were loaded.
     pub fn title(&self) -> &str {
-        self.0.title.as_deref().unwrap_or(self.0.source.name())
+        winward_render::notation::title(&self.0)
     }
 
     /// The opening comment.

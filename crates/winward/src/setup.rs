@@ -2,24 +2,31 @@
 
 use std::sync::Arc;
 
-use winward_core::Budget;
-use winward_lang::{Instance, Setting, Written};
+use winward_answer::{Part, split_moves};
+use winward_core::{Budget, Player};
+use winward_lang::{Instance, Setting, Written, without_comments};
+use winward_structure::symbolic::LargeStart;
+use winward_verify::Subject;
 
-use crate::{Error, Options, Player, Position, Rules, spelling};
+use crate::error::Error;
+use crate::options::Options;
+use crate::position::{Origin, Position};
+use crate::rules::Rules;
 
 /// Rules with settings, who starts, and any moves already made. Nothing is evaluated until a question is asked.
 #[derive(Clone, Debug)]
 pub struct Setup {
     /// One game, or the games of a sum.
-    pub(crate) parts: Vec<Part>,
+    pub(crate) games: Vec<Game>,
     pub(crate) misere: bool,
     pub(crate) turn: Player,
     /// The spelling of each move.
     pub(crate) after: Vec<String>,
 }
 
+/// One game of a setup.
 #[derive(Clone, Debug)]
-pub(crate) struct Part {
+pub(crate) struct Game {
     pub(crate) rules: Rules,
     /// Each name, and its value as written.
     pub(crate) settings: Vec<(String, String)>,
@@ -29,7 +36,7 @@ impl Setup {
     /// The game as its rules start it.
     pub fn new(rules: Rules) -> Self {
         Self {
-            parts: vec![Part { rules, settings: Vec::new() }],
+            games: vec![Game { rules, settings: Vec::new() }],
             misere: false,
             turn: Player::First,
             after: Vec::new(),
@@ -40,7 +47,7 @@ impl Setup {
     /// In a sum, it applies to the last game. Setting a name again replaces its value.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl ToString) -> Self {
-        let settings = &mut self.parts.last_mut().expect("a setup has a game").settings;
+        let settings = &mut self.games.last_mut().expect("a setup has a game").settings;
         settings.retain(|(earlier, _)| earlier != name);
         settings.push((name.to_owned(), value.to_string()));
         self
@@ -49,7 +56,7 @@ impl Setup {
     /// Adds another game, to make a sum. A move in the sum is a move in one of its games.
     #[must_use]
     pub fn plus(mut self, rules: Rules) -> Self {
-        self.parts.push(Part { rules, settings: Vec::new() });
+        self.games.push(Game { rules, settings: Vec::new() });
         self
     }
 
@@ -68,51 +75,80 @@ impl Setup {
     /// Plays these moves first, such as `"take(3) take(1)"`, after any given before.
     #[must_use]
     pub fn after(mut self, moves: &str) -> Self {
-        self.after.extend(spelling::split(moves));
+        self.after.extend(split_moves(moves));
         self
     }
 
     /// The rules; in a sum, those of the first game.
     pub fn rules(&self) -> &Rules {
-        &self.parts[0].rules
+        &self.games[0].rules
     }
 
     /// The position that all this describes.
     pub fn position(&self, options: &Options) -> Result<Position, Error> {
-        let settings: Vec<_> = self.parts.iter().map(|part| part.values(&options.budget)).collect::<Result<_, _>>()?;
-        let instance = |(part, settings): (&Part, &Vec<_>)| {
-            Instance::new(Arc::clone(&part.rules.0), settings, false, &options.budget)
-        };
-        let start = Position::new(
-            self.parts.iter().zip(&settings).map(instance).collect::<Result<_, _>>()?,
-            self.turn,
-            self.misere,
-        );
-        let position = self.after.iter().try_fold(start, |position, spelt| position.play(spelt, options))?;
-        Ok(Position { subject: (settings.len() == 1).then(|| Arc::new(self.subject(&settings[0]))), ..position })
+        let starts = self.games.iter().map(|game| game.start(options.budget()));
+        let (parts, mut settings): (Vec<Part>, Vec<Vec<String>>) = starts.collect::<Result<_, _>>()?;
+        let is_wide = parts[0].plain().is_none();
+        let mut position = Position::new(winward_answer::Position::new(parts, self.turn, self.misere));
+        let mut last_move = None;
+        for spelt in &self.after {
+            let (made, next) = position.play_spelt(spelt, options)?;
+            last_move = Some(made);
+            position = next;
+        }
+        if let [only] = &mut settings[..] {
+            position.origin =
+                Some(Arc::new(Origin { subject: self.subject(std::mem::take(only)), is_wide, last_move }));
+        }
+        Ok(position)
+    }
+
+    /// The game as a certificate states it, with these settings as `name=value`.
+    pub(crate) fn subject(&self, settings: Vec<String>) -> Subject {
+        let turn = self.turn.number() as u8;
+        Subject { settings, misere: self.misere, turn, after: self.after.clone(), ..Subject::new(self.rules().text()) }
     }
 
     /// The one game, unless this is a sum, which `command` cannot take.
-    pub(crate) fn single(&self, command: &str) -> Result<&Part, Error> {
-        match &self.parts[..] {
+    pub(crate) fn single(&self, command: &str) -> Result<&Game, Error> {
+        match &self.games[..] {
             [only] => Ok(only),
             _ => Err(Error::input(format!("`{command}` takes one game, not a sum"))),
         }
     }
 }
 
-impl Part {
+/// Each setting as `name=value`.
+pub(crate) fn equations(settings: &[Setting]) -> Vec<String> {
+    settings.iter().map(|Setting { name, value }| format!("{name}={value}")).collect()
+}
+
+impl Game {
     /// Each setting's name and its parsed value.
-    pub(crate) fn written(&self) -> impl Iterator<Item = Result<(&str, Written), Error>> {
-        self.settings.iter().map(|(name, text)| {
+    pub(crate) fn written(&self) -> Result<Vec<(&str, Written)>, Error> {
+        let mut written = Vec::new();
+        for (name, text) in &self.settings {
             self.rules.0.settable(name)?;
-            Ok((&**name, Written::parse(&format!("the value of {name}"), text)?))
-        })
+            written.push((&**name, Written::parse(&format!("the value of {name}"), text)?));
+        }
+        Ok(written)
     }
 
-    fn values(&self, budget: &Budget) -> Result<Vec<Setting>, Error> {
-        let setting =
-            |(name, written): (&str, Written)| Ok(Setting { name: name.to_owned(), value: written.value(budget)? });
-        self.written().map(|written| written.and_then(setting)).collect()
+    /// The start, and each setting as `name=value`.
+    fn start(&self, budget: &Budget) -> Result<(Part, Vec<String>), Error> {
+        let rules = &self.rules.0;
+        let written = self.written()?;
+        let evaluate =
+            |(name, value): &(&str, Written)| Ok(Setting { name: (*name).to_owned(), value: value.value(budget)? });
+        match written.iter().map(evaluate).collect::<Result<Vec<_>, winward_lang::Error>>() {
+            Ok(settings) => {
+                Ok((Instance::new(Arc::clone(rules), &settings, false, budget)?.into(), equations(&settings)))
+            }
+            Err(overflow) => {
+                let start = LargeStart::new(rules, &written, false, budget)?.ok_or(overflow)?;
+                let as_typed = self.settings.iter().map(|(name, value)| format!("{name}={}", without_comments(value)));
+                Ok((start.into(), as_typed.collect()))
+            }
+        }
     }
 }

@@ -67,7 +67,7 @@ impl Table {
         let selection = only.into_iter().fold(selection, Selection::only);
         let is_strip =
             format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);
-        let ask = Ask::new().moves(self.moves || is_strip).grundy(self.grundy).remoteness(self.remoteness);
+        let ask = Ask::new().moves(self.moves).one_move(is_strip).grundy(self.grundy).remoteness(self.remoteness);
         let table = setup.table(&ask, &selection, &self.keeping.options(options))?;
         let text = match format {
             Format::Text => table.to_string(),

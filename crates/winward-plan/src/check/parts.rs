@@ -41,8 +41,11 @@ pub(super) fn check_parts(game: &Instance, options: &Options) -> Result<Option<(
         }
         let whole = search.value_at(&position)?;
         if whole != sum {
-            let note = format!("{} has the Grundy value {whole}, but its regions add up to {sum}", rules.describe(&position));
-            return Err(Error::False(rules.diagnostic(hint.span, "these parts are not independent games").with_note(note).into()));
+            let note =
+                format!("{} has the Grundy value {whole}, but its regions add up to {sum}", rules.describe(&position));
+            return Err(Error::False(
+                rules.diagnostic(hint.span, "these parts are not independent games").with_note(note).into(),
+            ));
         }
     }
     Ok(Some((Hint::at(rules, hint.span), Evidence::Sampled)))

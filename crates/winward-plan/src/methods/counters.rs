@@ -56,7 +56,11 @@ impl Technique for Counters {
             evidence: evidence(),
             budget: &run.budget().or_grace(),
         };
-        Ok(question.positions.iter().map(|position| reader.answer(position, question.wanted)).collect::<Result<_, _>>()?)
+        Ok(question
+            .positions
+            .iter()
+            .map(|position| reader.answer(position, question.wanted))
+            .collect::<Result<_, _>>()?)
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
@@ -96,9 +100,11 @@ impl<T> DenseTable<T> {
             game.endings.iter().find(|(within, _)| holds(within)).map(|(_, outcome)| *outcome)
         };
         let ending = (!game.endings.is_empty()).then_some(&ending as counters::Ending<'_>);
-        let counters = counters::Counters::new(&lattice, &game.moves, ending, game.stuck_wins).ok_or(Obstacle::TooLarge)?;
+        let counters =
+            counters::Counters::new(&lattice, &game.moves, ending, game.stuck_wins).ok_or(Obstacle::TooLarge)?;
 
-        let nanoseconds = lattice.positions() as f64 * (cost.for_a_position + cost.for_a_move * game.moves.len() as f64);
+        let nanoseconds =
+            lattice.positions() as f64 * (cost.for_a_position + cost.for_a_move * game.moves.len() as f64);
         run.turn.commit()?;
         run.turn.expect(Duration::from_nanos(nanoseconds as u64))?;
         let table = fill(&counters, budget)?.ok_or(Obstacle::NoGrundyValues)?;

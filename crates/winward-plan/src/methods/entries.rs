@@ -31,7 +31,8 @@ impl Technique for Entries {
         run.turn.supersede(Lane::Search)?;
         run.turn.supersede(Lane::Theorem)?;
 
-        let numbers: std::collections::BTreeSet<Wide> = summands.parts.iter().flat_map(|part| numbers_of(part)).collect();
+        let numbers: std::collections::BTreeSet<Wide> =
+            summands.parts.iter().flat_map(|part| numbers_of(part)).collect();
         let entries: Vec<Part> = numbers.into_iter().map(|number| entry_game(fact, number)).collect();
         if entries.is_empty() {
             return Err(Obstacle::OtherFamily.into());
@@ -90,7 +91,8 @@ impl Values for EntrySum<'_> {
         let lowered = values.iter().position(|value| how_many == HowMany::One && value ^ &change < *value);
         let mut moves: Vec<WideMove> = Vec::new();
         for index in lowered.map_or(0..entries.len(), |index| index..index + 1) {
-            let on_one = moves_to(&mut *self.values, &entries[index], &(&values[index] ^ &change), how_many, &self.budget)?;
+            let on_one =
+                moves_to(&mut *self.values, &entries[index], &(&values[index] ^ &change), how_many, &self.budget)?;
             moves.extend(on_one.iter().map(|chosen| self.fact.on_entry(chosen.widened(), index)));
         }
         moves.sort();

@@ -62,7 +62,8 @@ impl Technique for Heap {
 
         let game = Instance::unvalidated(starts.rules().clone(), &starts.settings(0), false, run.budget())?;
         let heaps = Heaps::new(&game, Some(*sizes.end()), run.budget())?;
-        let mut heaps = heaps.filter(|heaps| heaps.has_every_size && heaps.table().is_some()).ok_or(Obstacle::OtherFamily)?;
+        let mut heaps =
+            heaps.filter(|heaps| heaps.has_every_size && heaps.table().is_some()).ok_or(Obstacle::OtherFamily)?;
         heaps.bid(run)?;
         let restored = run.options.save.as_ref().map_or(Ok(()), |save| save.fill(&mut heaps, *sizes.end()));
         let limit = match restored.and_then(|()| heaps.at(*sizes.end())) {
@@ -219,7 +220,8 @@ impl Heaps {
         // Along a split, the values of both parts repeat once the smaller has passed the preperiod.
         let along_a_split = values.period().map_or(usize::MAX, |period| 2 * (period.preperiod + period.period));
         let most_tried = along_a_split.saturating_add(moves.takes.len() + moves.extras.len());
-        let has_target = |&[a, b]: &[u64; 2]| values.value(a).zip(values.value(b)).is_some_and(|(a, b)| a ^ b == target);
+        let has_target =
+            |&[a, b]: &[u64; 2]| values.value(a).zip(values.value(b)).is_some_and(|(a, b)| a ^ b == target);
         moves.splits.chunks(1).chain([&[][..]]).find_map(|split| {
             let with_one_split = HeapRules { splits: split.to_vec(), ..moves.clone() };
             let pairs = with_one_split.options(n as usize).take(most_tried);
@@ -257,7 +259,9 @@ impl Values for Heaps {
         let pair = match &self.source {
             Source::Size(_) => target.to_u64().filter(|&target| target < n).map(|target| [0, target]),
             Source::Table(moves, _) if !moves.complete || how_many == HowMany::All => return Ok(None),
-            Source::Table(moves, values) => target.to_u64().and_then(|target| Self::pair_with_value(moves, values, n, target)),
+            Source::Table(moves, values) => {
+                target.to_u64().and_then(|target| Self::pair_with_value(moves, values, n, target))
+            }
         };
         let Some(pair) = pair else { return Ok(Some(Vec::new())) };
         let moves = unless_untold(HeapReader::moves_to(&self.game, n, pair, most, &self.budget))?;

@@ -9,7 +9,7 @@ use winward_answer::plan::{Method, Obstacle, Want};
 use winward_answer::strategy::{Recipe, Strategy};
 use winward_answer::{Answer, Engine, Evidence, Ground, MovesWanted, Nimber, Part, Position};
 use winward_core::{Budget, Limit, Outcome};
-use winward_lang::Instance;
+use winward_lang::{Instance, Value};
 use winward_prove::boards;
 use winward_verify::Checked;
 
@@ -49,7 +49,8 @@ impl Technique for Mirror {
     fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
         argue_each(question, run, |position, game| {
             // The other arguments cost more than a short search, so they come before it only if one is wanted.
-            let mirror = find(game, run.budget(), || if question.wanted.argument { Ok(()) } else { run.turn.give_way() })?;
+            let mirror =
+                find(game, run.budget(), || if question.wanted.argument { Ok(()) } else { run.turn.give_way() })?;
             let evidence = Evidence::new(Ground::Mirror(Arc::clone(&mirror)), Engine::Mirror);
             Ok(won_by_answering(position, mirror.opening.as_deref(), evidence, run.budget())?)
         })
@@ -64,7 +65,7 @@ impl Technique for Mirror {
         let game = part.plain().ok_or(Obstacle::WideNumbers)?;
         let mirror = find(game, run.budget(), || run.turn.give_way())?;
         require(mirror.opening.is_none(), Obstacle::CannotGive(Want::GrundyValues))?;
-        Ok(Box::new(Zero { game, mirror }))
+        Ok(Box::new(Zero { state: game.start().state.clone(), mirror }))
     }
 
     fn strategy(&self, position: &Position, answer: &Answer, options: &Options) -> Attempt<Strategy> {
@@ -77,15 +78,15 @@ impl Technique for Mirror {
     }
 }
 
-/// The value of the one position that `mirror` shows to be lost: the start of `game`.
-struct Zero<'a> {
-    game: &'a Instance,
+/// The value of the one position that `mirror` shows to be lost.
+struct Zero {
+    state: Vec<Value>,
     mirror: Found,
 }
 
-impl Values for Zero<'_> {
+impl Values for Zero {
     fn value(&mut self, part: &Part) -> Result<Nimber, Error> {
-        let is_start = part.plain().is_some_and(|game| game.start().state == self.game.start().state);
+        let is_start = part.plain().is_some_and(|game| game.start().state == self.state);
         if is_start { Ok(Nimber::ZERO) } else { Err(Limit::Method.into()) }
     }
 

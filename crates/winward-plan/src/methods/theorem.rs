@@ -66,7 +66,11 @@ impl Technique for Theorem {
         let goal = Goal { game: singles.game, measure: Measure::Outcome, with_formulas: question.wanted.argument };
         let theorem = find_in_turn(goal, singles.starts().is_err(), run)?;
         let mut reader = TheoremReader::new(singles.game, theorem, run.budget())?;
-        Ok(question.positions.iter().map(|position| reader.answer(position, question.wanted)).collect::<Result<_, _>>()?)
+        Ok(question
+            .positions
+            .iter()
+            .map(|position| reader.answer(position, question.wanted))
+            .collect::<Result<_, _>>()?)
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
@@ -97,16 +101,27 @@ impl Technique for Theorem {
         let mut applied = Applied::new(&game, &theorem, run.budget()).map_err(declined)?;
         let counts = applied.counts(&family, question.turn, &ranges, condition.transpose()?.as_ref());
         let [lose, draw, win] = counts.map_err(declined)?;
-        Ok(Table { tally: Tally { win, lose, draw, ..Tally::default() }, engine: Some(Engine::Theorem), ..Table::default() })
+        Ok(Table {
+            tally: Tally { win, lose, draw, ..Tally::default() },
+            engine: Some(Engine::Theorem),
+            ..Table::default()
+        })
     }
 
     /// Who wins, and the first move, are read from the theorem, so they rest on no hint.
-    fn strategy(&self, position: &Position, _: &Answer, options: &Options) -> Attempt<Strategy> {
+    fn strategy(&self, position: &Position, answer: &Answer, options: &Options) -> Attempt<Strategy> {
         let game = position.parts()[0].game();
         // With `again`, the set to move to would depend on the move.
         require(!game.rules().has_again(), Obstacle::CannotGive(Want::Strategy))?;
         let theorem = with_formulas(game, Measure::Outcome, options)?;
         let theorem = theorem.filter(|theorem| theorem.states.lose.is_some() && theorem.states.draw.is_some());
+        // An automaton is hard to follow, but where the answer needed it no table can be made.
+        let theorem = match answer.evidence.as_ref().map(|evidence| &evidence.ground) {
+            Some(Ground::Theorem(Some(own))) if position.parts()[0].largest_number() > MOST_JUDGED => {
+                theorem.or(Some(Arc::clone(own)))
+            }
+            _ => theorem,
+        };
         let theorem = theorem.ok_or(Obstacle::NoArgument)?;
         let mut reader = TheoremReader::new(game, Arc::clone(&theorem), &options.budget)?;
         let answer = reader.answer(position, Wanted::moves(MovesWanted::OneIfNamed))?;
@@ -150,9 +165,16 @@ impl Theorems {
 
     fn get(&self, goal: Goal<'_>) -> Option<Proved> {
         let serves = |(game, with_formulas, theorem): &&(Instance, bool, Proved)| {
-            game.is_same_game(goal.game) && theorem.states.measure == goal.measure && *with_formulas >= goal.with_formulas
+            game.is_same_game(goal.game)
+                && theorem.states.measure == goal.measure
+                && *with_formulas >= goal.with_formulas
         };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().find(serves).map(|(.., theorem)| Arc::clone(theorem))
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .find(serves)
+            .map(|(.., theorem)| Arc::clone(theorem))
     }
 
     fn keep(&self, goal: Goal<'_>, theorem: &Proved) {
@@ -280,7 +302,8 @@ impl<'a> TheoremReader<'a> {
             Outcome::Lose => (Vec::new(), true),
             Outcome::Draw | Outcome::Win => self.applied.moves(&part.widened(), Aim::Outcome(outcome), most)?,
         };
-        let moves = best.into_iter().map(|chosen| JudgedMove::new(position.move_in(0, chosen.into()), outcome)).collect();
+        let moves =
+            best.into_iter().map(|chosen| JudgedMove::new(position.move_in(0, chosen.into()), outcome)).collect();
         let answer = answer.with_moves(MoveList { moves, is_whole: false });
         Ok(match wanted.moves {
             MovesWanted::Each if are_all => answer,

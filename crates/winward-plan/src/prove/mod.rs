@@ -46,7 +46,8 @@ pub fn prove(game: &Instance, is_set: Vec<bool>, goal: &Goal, options: &Options)
 
 fn read_claim(game: &Instance, text: &str, measure: Measure) -> Result<Formula, Error> {
     let rules = game.rules();
-    let claim = rules.formula("--claim", text, if measure == Measure::Grundy { Type::NUMBER } else { Type::BOOLEAN })?;
+    let claim =
+        rules.formula("--claim", text, if measure == Measure::Grundy { Type::NUMBER } else { Type::BOOLEAN })?;
     if rules.is_impartial() && rules.reads(&claim.expr).turn {
         return Err(Error::input("the game is impartial, so a claim cannot read `mover` or `other`"));
     }
@@ -88,7 +89,10 @@ fn answer(question: &Question<'_>, options: &Options) -> Result<Proof, Error> {
         Finding::Listed(listing) => Argument::Listing(listing),
         Finding::Refuted(found) => return refuted(question, found.position, found.label, options),
         Finding::Unknown { conjecture, reason } => {
-            let guess = |found: winward_prove::Conjecture| Conjecture { pattern: Pattern::Formula(found.formula), checked_to: found.checked_to };
+            let guess = |found: winward_prove::Conjecture| Conjecture {
+                pattern: Pattern::Formula(found.formula),
+                checked_to: found.checked_to,
+            };
             return Ok(Proof::Unknown(Setback::Prover(reason), conjecture.map(guess)));
         }
     };
@@ -101,12 +105,15 @@ fn answer(question: &Question<'_>, options: &Options) -> Result<Proof, Error> {
 fn refuted(question: &Question<'_>, position: Position, truth: Label, options: &Options) -> Result<Proof, Error> {
     let game = question.instance;
     let variables = game.rules().states.iter().zip(&position.state).zip(&question.family.free);
-    let mut values: Vec<_> = variables.filter(|(_, free)| **free).map(|((state, value), _)| (state.name.clone(), value.clone())).collect();
+    let mut values: Vec<_> =
+        variables.filter(|(_, free)| **free).map(|((state, value), _)| (state.name.clone(), value.clone())).collect();
     if question.family.movers.len() > 1 {
         values.push(("mover".to_owned(), position.mover.number().into()));
     }
-    let claimed = question.claim.map(|claim| Interpreter::new(game, &options.budget).evaluate(claim, &position)).transpose()?;
+    let claimed =
+        question.claim.map(|claim| Interpreter::new(game, &options.budget).evaluate(claim, &position)).transpose()?;
     let briefly = options.within(patience::for_a_detail(&options.budget));
-    let answer = solve::answer(&Part::from(game.with_start(position)).into(), Wanted::moves(MovesWanted::One), &briefly)?;
+    let answer =
+        solve::answer(&Part::from(game.with_start(position)).into(), Wanted::moves(MovesWanted::One), &briefly)?;
     Ok(Proof::Refuted(Counterexample { values, truth, claimed, best_move: answer.best_move }))
 }

@@ -64,7 +64,9 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
     let game = question.instance;
     let budget = &options.budget;
     let heaps = Heaps::new(game, None, budget)?;
-    let Some(mut heaps) = heaps.filter(|heaps| heaps.has_every_size && heaps.table().is_some()) else { return Ok(None) };
+    let Some(mut heaps) = heaps.filter(|heaps| heaps.has_every_size && heaps.table().is_some()) else {
+        return Ok(None);
+    };
     let refuted = |heaps: &mut Heaps, n: u64| {
         let value = Label::Grundy(heaps.at(n)?);
         let truth = if question.measure == Measure::Grundy { value } else { Label::Outcome(value.outcome()) };
@@ -122,7 +124,8 @@ fn search(heaps: &mut Heaps, question: &Question<'_>) -> Result<Search, Error> {
 fn unproved(heaps: &Heaps, limit: Limit) -> Proof {
     let computed = heaps.table().map_or(0, |values| values.computed());
     let apparent = heaps.table().and_then(|values| values.apparent_period());
-    let conjecture = apparent.map(|period| Conjecture { pattern: Pattern::Period(period), checked_to: computed as u64 - 1 });
+    let conjecture =
+        apparent.map(|period| Conjecture { pattern: Pattern::Period(period), checked_to: computed as u64 - 1 });
     Proof::Unknown(Setback::NoPeriod(computed, limit), conjecture)
 }
 

@@ -75,7 +75,11 @@ pub(crate) fn refusal(reason: &str) -> Error {
 }
 
 /// The answers, if the options have a folder and it serves.
-pub(crate) fn answers(question: &Question<'_>, access: Access, options: &Options) -> Result<Option<Vec<Answer>>, Error> {
+pub(crate) fn answers(
+    question: &Question<'_>,
+    access: Access,
+    options: &Options,
+) -> Result<Option<Vec<Answer>>, Error> {
     let Some(save) = &options.save else { return Ok(None) };
     let refused = |reason| if access == Access::Keep { Err(refusal(reason)) } else { Ok(None) };
     let [summands] = &question.by_game()[..] else { return refused("a sum of different games") };
@@ -87,7 +91,8 @@ pub(crate) fn answers(question: &Question<'_>, access: Access, options: &Options
     let wanted = question.wanted;
     let game = summands.game;
 
-    let strong = (!question.has_sums() && !wanted.grundy).then_some(Strong { game, starts: &starts, question, options });
+    let strong =
+        (!question.has_sums() && !wanted.grundy).then_some(Strong { game, starts: &starts, question, options });
     if let Some(strong) = &strong
         && let Some(answers) = save.with(game, |folder| strong.answers(folder, Access::LookUp))?
     {

@@ -103,7 +103,8 @@ impl Strong<'_> {
             Some(key) => Ok(search::worth(saved.verdict(&key, budget)?)),
             None => Ok(None),
         };
-        let mut reader = Reader { worth_of, limit: None, evidence: search::evidence(&roots.packed, Engine::Saved), budget };
+        let mut reader =
+            Reader { worth_of, limit: None, evidence: search::evidence(&roots.packed, Engine::Saved), budget };
         let mut answers = Vec::new();
         for position in self.question.positions {
             let answer = reader.answer(position, self.question.wanted)?;

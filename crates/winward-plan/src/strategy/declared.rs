@@ -36,7 +36,13 @@ pub fn try_strategy(
     let packing = Packing { symmetry: false, ..options.packing };
     let mut trial = Packed::run(game, [], packing, budget, |game| {
         let edges = may_cycle.then(Vec::new);
-        Exploration { referee: Referee { game, strategy, budget }, numbers: FxHashMap::default(), nodes: Vec::new(), edges }.run(last_move)
+        Exploration {
+            referee: Referee { game, strategy, budget },
+            numbers: FxHashMap::default(),
+            nodes: Vec::new(),
+            edges,
+        }
+        .run(last_move)
     })?;
     if let Trial::Holds(Strategy { guarantee, recipe, .. }) = &mut trial
         && with_table
@@ -203,7 +209,8 @@ impl Exploration<'_> {
     fn visit_all(&self, numbers: &[usize]) -> Result<Vec<Visit>, Halt> {
         let Referee { game, budget, .. } = self.referee;
         let batches: Vec<&[usize]> = numbers.chunks(BATCH).collect();
-        let mut scratch: Vec<Moves> = (0..budget.threads().min(batches.len())).map(|_| Moves::new(game.words())).collect();
+        let mut scratch: Vec<Moves> =
+            (0..budget.threads().min(batches.len())).map(|_| Moves::new(game.words())).collect();
         let visits = budget.pool().try_map_with(&mut scratch, batches.len(), |scratch, batch| {
             budget.check()?;
             let interpreter = Interpreter::new(game.instance(), budget);

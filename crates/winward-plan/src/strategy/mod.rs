@@ -35,7 +35,9 @@ pub fn find_strategy(position: &Position, options: &Options) -> Result<Strategy,
             Err(Failure::Declined(_)) => options.budget.check()?,
             // The table was made with a hint that samples did not show to be false. The checker knows no hint.
             Err(Failure::Error(Error::Input(_) | Error::Limit(Limit::Horizon)))
-                if method.name() == Method::Search && options.packing.symmetry && !position.rules().symmetries.is_empty() =>
+                if method.name() == Method::Search
+                    && options.packing.symmetry
+                    && !position.rules().symmetries.is_empty() =>
             {
                 return find_strategy(position, &options.without_symmetry());
             }

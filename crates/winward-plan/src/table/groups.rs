@@ -38,13 +38,18 @@ pub(super) fn groups(question: &TableQuestion<'_>, budget: &Budget) -> Result<Ve
     let parse = |text: &String| question.starts.rules().formula("--where", text, Type::BOOLEAN);
     let condition = question.selection.condition.as_ref().map(parse).transpose()?;
     // A table that cannot fit is refused at once, and not when memory has filled.
-    let may_fit = |&count: &u64| count < MOST_STARTS && (condition.is_some() || count / 8 < budget.memory_left() as u64);
+    let may_fit =
+        |&count: &u64| count < MOST_STARTS && (condition.is_some() || count / 8 < budget.memory_left() as u64);
     let count = question.starts.count().filter(may_fit).ok_or(Limit::Memory)?;
 
     let mut sorter = Sorter { question, condition, budget, groups: Vec::new(), by_params: FxHashMap::default() };
     for ordinal in 0..count {
         budget.check()?;
-        let kept = if question.starts.is_wide() { sorter.wide_start(ordinal) } else { sorter.plain_start(question.starts.settings(ordinal)) };
+        let kept = if question.starts.is_wide() {
+            sorter.wide_start(ordinal)
+        } else {
+            sorter.plain_start(question.starts.settings(ordinal))
+        };
         if let Some((group, start)) = kept? {
             sorter.add(group, ordinal, start)?;
         }
@@ -105,13 +110,15 @@ impl Sorter<'_> {
     /// The same in a table that goes beyond 64 bits, though this start may not.
     fn wide_start(&mut self, ordinal: u64) -> Result<Option<(usize, Part)>, Error> {
         let exact = self.question.starts.exact_settings(ordinal);
-        let narrowed = exact.iter().map(|(name, value)| Some(Setting { name: (*name).to_owned(), value: value.narrowed()? }));
+        let narrowed =
+            exact.iter().map(|(name, value)| Some(Setting { name: (*name).to_owned(), value: value.narrowed()? }));
         if let Some(settings) = narrowed.collect() {
             return self.plain_start(settings);
         }
         let written = exact.iter().map(|(name, value)| Ok((*name, Written::parse(name, &value.to_string())?)));
         let written: Vec<_> = written.collect::<Result<_, Error>>()?;
-        let start = LargeStart::unvalidated(self.question.starts.rules(), &written, false, self.budget)?.ok_or(Limit::Size)?;
+        let start =
+            LargeStart::unvalidated(self.question.starts.rules(), &written, false, self.budget)?.ok_or(Limit::Size)?;
         if !start.is_valid(self.budget)? {
             return Ok(None);
         }
@@ -133,7 +140,9 @@ impl Sorter<'_> {
         let bytes = BYTES_FOR_A_MEMBER + 24 * start.size() as usize;
         let mut position = Position::new(vec![start], self.question.turn, self.question.misere);
         for spelt in self.question.after {
-            let Some(next) = position.play(&position.read_move(spelt, self.budget)?, self.budget)? else { return Ok(()) };
+            let Some(next) = position.play(&position.read_move(spelt, self.budget)?, self.budget)? else {
+                return Ok(());
+            };
             position = next;
         }
         let Group { members, lease, .. } = &mut self.groups[group];

@@ -6,7 +6,7 @@
 
 use winward_core::Budget;
 use winward_lang::tree::{Builtin, Clause, DeclaredDomain, Expr, ExprKind, Statement, StatementKind, Type, Variable};
-use winward_lang::{Error, Instance, Move, Position, Rules, Value};
+use winward_lang::{Error, Instance, Position, Rules};
 
 use crate::facts::{self, Facts, once};
 use crate::normal::{Family, NormalForm};

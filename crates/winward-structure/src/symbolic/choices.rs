@@ -21,7 +21,12 @@ impl Branch {
 
     /// `position`, with the values of the variables that stand for `chosen`. The inner option is empty if this branch
     /// has no such move, and the outer one if that cannot be told. Whether the move is legal is not asked.
-    pub(super) fn point_for(&self, chosen: &WideMove, compiler: &mut Compiler, position: &Point) -> Option<Option<Point>> {
+    pub(super) fn point_for(
+        &self,
+        chosen: &WideMove,
+        compiler: &mut Compiler,
+        position: &Point,
+    ) -> Option<Option<Point>> {
         let mut point = position.clone();
         let wanted = chosen.choices.iter().flat_map(Wide::leaves);
         for (leaf, wanted) in self.choices.iter().flat_map(Sym::leaves).zip(wanted) {

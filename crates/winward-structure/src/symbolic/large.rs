@@ -115,7 +115,11 @@ pub fn wide_value(game: &Instance, expr: &Expr, budget: &Budget) -> Result<Optio
 
 /// A value in which ranges vary, as offsets that fit in 64 bits and the origin that they are added to. Nothing if a range
 /// is empty or has more numbers than that, or the value may be an error.
-pub fn shifted_template(game: &Instance, written: &Written, budget: &Budget) -> Result<Option<(Template, Wide)>, Limit> {
+pub fn shifted_template(
+    game: &Instance,
+    written: &Written,
+    budget: &Budget,
+) -> Result<Option<(Template, Wide)>, Limit> {
     fn shifted(game: &Instance, expr: &Expr, budget: &Budget) -> Option<(Template, Wide)> {
         let value = |expr: &Expr| wide_value(game, expr, budget).ok()?;
         match &expr.kind {

@@ -71,7 +71,9 @@ impl Wide {
     /// The same value, with the nearest number of 64 bits for each that does not fit.
     pub fn saturated(&self) -> Value {
         match self {
-            Self::Int(number) => number.to_i64().unwrap_or(if *number < BigInt::ZERO { i64::MIN } else { i64::MAX }).into(),
+            Self::Int(number) => {
+                number.to_i64().unwrap_or(if *number < BigInt::ZERO { i64::MIN } else { i64::MAX }).into()
+            }
             Self::Bool(boolean) => Value::Bool(*boolean),
             Self::List(entries) => entries.iter().map(Self::saturated).collect(),
         }

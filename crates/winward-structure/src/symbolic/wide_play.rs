@@ -140,5 +140,9 @@ fn successor(branch: &Branch, mut point: Point, compiler: &mut Compiler) -> Opti
         let state = place.state.iter().map(|value| Wide::of(&value.at(compiler, &mut point)?));
         Some(WidePosition { state: state.collect::<Option<_>>()?, mover: place.mover })
     };
-    Some(Some(WideSuccessor { chosen, parts: branch.after.iter().map(part).collect::<Option<_>>()?, again: branch.again }))
+    Some(Some(WideSuccessor {
+        chosen,
+        parts: branch.after.iter().map(part).collect::<Option<_>>()?,
+        again: branch.again,
+    }))
 }

@@ -63,7 +63,8 @@ impl Splitting {
             line.push(rules.spell(&next.chosen));
             position = part.checked_sub(1).map_or(next.position, |further| next.further_parts[further].clone());
         }
-        let (lead, cycle) = line.split_at(if let ObstacleKind::Cycle(first) = obstacle.kind { first } else { line.len() });
+        let (lead, cycle) =
+            line.split_at(if let ObstacleKind::Cycle(first) = obstacle.kind { first } else { line.len() });
         let end = rules.describe(&position);
         let mut diagnostic = no_values(&match obstacle.kind {
             ObstacleKind::Ending(Outcome::Draw) => format!("the game can end in a draw, at {end}"),

@@ -82,7 +82,11 @@ fn is_small(part: &Part) -> bool {
 }
 
 /// The answers for positions that are no sums and fit in 64 bits. `watch` hears how many moves were looked at so far.
-pub(crate) fn answers(question: &Question<'_>, options: &Options, mut watch: impl FnMut(u64)) -> Result<Vec<Answer>, Error> {
+pub(crate) fn answers(
+    question: &Question<'_>,
+    options: &Options,
+    mut watch: impl FnMut(u64),
+) -> Result<Vec<Answer>, Error> {
     let games = || question.positions.iter().map(|position| position.parts()[0].game());
     let starts = || games().map(|game| game.start());
     let last = games().next_back().expect("a question has a position");
@@ -105,7 +109,9 @@ pub(crate) fn quick_move(position: &Position, options: &Options) -> Result<Optio
     match found {
         Err(Halt::Limit(_)) => Ok(None),
         // A move that rests on a hint does not belong beside an argument that rests on none.
-        found => Ok(found?.filter(|answer| answer.evidence.iter().all(|own| own.assumes.is_empty())).and_then(|answer| answer.best_move)),
+        found => Ok(found?
+            .filter(|answer| answer.evidence.iter().all(|own| own.assumes.is_empty()))
+            .and_then(|answer| answer.best_move)),
     }
 }
 
@@ -125,7 +131,10 @@ fn solution<'p>(
         keys.extend(&key);
         // A search stops at the first move that wins, so to judge each it must start from each.
         moves.clear();
-        if wanted.moves == MovesWanted::Each && wanted.depth == Depth::Outcome && game.expand(&key, &mut moves)?.is_none() {
+        if wanted.moves == MovesWanted::Each
+            && wanted.depth == Depth::Outcome
+            && game.expand(&key, &mut moves)?.is_none()
+        {
             keys.extend(moves.iter().filter(|(_, step)| *step != Step::Beyond).flat_map(|(child, _)| child));
         }
         lease.resize(2 * size_of_val(&keys[..]))?;
@@ -137,7 +146,13 @@ fn solution<'p>(
 }
 
 /// What `solution` says of `position`.
-fn read(game: &Packed, solution: &Solution, position: &Position, wanted: Wanted, budget: &Budget) -> Result<Answer, Halt> {
+fn read(
+    game: &Packed,
+    solution: &Solution,
+    position: &Position,
+    wanted: Wanted,
+    budget: &Budget,
+) -> Result<Answer, Halt> {
     let engine = match solution.engine() {
         general::Engine::Layers => Engine::Layers,
         general::Engine::Sweep => Engine::Sweep,
@@ -153,7 +168,8 @@ fn read(game: &Packed, solution: &Solution, position: &Position, wanted: Wanted,
             Err(Limit::Size.into())
         }
     };
-    let answer = Reader { worth_of, limit: solution.limit(), evidence: evidence(game, engine), budget }.answer(position, wanted);
+    let answer =
+        Reader { worth_of, limit: solution.limit(), evidence: evidence(game, engine), budget }.answer(position, wanted);
     let mut answer = outgrown.map_or_else(|| Ok(answer?), Err)?;
     if wanted.depth == Depth::Census {
         answer.census = solution.counts().filter(|counts| counts.total() > 0);

@@ -36,7 +36,8 @@ pub(crate) fn tabulate_strategy(
     let interpreter = Interpreter::new(game, budget);
     let bytes_each = 256 + 16 * game.start().state.iter().map(Value::size).sum::<u64>() as usize;
     let mut lease = budget.lease(0)?;
-    let mut table = StrategyTable { player: player.number() as u8, wins: guarantee == Outcome::Win, moves: Default::default() };
+    let mut table =
+        StrategyTable { player: player.number() as u8, wins: guarantee == Outcome::Win, moves: Default::default() };
     let mut seen = FxHashSet::from_iter([game.start().clone()]);
     let mut queue = VecDeque::from([(game.start().clone(), None)]);
     while let Some((position, reached_by)) = queue.pop_front() {
@@ -44,7 +45,8 @@ pub(crate) fn tabulate_strategy(
         lease.resize(seen.len() * bytes_each)?;
         let Expansion::Moves(mut moves) = interpreter.expand(&position)? else { continue };
         if position.mover == player {
-            let index = choose(&Decision { position: &position, reached_by: reached_by.as_ref(), moves: &moves, seen: &seen })?;
+            let index =
+                choose(&Decision { position: &position, reached_by: reached_by.as_ref(), moves: &moves, seen: &seen })?;
             moves = vec![moves.swap_remove(index)];
             table.moves.insert(written(game.rules(), &position), game.rules().spell(&moves[0].chosen));
         }
@@ -81,7 +83,8 @@ pub(super) fn find(game: &Instance, player: Player, guarantee: Outcome, options:
     let budget = &options.budget;
     // Where play may repeat, only remoteness tells a win from going round in circles; and a search does not hold draws.
     let needs_remoteness = guarantee == Outcome::Draw || !winward_structure::play_surely_ends(game, budget)?;
-    let wanted = Wanted { depth: if needs_remoteness { Depth::Remoteness } else { Depth::Outcome }, ..Wanted::default() };
+    let wanted =
+        Wanted { depth: if needs_remoteness { Depth::Remoteness } else { Depth::Outcome }, ..Wanted::default() };
     let from_one_solution = Packed::run(game, [], options.packing, budget, |packed| {
         let solution = if guarantee == Outcome::Draw && game.rules().endless == Some(player.other()) {
             solve_all(&DrawWins(packed), &packed.pack(game.start())?.ok_or(Limit::Horizon)?, budget)?

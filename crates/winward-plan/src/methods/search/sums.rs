@@ -1,7 +1,9 @@
 //! Sums by search, for what Grundy values do not tell: misère play, remoteness and counts. A position is a multiset of
 //! parts, each of which has a number in its game's atlas.
 
-use winward_answer::{Answer, Depth, Engine, Evidence, Ground, JudgedMove, MoveList, MovesWanted, Position, Wanted, Worth};
+use winward_answer::{
+    Answer, Depth, Engine, Evidence, Ground, JudgedMove, MoveList, MovesWanted, Position, Wanted, Worth,
+};
 use winward_core::{Budget, Counts, Outcome};
 use winward_solve::impartial::search::{Stop, Summand};
 use winward_solve::impartial::sums::{Atlas, Goal, SumSearch};
@@ -72,8 +74,11 @@ impl SumSolver<'_> {
         let mut census = Counts::default();
         (census.win, census.lose) = self.search.counts();
         let mut evidence = Evidence::new(Ground::Search, Engine::SumSearch);
-        evidence.assumes.extend(self.games.iter().flat_map(|(_, game)| super::evidence(&game.game, Engine::SumSearch).assumes));
-        let mut answer = Answer { census: (wanted.depth == Depth::Census).then_some(census), ..Answer::new(own.clone(), evidence) };
+        evidence
+            .assumes
+            .extend(self.games.iter().flat_map(|(_, game)| super::evidence(&game.game, Engine::SumSearch).assumes));
+        let mut answer =
+            Answer { census: (wanted.depth == Depth::Census).then_some(census), ..Answer::new(own.clone(), evidence) };
 
         let wants_each = wanted.moves == MovesWanted::Each;
         if wanted.moves == MovesWanted::Nothing || !wants_each && own.outcome != Outcome::Win {

@@ -1,0 +1,171 @@
+//! Moves, positions and values as text.
+
+use std::fmt::Display;
+
+use winward_answer::{Chosen, Move, Part, Position};
+use winward_lang::tree::Style;
+use winward_lang::{Domain, Instance, Rules, Value};
+use winward_structure::symbolic::Wide;
+
+/// A grid with more rows or columns does not fit a screen.
+const LARGEST_BOARD: u64 = 40;
+
+/// The title, or else the name under which the rules were loaded.
+pub fn title(rules: &Rules) -> &str {
+    rules.title.as_deref().unwrap_or(rules.source.name())
+}
+
+/// `take(3)`, `half`, or in a sum `2: take(3)`.
+pub fn spell(made: &Move) -> String {
+    let spelt = match &made.chosen {
+        Chosen::Plain(chosen) => made.rules.spell(chosen),
+        Chosen::Wide(chosen) => format!("{}({})", made.rules.moves[chosen.rule].name, joined(&chosen.choices, ", ")),
+    };
+    match made.part {
+        Some(index) => format!("{}: {spelt}", index + 1),
+        None => spelt,
+    }
+}
+
+/// Each of `moves`, spelt.
+pub fn spell_each<'a>(moves: impl IntoIterator<Item = &'a Move>) -> Vec<String> {
+    moves.into_iter().map(spell).collect()
+}
+
+fn joined(items: &[impl Display], separator: &str) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
+}
+
+/// A whole number of any length, as JSON.
+pub fn number_json(number: &impl Display) -> serde_json::Value {
+    number.to_string().parse().unwrap_or_default()
+}
+
+/// A value as JSON, with its numbers at any length.
+pub fn value_json(value: &Wide) -> serde_json::Value {
+    match value {
+        Wide::Int(number) => number_json(number),
+        Wide::Bool(boolean) => (*boolean).into(),
+        Wide::List(entries) => entries.iter().map(value_json).collect(),
+    }
+}
+
+/// Each state variable's value, with lists cut short after about `most` characters. A number is never cut.
+fn values(part: &Part, most: usize) -> Vec<String> {
+    match part.plain() {
+        Some(game) => game.start().state.iter().map(|value| value.abridged(most)).collect(),
+        None => part.widened().state.iter().map(Wide::to_string).collect(),
+    }
+}
+
+/// `name = value` for each state variable.
+fn equations(part: &Part, most: usize) -> Vec<String> {
+    let states = part.rules().states.iter().zip(values(part, most));
+    states.map(|(state, value)| format!("{} = {value}", state.name)).collect()
+}
+
+/// `n = 3, most = 2`, and the player to move where that matters.
+pub(crate) fn describe(part: &Part) -> String {
+    let mut pieces = equations(part, 300);
+    if !part.rules().is_impartial() {
+        pieces.push(format!("{} to move", part.rules().player_name(part.mover())));
+    }
+    pieces.join(", ")
+}
+
+/// The position on one line.
+pub fn one_line(position: &Position) -> String {
+    let parts: Vec<String> = position.parts().iter().map(describe).collect();
+    if let [only] = &parts[..] { only.clone() } else { format!("({})", parts.join(") + (")) }
+}
+
+/// The values without their names, where a few numbers or one list that is no board say it all.
+pub(crate) fn numbers_alone(position: &Position) -> Option<String> {
+    let alone = |part: &Part| {
+        let rules = part.rules();
+        let is_plain = rules.shows.iter().all(|show| matches!(show.style, Style::Heaps | Style::Clock | Style::Track));
+        let is_one_list = matches!(&rules.states[..], [only] if only.ty.depth == 1);
+        let is_short = is_one_list || rules.states.iter().all(|state| state.ty.depth == 0);
+        (is_plain && is_short).then(|| values(part, 40).join(", "))
+    };
+    Some(position.parts().iter().map(alone).collect::<Option<Vec<_>>>()?.join(" + "))
+}
+
+/// Each state variable, with grids as boards.
+pub fn in_full(position: &Position) -> String {
+    let mut lines = Vec::new();
+    for (part, number) in position.parts().iter().zip(1..) {
+        let prefix = if position.parts().len() > 1 { format!("{number}: ") } else { String::new() };
+        let mut plain = Vec::new();
+        let mut boards = Vec::new();
+        for (index, equation) in equations(part, 200).into_iter().enumerate() {
+            match part.plain().and_then(|game| board(game, index)) {
+                Some(rows) => boards.push(format!("{prefix}{}:\n{rows}", part.rules().states[index].name)),
+                None => plain.push(equation),
+            }
+        }
+        if !plain.is_empty() {
+            lines.push(prefix + &plain.join(", "));
+        }
+        lines.extend(boards);
+    }
+    lines.join("\n")
+}
+
+/// The state variable with this index as a board, if it is a grid or a bar of chocolate that fits a screen.
+fn board(game: &Instance, index: usize) -> Option<String> {
+    let style = game.rules().shows.first().map(|show| show.style);
+    let value = &game.start().state[index];
+    let bar = if style == Some(Style::Chocolate) { chocolate(value) } else { None };
+    // In a game of two colours, 1 and 2 are the players' marks.
+    let is_marks = !game.rules().is_impartial() && game.domains()[index] == Domain::Range(0, 2);
+    let cells = cells(bar.as_ref().unwrap_or(value), is_marks)?;
+
+    let width = cells.iter().flatten().map(String::len).max()? + 1;
+    let padded = |cell: &dyn Display| format!("{cell:>width$}");
+    let letters: String = ('a'..='z').take(cells.iter().map(Vec::len).max()?).map(|letter| padded(&letter)).collect();
+    let mut lines = vec![format!("  {letters}")];
+    for (row, cells) in cells.iter().enumerate() {
+        let slant = " ".repeat(if style == Some(Style::Hex) { row } else { 0 });
+        let cells: String = cells.iter().map(|cell| padded(cell)).collect();
+        lines.push(format!("{slant}{:>2}{cells}", row + 1));
+    }
+    Some(lines.join("\n"))
+}
+
+/// A grid with a row of `true` for each length in `lengths`.
+fn chocolate(lengths: &Value) -> Option<Value> {
+    let row = |length: Value| {
+        let length = length.as_int().filter(|&length| length <= LARGEST_BOARD as i64)?;
+        Some(Value::from(vec![true; length.max(0) as usize]))
+    };
+    lengths.as_list()?.iter().map(row).collect()
+}
+
+fn cells(grid: &Value, is_marks: bool) -> Option<Vec<Vec<String>>> {
+    let cell = |cell: Value| match cell {
+        Value::Int(0) | Value::Bool(false) => Some(".".to_owned()),
+        Value::Int(number) if is_marks => Some(if number == 1 { "X" } else { "O" }.to_owned()),
+        Value::Int(number) => Some(number.to_string()),
+        Value::Bool(true) => Some("#".to_owned()),
+        Value::List(_) => None,
+    };
+    let row = |row: Value| row.as_list().filter(|row| row.len() <= LARGEST_BOARD)?.iter().map(cell).collect();
+    grid.as_list().filter(|rows| (1..=LARGEST_BOARD).contains(&rows.len()))?.iter().map(row).collect()
+}
+
+/// What each of the naturals that a theorem reads is called. The last is the turn.
+pub(crate) fn coordinate_names(game: &Instance) -> Vec<String> {
+    let mut names = Vec::new();
+    for ((state, value), domain) in game.rules().states.iter().zip(&game.start().state).zip(game.domains()) {
+        for leaf in value.leaf_names(&state.name) {
+            match domain.least() {
+                Some(0) => names.push(leaf),
+                Some(least) => names.push(format!("{leaf} - {least}")),
+                None => names.extend([format!("max({leaf}, 0)"), format!("max(-{leaf}, 0)")]),
+            }
+        }
+    }
+    names.push("mover - 1".into());
+    names
+}

@@ -1,0 +1,106 @@
+//! Tables: as text for people, as files for programs, and as pictures.
+
+mod export;
+mod plot;
+mod text;
+
+use num_traits::{ToPrimitive, Zero};
+use winward_answer::{Depth, MovesWanted, Nimber, Selection, Starts, Tally, Wanted};
+use winward_core::{Limit, Outcome};
+
+use crate::words::outcome_word;
+
+/// A table as it is shown, with its moves spelt.
+pub struct Sheet<'a> {
+    /// The starts.
+    pub starts: &'a Starts,
+    /// Which of them it shows.
+    pub selection: &'a Selection,
+    /// Which columns it has.
+    pub wanted: Wanted,
+    /// The rows, in the order of the starts.
+    pub lines: Vec<Line<'a>>,
+    /// The outcomes of all starts that the selection's condition keeps.
+    pub tally: Tally,
+    /// The greatest Grundy value, if those were asked for and all are known.
+    pub max_grundy: Option<Nimber>,
+    /// The name of the engine that ran last.
+    pub engine: Option<&'a str>,
+    /// The hints that were used after being tried on samples only.
+    pub assumes: &'a [String],
+    /// What left a part of it open.
+    pub limit: Option<Limit>,
+}
+
+/// One row of a [`Sheet`].
+pub struct Line<'a> {
+    /// The start's place among the starts.
+    pub ordinal: u64,
+    /// The outcome for the player to move, if it is known.
+    pub outcome: Option<Outcome>,
+    /// The number of moves to the end.
+    pub remoteness: Option<u64>,
+    /// The Grundy value.
+    pub grundy: Option<Nimber>,
+    /// Moves that keep a win or a draw, if they are known.
+    pub best: Option<&'a [String]>,
+}
+
+impl Line<'_> {
+    fn letter(&self) -> String {
+        let letter = match self.outcome {
+            Some(Outcome::Win) => 'W',
+            Some(Outcome::Lose) => 'L',
+            Some(Outcome::Draw) => 'D',
+            None => '?',
+        };
+        letter.into()
+    }
+
+    /// The number that a plot shows: the Grundy value or else the remoteness.
+    fn measured(&self) -> Option<u64> {
+        self.grundy.as_ref().map_or(self.remoteness, Nimber::to_u64)
+    }
+}
+
+impl Sheet<'_> {
+    fn shows_remoteness(&self) -> bool {
+        self.wanted.depth > Depth::Outcome
+    }
+
+    fn shows_all_best_moves(&self) -> bool {
+        self.wanted.moves == MovesWanted::Each
+    }
+
+    fn is_complete(&self) -> bool {
+        self.tally.unknown.is_zero()
+    }
+
+    /// The Grundy value and the remoteness, as far as they were asked for, with `missing` for one that a row lacks.
+    fn number_cells(&self, line: &Line<'_>, missing: &str) -> Vec<String> {
+        let grundy = self.wanted.grundy.then(|| line.grundy.as_ref().map(Nimber::to_string));
+        let remoteness = self.shows_remoteness().then(|| line.remoteness.map(|moves| moves.to_string()));
+        grundy.into_iter().chain(remoteness).map(|cell| cell.unwrap_or_else(|| missing.to_owned())).collect()
+    }
+
+    /// The headings of [`Sheet::number_cells`].
+    fn number_headings(&self) -> impl Iterator<Item = &str> {
+        self.wanted.grundy.then_some("grundy").into_iter().chain(self.shows_remoteness().then_some("remoteness"))
+    }
+
+    /// The heading and then each row, as text.
+    fn records(&self) -> impl Iterator<Item = Vec<String>> {
+        let names = self.starts.names().into_iter().chain(["outcome"]).chain(self.number_headings());
+        let heading = names.chain(self.shows_all_best_moves().then_some("best")).map(str::to_owned).collect();
+        let record = |line: &Line<'_>| {
+            let mut cells: Vec<String> = self.starts.at(line.ordinal).iter().map(ToString::to_string).collect();
+            cells.push(outcome_word(line.outcome).to_owned());
+            cells.extend(self.number_cells(line, ""));
+            if self.shows_all_best_moves() {
+                cells.push(line.best.map_or("unknown".to_owned(), |best| best.join(" ")));
+            }
+            cells
+        };
+        [heading].into_iter().chain(self.lines.iter().map(record))
+    }
+}

@@ -1,0 +1,261 @@
+//! Who wins one position.
+
+use std::fmt;
+
+use num_traits::ToPrimitive;
+use serde_json::json;
+use winward_answer::{Ground, Nimber};
+use winward_core::{Counts, Limit, Outcome};
+use winward_plan::Access;
+use winward_render::answer as sentences;
+use winward_render::notation::{number_json, spell};
+use winward_render::words::{engine_name, limit_word, outcome_word};
+
+use crate::ask::Ask;
+use crate::certificate::Certificate;
+use crate::error::Error;
+use crate::options::Options;
+use crate::position::Position;
+use crate::setup::Setup;
+
+/// The kind of argument that an answer rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Basis {
+    /// Positions were listed.
+    Search,
+    /// A theorem for every size.
+    Theorem,
+    /// A proved period.
+    Period,
+    /// One player mirrors the other.
+    Mirror,
+    /// A winning strategy for the opponent could be stolen.
+    Stealing,
+    /// One player answers each move with its partner.
+    Pairing,
+}
+
+impl Basis {
+    fn of(ground: &Ground) -> Self {
+        match ground {
+            Ground::Search => Self::Search,
+            Ground::Theorem(_) => Self::Theorem,
+            Ground::Period(_) => Self::Period,
+            Ground::Mirror(_) => Self::Mirror,
+            Ground::Stealing(_) | Ground::SpareMove(_) => Self::Stealing,
+            Ground::Pairing(_) | Ground::Trees(_) => Self::Pairing,
+        }
+    }
+
+    /// Its name, in lower case.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Search => "search",
+            Self::Theorem => "theorem",
+            Self::Period => "period",
+            Self::Mirror => "mirror",
+            Self::Stealing => "stealing",
+            Self::Pairing => "pairing",
+        }
+    }
+}
+
+/// A legal move and what it is worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JudgedMove {
+    /// How it is written.
+    pub spelling: String,
+    /// The outcome for the player who makes it, if that is known.
+    pub outcome: Option<Outcome>,
+    /// The number of moves to the end, this one included, if that was found.
+    pub remoteness: Option<u64>,
+}
+
+/// What is known of a position. An empty field was not asked for, or is not known.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The outcome for the player to move.
+    pub outcome: Option<Outcome>,
+    /// One move that keeps a win or a draw.
+    pub chosen: Option<String>,
+    /// The kind of argument.
+    pub basis: Option<Basis>,
+    /// The engine that ran.
+    pub engine: Option<&'static str>,
+    /// Whether native code ran.
+    pub native: bool,
+    /// Every legal move.
+    pub moves: Option<Vec<JudgedMove>>,
+    /// The number of moves to the end when the winner hurries and the loser delays. A draw and a win by endless play
+    /// have none.
+    pub remoteness: Option<u64>,
+    /// The Grundy value, if it fits in 64 bits. The JSON and the text give it at any length.
+    pub grundy: Option<u64>,
+    /// False where the moves are too many to list, so that `moves` holds all that win and may leave out others.
+    pub lists_every_move: bool,
+    /// The argument, if it was asked for and its basis has one.
+    pub certificate: Option<Certificate>,
+    /// The argument in words, where it needs no search.
+    pub argument: Option<String>,
+    /// The outcomes of all reachable positions.
+    pub counts: Option<Counts>,
+    /// The hints that were used after being tried on samples only.
+    pub assumes: Vec<String>,
+    /// What left a part of the question open, if anything did.
+    pub limit: Option<Limit>,
+    /// The position, if it could be evaluated.
+    pub position: Option<Position>,
+    exact_grundy: Option<Nimber>,
+    /// The sentence that names the theorem or the period behind it.
+    source: Option<&'static str>,
+    ask: Ask,
+}
+
+impl Setup {
+    /// Who wins. A limit is no error: it leaves fields of the answer empty.
+    pub fn solve(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
+        match self.position(options) {
+            Err(Error::Limit(limit)) => Ok(Answer::view(winward_answer::Answer::unknown(limit), None, *ask)),
+            position => position?.answer(ask, Access::Keep, options),
+        }
+    }
+}
+
+impl Position {
+    /// Who wins. A limit is no error: it leaves fields of the answer empty.
+    pub fn solve(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
+        self.answer(ask, Access::LookUp, options)
+    }
+
+    fn answer(&self, ask: &Ask, access: Access, options: &Options) -> Result<Answer, Error> {
+        let mut answer = winward_plan::solve(&self.typed, ask.of_a_position(), access, &options.0)?;
+        if ask.certificate && self.origin.is_some() {
+            answer = winward_plan::with_argument(&self.typed, answer, &options.0)?;
+        }
+        Ok(Answer::view(answer, Some(self), *ask))
+    }
+
+    fn certificate_of(&self, ground: &Ground) -> Option<Certificate> {
+        match ground {
+            Ground::Search => None,
+            Ground::Theorem(theorem) => self.certificate(theorem.as_deref()?),
+            Ground::Period(period) => self.certificate(period.as_deref()?),
+            Ground::Mirror(mirror) => self.certificate(mirror),
+            Ground::Trees(trees) => self.certificate(trees),
+            Ground::Pairing(pairing) => self.certificate(pairing),
+            Ground::Stealing(stealing) => self.certificate(stealing),
+            Ground::SpareMove(spare) => self.certificate(spare),
+        }
+    }
+}
+
+impl Answer {
+    fn view(typed: winward_answer::Answer, position: Option<&Position>, ask: Ask) -> Self {
+        let evidence = typed.evidence.as_ref();
+        let ground = evidence.map(|evidence| &evidence.ground).filter(|_| typed.worth.is_some());
+        let exact_grundy = typed.worth.as_ref().and_then(|worth| worth.grundy.clone());
+        let judged = |judged: &winward_answer::JudgedMove| JudgedMove {
+            spelling: spell(&judged.made),
+            outcome: judged.outcome,
+            remoteness: judged.remoteness,
+        };
+        Self {
+            outcome: typed.outcome(),
+            chosen: typed.best_move.as_ref().map(spell),
+            basis: ground.map(Basis::of),
+            engine: evidence.map(|evidence| engine_name(evidence.engine)),
+            native: evidence.is_some_and(|evidence| evidence.native),
+            moves: typed.moves.as_ref().map(|list| list.moves.iter().map(judged).collect()),
+            remoteness: typed.worth.as_ref().and_then(|worth| worth.remoteness),
+            grundy: exact_grundy.as_ref().and_then(Nimber::to_u64),
+            lists_every_move: typed.moves.as_ref().is_none_or(|list| list.is_whole),
+            certificate: position
+                .zip(ground)
+                .filter(|_| ask.certificate)
+                .and_then(|(position, ground)| position.certificate_of(ground)),
+            argument: ground.and_then(sentences::argument),
+            counts: typed.census,
+            assumes: evidence.iter().flat_map(|evidence| &evidence.assumes).map(|hint| hint.0.clone()).collect(),
+            limit: typed.limit,
+            position: position.cloned(),
+            exact_grundy,
+            source: ground.and_then(sentences::source),
+            ask,
+        }
+    }
+
+    /// The spellings of all moves that keep a win or a draw, if they are known.
+    pub fn best(&self) -> Option<Vec<&str>> {
+        let outcome = self.outcome?;
+        let moves = self.moves.as_ref()?;
+        let best = moves.iter().filter(|judged| outcome != Outcome::Lose && judged.outcome == Some(outcome));
+        moves.iter().all(|judged| judged.outcome.is_some()).then(|| best.map(|judged| &*judged.spelling).collect())
+    }
+
+    /// The fields that `winward solve --json` prints.
+    pub fn to_json(&self) -> serde_json::Value {
+        let mut json = json!({
+            "outcome": outcome_word(self.outcome),
+            "move": self.chosen,
+            "basis": self.basis.map(Basis::word),
+            "argument": self.argument,
+            "engine": self.engine,
+            "native": self.native,
+            "mover": self.position.as_ref().map(|position| position.mover().number()),
+            "assumes": self.assumes,
+            "limit": self.limit.map(limit_word),
+        });
+        if self.ask.moves {
+            let entry = |judged: &JudgedMove| json!({"move": judged.spelling, "outcome": outcome_word(judged.outcome)});
+            let whole = self.moves.as_ref().filter(|_| self.lists_every_move);
+            json["moves"] = json!(whole.map(|moves| moves.iter().map(entry).collect::<Vec<_>>()));
+            json["best"] = json!(self.best());
+        }
+        if self.ask.grundy {
+            json["grundy"] = json!(self.exact_grundy.as_ref().map(number_json));
+        }
+        if self.ask.remoteness {
+            json["remoteness"] = json!(self.remoteness);
+        }
+        if self.ask.all {
+            json["positions"] = json!(self.counts.map(|counts| counts.total()));
+            json["counts"] = json!(
+                self.counts.map(|Counts { win, lose, draw, .. }| json!({"win": win, "lose": lose, "draw": draw}))
+            );
+        }
+        json
+    }
+
+    /// One sentence that says who wins, and by which move.
+    pub fn verdict(&self) -> String {
+        let position = self.position.as_ref().map(|position| &position.typed);
+        sentences::verdict(position, self.outcome, self.remoteness, self.chosen.as_deref())
+    }
+
+    /// The lines that follow the verdict.
+    pub fn details(&self) -> Vec<String> {
+        let mut lines = Vec::from_iter(self.exact_grundy.as_ref().map(sentences::grundy_value));
+        if let Some(moves) = &self.moves {
+            lines.extend(sentences::moves(
+                moves.iter().map(|judged| (&*judged.spelling, judged.outcome, judged.remoteness)),
+            ));
+            if !self.lists_every_move {
+                lines.push(sentences::other_moves(self.outcome));
+            }
+        }
+        lines.extend(self.argument.clone().or(self.source.map(str::to_owned)));
+        lines.extend(self.counts.map(sentences::census));
+        lines.extend(sentences::assumptions(&self.assumes));
+        lines
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.verdict())?;
+        self.details().iter().try_for_each(|line| write!(f, "\n{line}"))
+    }
+}

@@ -1,0 +1,244 @@
+//! Many starts in one run.
+
+use std::fmt;
+
+use num_traits::ToPrimitive;
+use winward_answer::{MovesWanted, Nimber, Starts, Tally, Wanted};
+use winward_core::{Counts, Limit, Outcome};
+use winward_lang::Value;
+use winward_plan::TableQuestion;
+use winward_render::notation::spell_each;
+use winward_render::table::{Line, Sheet};
+use winward_render::words::engine_name;
+use winward_structure::symbolic::Wide;
+
+use crate::ask::Ask;
+use crate::error::Error;
+use crate::options::Options;
+use crate::picture::Picture;
+use crate::setup::Setup;
+
+/// Which rows a table keeps.
+#[derive(Clone, Debug, Default)]
+pub struct Selection(winward_answer::Selection);
+
+impl Selection {
+    /// Every valid start.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps only the starts at which this expression of the rules language holds.
+    #[must_use]
+    pub fn condition(mut self, condition: impl Into<String>) -> Self {
+        self.0.condition = Some(condition.into());
+        self
+    }
+
+    /// Keeps only the rows with this outcome. The others are still counted.
+    #[must_use]
+    pub fn only(mut self, outcome: Outcome) -> Self {
+        self.0.only = Some(outcome);
+        self
+    }
+
+    /// Whether to count the rows and keep none.
+    #[must_use]
+    pub fn summary(mut self, summary: bool) -> Self {
+        self.0.summary = summary;
+        self
+    }
+}
+
+/// One start of a [`Table`], whose values [`Table::at`] gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Row {
+    ordinal: u64,
+    /// The outcome for the player to move, if it is known.
+    pub outcome: Option<Outcome>,
+    /// The moves that keep a win or a draw.
+    pub best: Option<Vec<String>>,
+    /// The number of moves to the end.
+    pub remoteness: Option<u64>,
+    /// The Grundy value, if it fits in 64 bits. The table's text and files give it at any length.
+    pub grundy: Option<u64>,
+    /// Most rows have none, and there may be millions.
+    rare: Option<Box<RareFields>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct RareFields {
+    /// The Grundy value, if it does not fit in 64 bits.
+    wide_grundy: Option<Nimber>,
+    /// One move that keeps a win or a draw, or none if there is none, where only one was asked for.
+    one_best: Option<Vec<String>>,
+}
+
+/// The answers for a range of starts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Table {
+    /// The rows, in the order of the ranges.
+    pub rows: Vec<Row>,
+    /// The outcomes of all starts that the condition keeps. They saturate; the text and the files give them at any length.
+    pub counts: Counts,
+    /// The greatest Grundy value, if those were asked for and all are known.
+    pub max_grundy: Option<u64>,
+    /// The engine that ran last.
+    pub engine: Option<&'static str>,
+    /// The hints that were used after being tried on samples only.
+    pub assumes: Vec<String>,
+    /// What left a part of the table open, if anything did.
+    pub limit: Option<Limit>,
+    tally: Tally,
+    exact_max_grundy: Option<Nimber>,
+    starts: Starts,
+    wanted: Wanted,
+    selection: Selection,
+}
+
+impl Setup {
+    fn starts(&self, options: &Options) -> Result<Starts, Error> {
+        let game = self.single("table")?;
+        Ok(Starts::new(&game.rules.0, &game.written()?, options.budget())?)
+    }
+
+    /// How many starts a table has, valid or not, if just one range varies.
+    pub fn strip_len(&self, options: &Options) -> Option<u64> {
+        self.starts(options).ok().filter(|starts| starts.ranges().len() == 1)?.count()
+    }
+
+    /// Solves each start that the ranges among the settings give, such as `n` set to `"0..20"`. Invalid starts are
+    /// skipped, and so are those at which the setup's moves cannot be played.
+    pub fn table(&self, ask: &Ask, selection: &Selection, options: &Options) -> Result<Table, Error> {
+        let starts = self.starts(options)?;
+        let wanted = ask.of_each_row();
+        let question = TableQuestion {
+            starts: &starts,
+            selection: &selection.0,
+            wanted,
+            misere: self.misere,
+            turn: self.turn,
+            after: &self.after,
+        };
+        let typed = winward_plan::table(&question, &options.0)?;
+
+        let Tally { win, lose, draw, unknown } = &typed.tally;
+        let mut counts = Counts::default();
+        [counts.win, counts.lose, counts.draw, counts.unknown] =
+            [win, lose, draw, unknown].map(|count| count.to_u64().unwrap_or(u64::MAX));
+        Ok(Table {
+            rows: typed.rows.into_iter().map(|row| Row::view(row, wanted.moves)).collect(),
+            counts,
+            max_grundy: typed.max_grundy.as_ref().and_then(Nimber::to_u64),
+            engine: typed.engine.map(engine_name),
+            assumes: typed.assumes.into_iter().map(|hint| hint.0).collect(),
+            limit: typed.limit,
+            tally: typed.tally,
+            exact_max_grundy: typed.max_grundy,
+            starts,
+            wanted,
+            selection: selection.clone(),
+        })
+    }
+}
+
+impl Row {
+    fn view(typed: winward_answer::Row, wanted: MovesWanted) -> Self {
+        let moves = typed.best.as_deref().map(spell_each);
+        let (best, one_best) = match wanted {
+            MovesWanted::Nothing => (None, None),
+            MovesWanted::OneIfNamed | MovesWanted::One => (None, moves),
+            MovesWanted::Each => (moves, None),
+        };
+        let grundy = typed.grundy.as_ref().and_then(Nimber::to_u64);
+        let wide_grundy = typed.grundy.filter(|_| grundy.is_none());
+        let rare =
+            (wide_grundy.is_some() || one_best.is_some()).then(|| Box::new(RareFields { wide_grundy, one_best }));
+        Self { ordinal: typed.ordinal, outcome: typed.outcome, best, remoteness: typed.remoteness, grundy, rare }
+    }
+
+    fn line(&self) -> Line<'_> {
+        let rare = self.rare.as_deref();
+        Line {
+            ordinal: self.ordinal,
+            outcome: self.outcome,
+            remoteness: self.remoteness,
+            grundy: self.grundy.map(Nimber::from).or_else(|| rare?.wide_grundy.clone()),
+            best: self.best.as_deref().or_else(|| rare?.one_best.as_deref()),
+        }
+    }
+}
+
+impl Table {
+    /// The rows are public, so each format is made from those that are here now.
+    fn sheet(&self) -> Sheet<'_> {
+        Sheet {
+            starts: &self.starts,
+            selection: &self.selection.0,
+            wanted: self.wanted,
+            lines: self.rows.iter().map(Row::line).collect(),
+            tally: self.tally.clone(),
+            max_grundy: self.exact_max_grundy.clone(),
+            engine: self.engine,
+            assumes: &self.assumes,
+            limit: self.limit,
+        }
+    }
+
+    /// The names whose values vary.
+    pub fn names(&self) -> Vec<&str> {
+        self.starts.names()
+    }
+
+    /// The value of each of [`Table::names`] in `row`. A number beyond 64 bits is given as the nearest that fits;
+    /// [`Table::numbers`] is exact.
+    pub fn at(&self, row: &Row) -> Vec<Value> {
+        self.starts.at(row.ordinal).iter().map(Wide::saturated).collect()
+    }
+
+    /// What the number in each range is, such as `n` or `piles[1]`. For a range beyond 64 bits it is the distance from
+    /// the range's first number, such as `n - 100000000000000000000`.
+    pub fn range_names(&self) -> Vec<String> {
+        self.starts.range_names()
+    }
+
+    /// The number in each range at `row`.
+    pub fn numbers(&self, row: &Row) -> Vec<i64> {
+        self.starts.numbers(row.ordinal)
+    }
+
+    /// The fields that `winward table --json` prints.
+    pub fn to_json(&self) -> serde_json::Value {
+        self.sheet().to_json()
+    }
+
+    /// The same as text, which for many rows takes a small part of the memory.
+    pub fn to_json_text(&self) -> String {
+        self.sheet().to_json_text()
+    }
+
+    /// The rows under a heading; for a summary, the counts. No cell can start a spreadsheet's formula: each is a
+    /// number, a list or begins with a name.
+    pub fn to_csv(&self) -> String {
+        self.sheet().to_csv()
+    }
+
+    /// An OEIS b-file, for a table with one range. With one outcome selected, the terms are the starts that have it.
+    /// Otherwise they are the Grundy value or the remoteness if it was asked for, or 0 for a loss, 1 for a win and 2 for a draw.
+    pub fn to_bfile(&self) -> Result<String, Error> {
+        Ok(self.sheet().to_bfile()?)
+    }
+
+    /// The table as a picture, if one or two ranges vary. It shows Grundy values or remoteness if they were asked for.
+    pub fn plot(&self) -> Result<Picture, Error> {
+        Ok(Picture(self.sheet().plot()?))
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.sheet().to_text())
+    }
+}

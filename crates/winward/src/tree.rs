@@ -1,0 +1,156 @@
+//! The game graph, with each position's outcome and the best moves marked.
+
+use std::fmt;
+
+use serde_json::json;
+use winward_core::{Limit, Outcome};
+use winward_lang::Diagnostic;
+use winward_plan::{MOST_EDGES, MOST_NODES};
+use winward_render::graph::{Arc, Drawing, Vertex};
+use winward_render::notation::spell;
+use winward_render::picture::sketch;
+use winward_render::words::{limit_word, outcome_word};
+
+use crate::error::Error;
+use crate::options::Options;
+use crate::picture::Picture;
+use crate::position::Position;
+
+/// Which part of a game's graph is wanted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pruning {
+    depth: Option<usize>,
+    strategy: bool,
+}
+
+impl Pruning {
+    /// The whole graph.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only the positions within this many moves.
+    #[must_use]
+    pub fn depth(self, depth: usize) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// Whether to keep just one best move for the winner, or in a draw for the player to move, and every reply.
+    #[must_use]
+    pub fn strategy(self, strategy: bool) -> Self {
+        Self { strategy, ..self }
+    }
+}
+
+/// A move in a [`Tree`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Edge {
+    /// How it is written.
+    pub spelling: String,
+    /// The index of the position that it leads to.
+    pub to: usize,
+    /// Whether it keeps a win or a draw.
+    pub is_best: bool,
+}
+
+/// A position in a [`Tree`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Node {
+    /// The position.
+    pub position: Position,
+    /// Its outcome for the player to move, if that is known.
+    pub outcome: Option<Outcome>,
+    /// Its moves, as far as they are shown.
+    pub edges: Vec<Edge>,
+    /// Whether it has moves that lie beyond the depth.
+    pub is_cut_off: bool,
+    sketch: Picture,
+}
+
+/// A game graph. A position that is reached in several ways appears once.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tree {
+    /// The positions, breadth first from the start.
+    pub nodes: Vec<Node>,
+    /// What left some outcome unknown, if anything did.
+    pub limit: Option<Limit>,
+}
+
+impl Position {
+    /// The graph from here, unless it is too large to draw.
+    pub fn tree(&self, pruning: Pruning, options: &Options) -> Result<Tree, Error> {
+        let pruning = winward_plan::Pruning { depth: pruning.depth, strategy: pruning.strategy };
+        let Some(graph) = winward_plan::graph(&self.typed, pruning, MOST_NODES, &options.0)? else {
+            let message = format!(
+                "the graph has more than {MOST_NODES} positions or {MOST_EDGES} moves, which is too many to draw"
+            );
+            let help = "show the first moves with --depth 2, or the winner's moves alone with --strategy";
+            return Err(Diagnostic::new(message).with_help(help).into());
+        };
+        let budget = options.budget().or_grace();
+        let edge =
+            |edge: &winward_answer::Edge| Edge { spelling: spell(&edge.made), to: edge.to, is_best: edge.is_best };
+        let view = |node: winward_answer::Node| {
+            Ok(Node {
+                sketch: Picture(sketch(&node.position, false, &budget)?),
+                position: Position::new(node.position),
+                outcome: node.outcome,
+                edges: node.edges.iter().map(edge).collect(),
+                is_cut_off: node.is_cut_off,
+            })
+        };
+        Ok(Tree { nodes: graph.nodes.into_iter().map(view).collect::<Result<_, Error>>()?, limit: graph.limit })
+    }
+}
+
+impl Node {
+    fn vertex(&self) -> Vertex<'_> {
+        let arcs = self.edges.iter().map(|edge| Arc { spelling: &edge.spelling, to: edge.to, is_best: edge.is_best });
+        Vertex {
+            position: &self.position.typed,
+            sketch: &self.sketch.0,
+            outcome: self.outcome,
+            is_cut_off: self.is_cut_off,
+            arcs: arcs.collect(),
+        }
+    }
+}
+
+impl Tree {
+    fn drawing(&self) -> Drawing<'_> {
+        Drawing(self.nodes.iter().map(Node::vertex).collect())
+    }
+
+    /// `nodes`, each with its `position`, `outcome` and `moves`.
+    pub fn to_json(&self) -> serde_json::Value {
+        let edge = |edge: &Edge| json!({"move": edge.spelling, "to": edge.to, "best": edge.is_best});
+        let node = |node: &Node| {
+            json!({
+                "position": node.position.one_line(),
+                "outcome": outcome_word(node.outcome),
+                "cut_off": node.is_cut_off,
+                "moves": node.edges.iter().map(edge).collect::<Vec<_>>(),
+            })
+        };
+        json!({"nodes": self.nodes.iter().map(node).collect::<Vec<_>>(), "limit": self.limit.map(limit_word)})
+    }
+
+    /// The graph for Graphviz.
+    pub fn to_dot(&self) -> String {
+        self.drawing().to_dot()
+    }
+
+    /// The graph with won positions circled, lost ones boxed, drawn ones plain, and the best moves doubled.
+    pub fn picture(&self) -> Picture {
+        Picture(self.drawing().picture())
+    }
+}
+
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.drawing().to_text())
+    }
+}
