@@ -50,7 +50,9 @@ impl<A> std::ops::Deref for Checked<A> {
 
 /// `argument` without the comments in what its claim quotes, which could say anything.
 pub(crate) fn without_comments<A: Argument>(mut argument: A) -> A {
-    argument.quoted().into_iter().for_each(|text| *text = winward_lang::without_comments(text));
+    for text in argument.quoted() {
+        *text = winward_lang::without_comments(text);
+    }
     argument
 }
 

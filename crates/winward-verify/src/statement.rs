@@ -1,9 +1,9 @@
 //! What a theorem says, in the rules language.
 
 use serde::{Deserialize, Serialize};
-use winward_core::{Measure, Outcome};
+use winward_core::{Label, Measure, Outcome};
 use winward_lang::tree::Type;
-use winward_lang::{Formula, Instance};
+use winward_lang::{Formula, Instance, Rules, Value};
 use winward_structure::symbolic::Family;
 
 use crate::claim::{Scope, Source, Values};
@@ -41,11 +41,10 @@ impl Statement {
         ensure(!game.follows_moves, "a theorem cannot follow moves")?;
         ensure(self.free.is_none() || !game.has_large_start, "other starts cannot follow from one beyond 64 bits")?;
         let instance = &game.instance;
-        let (rules, Some(names)) = (instance.rules(), &self.free) else { return Ok(Family::whole(instance)) };
-        ensure(
-            names.iter().all(|name| rules.states.iter().any(|state| state.name == *name)),
-            "only a start value can vary",
-        )?;
+        let Some(names) = &self.free else { return Ok(Family::whole(instance)) };
+        let rules = instance.rules();
+        let is_a_start_value = |name: &String| rules.states.iter().any(|state| state.name == *name);
+        ensure(names.iter().all(is_a_start_value), "only a start value can vary")?;
         let free = rules.states.iter().map(|state| names.contains(&state.name)).collect();
         Ok(Family { free, set: game.set.clone(), movers: vec![instance.start().mover] })
     }
@@ -53,19 +52,36 @@ impl Statement {
     /// Each formula, with the outcome that it is about; none for Grundy values.
     pub fn formulas(&self, instance: &Instance) -> Result<Vec<(Option<Outcome>, Formula)>, Rejection> {
         let stated = [(Some(Outcome::Lose), &self.lose), (Some(Outcome::Draw), &self.draw), (None, &self.grundy)];
-        let parse = |(outcome, text): (Option<Outcome>, &String)| {
-            let (measure, ty) = match outcome {
-                Some(_) => (Measure::Outcome, Type::BOOLEAN),
-                None => (Measure::Grundy, Type::NUMBER),
-            };
+        let mut formulas = Vec::new();
+        for (outcome, text) in stated {
+            let Some(text) = text else { continue };
+            let measure = if outcome.is_some() { Measure::Outcome } else { Measure::Grundy };
             ensure(measure == self.measure, "a formula is about something else than the labels")?;
-            let formula = instance.rules().formula("the formula", text, ty).map_err(Rejection::invalid)?;
-            ensure(
-                !instance.rules().is_impartial() || !instance.rules().reads(&formula.expr).turn,
-                "in an impartial game a formula cannot read whose turn it is",
-            )?;
-            Ok((outcome, formula))
-        };
-        stated.into_iter().filter_map(|(outcome, text)| Some((outcome, text.as_ref()?))).map(parse).collect()
+            formulas.push((outcome, parse(instance.rules(), text, measure)?));
+        }
+        Ok(formulas)
+    }
+}
+
+fn parse(rules: &Rules, text: &str, measure: Measure) -> Result<Formula, Rejection> {
+    let ty = match measure {
+        Measure::Outcome => Type::BOOLEAN,
+        Measure::Grundy => Type::NUMBER,
+    };
+    let formula = rules.formula("the formula", text, ty).map_err(Rejection::invalid)?;
+    // The labels of an impartial game are checked for one player only.
+    ensure(
+        !rules.is_impartial() || !rules.reads(&formula.expr).turn,
+        "in an impartial game a formula cannot read whose turn it is",
+    )?;
+    Ok(formula)
+}
+
+/// What a true formula gives at a position with `label`. It says where the outcome is `outcome`, or else what the
+/// Grundy value is.
+pub(crate) fn right_value(outcome: Option<Outcome>, label: Label) -> Value {
+    match outcome {
+        Some(outcome) => Value::Bool(label.outcome() == outcome),
+        None => Value::Int(label.output()),
     }
 }

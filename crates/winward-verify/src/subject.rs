@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use winward_core::{Budget, Player};
+use winward_core::{Budget, Outcome, Player};
 use winward_lang::{Error, Instance, Interpreter, Position, Rules, Setting, Written};
 use winward_structure::symbolic::LargeStart;
 
@@ -34,11 +34,8 @@ impl Subject {
 
     /// Whether each state variable of `rules` is set.
     pub fn sets(&self, rules: &Rules) -> Vec<bool> {
-        rules
-            .states
-            .iter()
-            .map(|state| self.settings.iter().any(|setting| setting.split('=').next() == Some(&state.name)))
-            .collect()
+        let is_set = |name: &str| self.settings.iter().any(|setting| setting.split('=').next() == Some(name));
+        rules.states.iter().map(|state| is_set(&state.name)).collect()
     }
 }
 
@@ -63,28 +60,52 @@ impl Game {
     /// The game that `subject` describes, starting after its moves.
     pub fn of(subject: &Subject, budget: &Budget) -> Result<Self, Rejection> {
         let rules = Arc::new(Rules::parse("the rules", &subject.rules).map_err(Rejection::invalid)?);
-        let mut written = Vec::new();
-        for setting in &subject.settings {
-            let (name, value) = premise(setting.split_once('='), "a setting needs `=`")?;
-            written.push((name, Written::parse(name, value).map_err(Rejection::invalid)?));
-        }
-        let setting =
-            |(name, value): &(&str, Written)| Ok(Setting { name: (*name).to_owned(), value: value.value(budget)? });
-        let (instance, has_large_start) = match written.iter().map(setting).collect::<Result<Vec<_>, Error>>() {
-            Ok(settings) => (Instance::new(Arc::clone(&rules), &settings, subject.misere, budget)?, false),
-            Err(error) => (LargeStart::new(&rules, &written, subject.misere, budget)?.ok_or(error)?.instance, true),
-        };
+        let Self { instance, set, has_large_start, .. } = Self::before_moves(subject, &rules, budget)?;
         let mover = premise(Player::from_number(subject.turn.into()), "the turn must be 1 or 2")?;
         let mut position = Position { mover, ..instance.start().clone() };
         let interpreter = Interpreter::new(&instance, budget);
         for spelt in &subject.after {
             ensure(!has_large_start, "no move can be made from a start beyond 64 bits")?;
-            // A game that is no sum is its own first part.
-            let unnumbered = spelt.split_once(':').filter(|(part, _)| part.trim().parse() == Ok(1));
-            position = play(&interpreter, &position, unnumbered.map_or(spelt, |(_, rest)| rest), budget)?;
+            position = play(&interpreter, &position, without_part_number(spelt), budget)?;
         }
         let follows_moves = !subject.after.is_empty();
-        Ok(Self { instance: instance.with_start(position), set: subject.sets(&rules), follows_moves, has_large_start })
+        Ok(Self { instance: instance.with_start(position), set, follows_moves, has_large_start })
+    }
+
+    /// The game with the settings of `subject`, but not yet its turn or its moves.
+    fn before_moves(subject: &Subject, rules: &Arc<Rules>, budget: &Budget) -> Result<Self, Rejection> {
+        let mut written = Vec::new();
+        for setting in &subject.settings {
+            let (name, value) = premise(setting.split_once('='), "a setting needs `=`")?;
+            written.push((name, Written::parse(name, value).map_err(Rejection::invalid)?));
+        }
+        let evaluate =
+            |(name, value): &(&str, Written)| Ok(Setting { name: (*name).to_owned(), value: value.value(budget)? });
+        let settings: Result<Vec<Setting>, Error> = written.iter().map(evaluate).collect();
+        let has_large_start = settings.is_err();
+        let instance = match settings {
+            Ok(settings) => Instance::new(Arc::clone(rules), &settings, subject.misere, budget)?,
+            // The error stands unless all that is wrong is a number beyond 64 bits.
+            Err(error) => LargeStart::new(rules, &written, subject.misere, budget)?.ok_or(error)?.instance,
+        };
+        Ok(Self { instance, set: subject.sets(rules), follows_moves: false, has_large_start })
+    }
+}
+
+/// A move without a leading `1:`. A game that is no sum is its own first part.
+fn without_part_number(spelt: &str) -> &str {
+    match spelt.split_once(':') {
+        Some((part, rest)) if part.trim().parse() == Ok(1) => rest,
+        _ => spelt,
+    }
+}
+
+/// What play that never ends is worth to `player`.
+pub(crate) fn endless_outcome(rules: &Rules, player: Player) -> Outcome {
+    match rules.endless {
+        None => Outcome::Draw,
+        Some(winner) if winner == player => Outcome::Win,
+        Some(_) => Outcome::Lose,
     }
 }
 
@@ -97,8 +118,10 @@ pub(crate) fn play(
 ) -> Result<Position, Rejection> {
     let chosen = interpreter.instance().rules().read_move(spelt, budget)?;
     ensure(interpreter.written_ending(position)?.is_none(), "a move is made after the game has ended")?;
-    let next = interpreter.play(position, &chosen)?.filter(|next| next.further_parts.is_empty());
-    Ok(next.ok_or_else(|| Rejection::Invalid(format!("{spelt} is not a legal move")))?.position)
+    match interpreter.play(position, &chosen)? {
+        Some(next) if next.further_parts.is_empty() => Ok(next.position),
+        _ => Err(Rejection::Invalid(format!("{spelt} is not a legal move"))),
+    }
 }
 
 mod lines {

@@ -1,4 +1,7 @@
 //! Winning by mirroring.
+//!
+//! The position is symmetric whenever the loser is to move, and each of his moves has an answer that makes it so again.
+//! So the winner is never stuck, and since all play ends, he is. The check looks at moves, and searches no positions.
 
 use serde::{Deserialize, Serialize};
 use winward_core::Budget;

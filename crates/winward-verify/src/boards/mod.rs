@@ -6,7 +6,7 @@ mod stealing;
 mod table;
 mod trees;
 
-use winward_core::Budget;
+use winward_core::{Budget, Player};
 use winward_lang::{Instance, Interpreter};
 use winward_structure::boards::Claims;
 
@@ -26,7 +26,14 @@ fn opened(game: &Game, opening: Option<&String>, budget: &Budget) -> Result<Inst
     Ok(instance.with_start(next))
 }
 
+/// The player whom a certificate calls `number`.
+fn player(number: u8) -> Result<Player, Rejection> {
+    premise(Player::from_number(number.into()), "a player is 1 or 2")
+}
+
+/// The start as a claim game, which it must be.
 fn claims(instance: &Instance, budget: &Budget) -> Result<Claims, Rejection> {
-    let reason = "this is no unfinished claim game, in which a move takes any free cell and every ending is a goal or a full board";
+    let reason = "this is no unfinished claim game, in which a move takes any free cell and every ending is a \
+                  goal or a full board";
     premise(Claims::new(instance, budget)?, reason)
 }

@@ -1,13 +1,18 @@
 //! Pairing strategies in claim games.
+//!
+//! A player who answers each cell with its partner never lets the opponent have both cells of a pair. If each of his
+//! winning sets holds a pair he completes none, and she gets at least what a full board gives. The check is one pass
+//! over those sets.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use winward_core::{Budget, Player};
+use winward_core::Budget;
+use winward_structure::boards::Claims;
 
-use super::claims;
+use super::{claims, player};
 use crate::claim::Guarantee;
-use crate::{Argument, Claim, Game, Rejection, ensure};
+use crate::{Argument, Claim, Game, Rejection, ensure, premise};
 
 /// One player's pairs of cells, which are numbered through the state, grids row by row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,8 +26,7 @@ pub struct Pairs {
     pub pairs: Vec<[usize; 2]>,
 }
 
-/// Each set that the opponent could complete holds a pair, so a player who answers each cell with its partner stops
-/// them all.
+/// Pairs for one player or for both, such that each set that the opponent could complete holds one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pairing {
@@ -40,20 +44,23 @@ impl Argument for Pairing {
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
         let claims = claims(&game.instance, budget)?;
         ensure(!self.players.is_empty(), "nothing is claimed")?;
-        for Pairs { player, wins, pairs } in &self.players {
-            let player =
-                Player::from_number((*player).into()).ok_or_else(|| Rejection::invalid("a player is 1 or 2"))?;
-            ensure(claims.winner_when_full().map_or(!wins, |winner| winner == player), "a full board does not end so")?;
-            let partners: BTreeMap<usize, usize> = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).collect();
-            ensure(partners.len() == 2 * pairs.len(), "the pairs overlap")?;
-            let threats = claims
-                .threats(player.other())
-                .ok_or_else(|| Rejection::invalid("the opponent's goal is no list of sets"))?;
-            let holds_a_pair = |set: &Vec<usize>| {
-                set.iter().any(|cell| partners.get(cell).is_some_and(|partner| set.contains(partner)))
-            };
-            ensure(threats.iter().all(holds_a_pair), "one of the opponent's sets holds no pair of open cells")?;
-        }
-        Ok(())
+        self.players.iter().try_for_each(|pairs| pairs.establish(&claims))
+    }
+}
+
+impl Pairs {
+    fn establish(&self, claims: &Claims) -> Result<(), Rejection> {
+        let player = player(self.player)?;
+        let full_board_suffices = match claims.winner_when_full() {
+            Some(winner) => winner == player,
+            None => !self.wins,
+        };
+        ensure(full_board_suffices, "a full board does not end so")?;
+        let partners: BTreeMap<usize, usize> = self.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).collect();
+        ensure(partners.len() == 2 * self.pairs.len(), "the pairs overlap")?;
+        let threats = premise(claims.threats(player.other()), "the opponent's goal is no list of sets")?;
+        let holds_a_pair =
+            |set: &Vec<usize>| set.iter().filter_map(|cell| partners.get(cell)).any(|partner| set.contains(partner));
+        ensure(threats.iter().all(holds_a_pair), "one of the opponent's sets holds no pair of open cells")
     }
 }

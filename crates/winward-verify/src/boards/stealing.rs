@@ -1,4 +1,7 @@
 //! Strategy stealing, which shows that the player to move wins and names no move.
+//!
+//! Where all play ends and none is drawn, one player can force a win. Each argument here turns a winning strategy of
+//! the opponent's into one for the player to move, so the opponent has none. The checks search no positions.
 
 use serde::{Deserialize, Serialize};
 use winward_core::Budget;
@@ -32,10 +35,8 @@ impl Argument for Stealing {
         ensure(claims.must_win_early().is_none(), "a goal that the last claim meets does not win")?;
         let board = premise(Crossing::new(&claims), "the players do not cross one board in the two directions")?;
         ensure(board.is_swapped_by(self.swap), "the symmetry does not swap the players")?;
-        ensure(
-            board.never_drawn == Some(if self.by_hex_theorem { Theorem::Hex } else { Theorem::Duality }),
-            "the theorem does not apply to this board",
-        )
+        let theorem = if self.by_hex_theorem { Theorem::Hex } else { Theorem::Duality };
+        ensure(board.never_drawn == Some(theorem), "the theorem does not apply to this board")
     }
 }
 

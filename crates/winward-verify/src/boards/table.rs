@@ -1,14 +1,23 @@
 //! A strategy as a table, which the checker plays against every reply.
+//!
+//! The search is depth first, and expands each position that the strategy can reach once. Every ending must be good
+//! enough. A move back to a position on the present line closes a cycle, and then endless play must be good enough too.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use winward_core::{Budget, Outcome, Player};
-use winward_lang::{Expansion, Interpreter, Position, Rules};
+use winward_lang::{Expansion, Interpreter, Position, Rules, Value};
 
+use super::player;
 use crate::claim::Guarantee;
-use crate::{Argument, Claim, Game, Rejection, ensure, subject};
+use crate::subject::{endless_outcome, play};
+use crate::{Argument, Claim, Game, Rejection, ensure, premise};
+
+/// Estimates for the lease: a position in the table or on the stack, and each of its numbers.
+const BYTES_FOR_A_POSITION: usize = 128;
+const BYTES_FOR_A_NUMBER: usize = 16;
 
 /// A move for each position that the strategy can reach with its player to move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,12 +33,24 @@ pub struct StrategyTable {
 
 /// A position's state in full, as settings: `n=3 most=2`.
 pub fn written(rules: &Rules, position: &Position) -> String {
-    let values = rules
-        .states
-        .iter()
-        .zip(&position.state)
-        .map(|(state, value)| format!("{}={}", state.name, value.to_string().replace(' ', "")));
-    values.collect::<Vec<_>>().join(" ")
+    let mut settings = Vec::new();
+    for (state, value) in rules.states.iter().zip(&position.state) {
+        settings.push(format!("{}={}", state.name, value.to_string().replace(' ', "")));
+    }
+    settings.join(" ")
+}
+
+/// What the search has yet to do.
+enum Step {
+    Enter(Position),
+    /// All that follows this position has been searched.
+    Leave(Position),
+}
+
+/// How far the search is with a position that it has entered.
+enum Visit {
+    OnTheLine,
+    Finished,
 }
 
 impl Argument for StrategyTable {
@@ -43,45 +64,69 @@ impl Argument for StrategyTable {
         let instance = &game.instance;
         let rules = instance.rules();
         let interpreter = Interpreter::new(instance, budget);
-        let player = Player::from_number(self.player.into()).ok_or_else(|| Rejection::invalid("a player is 1 or 2"))?;
+        let player = player(self.player)?;
         ensure(!rules.has_split(), "a table cannot hold sums")?;
-        let suffices = |outcome: Outcome| outcome >= if self.wins { Outcome::Win } else { Outcome::Draw };
-        let endless =
-            rules.endless.map_or(Outcome::Draw, |winner| if winner == player { Outcome::Win } else { Outcome::Lose });
-        // Depth first. A position is on the present line until it is met on the stack a second time, as left.
-        let mut is_on_line = FxHashMap::<Position, bool>::default();
-        let mut stack = vec![(instance.start().clone(), false)];
+        let allows_cycles = self.is_content_with(endless_outcome(rules, player));
+
+        let mut visits = FxHashMap::default();
+        let mut stack = vec![Step::Enter(instance.start().clone())];
         let mut lease = budget.lease(0)?;
-        while let Some((position, is_left)) = stack.pop() {
+        while let Some(step) = stack.pop() {
             budget.check()?;
-            if let Some(is_on_line) = is_on_line.get_mut(&position) {
-                ensure(is_left || !*is_on_line || suffices(endless), "play can go on for ever")?;
-                *is_on_line &= !is_left;
-                continue;
-            }
-            is_on_line.insert(position.clone(), true);
-            stack.push((position.clone(), true));
-            lease.resize(
-                (is_on_line.len() + stack.len())
-                    * (128 + 16 * position.state.iter().map(|value| value.size() as usize).sum::<usize>()),
-            )?;
-            match interpreter.expand(&position)? {
-                Expansion::Ended(outcome) => ensure(
-                    suffices(if position.mover == player { outcome } else { outcome.flipped() }),
-                    "some play ends badly",
-                )?,
-                Expansion::Moves(moves) if position.mover != player => {
-                    stack.extend(moves.into_iter().map(|next| (next.position, false)))
+            let position = match step {
+                Step::Enter(position) => position,
+                Step::Leave(position) => {
+                    visits.insert(position, Visit::Finished);
+                    continue;
                 }
-                Expansion::Moves(_) => {
-                    let spelt = self
-                        .moves
-                        .get(&written(rules, &position))
-                        .ok_or_else(|| Rejection::invalid("the table lacks a position"))?;
-                    stack.push((subject::play(&interpreter, &position, spelt, budget)?, false));
+            };
+            match visits.get(&position) {
+                Some(Visit::OnTheLine) => ensure(allows_cycles, "play can go on for ever")?,
+                Some(Visit::Finished) => {}
+                None => {
+                    visits.insert(position.clone(), Visit::OnTheLine);
+                    stack.push(Step::Leave(position.clone()));
+                    lease.resize((visits.len() + stack.len()) * bytes_for(&position))?;
+                    self.push_successors(&interpreter, player, &position, &mut stack, budget)?;
                 }
             }
         }
         Ok(())
     }
+}
+
+impl StrategyTable {
+    fn is_content_with(&self, outcome: Outcome) -> bool {
+        outcome >= if self.wins { Outcome::Win } else { Outcome::Draw }
+    }
+
+    /// Pushes the table's move for `player`, or every move of the opponent. An ending must be good enough.
+    fn push_successors(
+        &self,
+        interpreter: &Interpreter<'_>,
+        player: Player,
+        position: &Position,
+        stack: &mut Vec<Step>,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        let is_own_turn = position.mover == player;
+        match interpreter.expand(position)? {
+            Expansion::Ended(for_mover) => {
+                let outcome = if is_own_turn { for_mover } else { for_mover.flipped() };
+                ensure(self.is_content_with(outcome), "some play ends badly")?;
+            }
+            Expansion::Moves(_) if is_own_turn => {
+                let key = written(interpreter.instance().rules(), position);
+                let spelt = premise(self.moves.get(&key), "the table lacks a position")?;
+                stack.push(Step::Enter(play(interpreter, position, spelt, budget)?));
+            }
+            Expansion::Moves(replies) => stack.extend(replies.into_iter().map(|next| Step::Enter(next.position))),
+        }
+        Ok(())
+    }
+}
+
+fn bytes_for(position: &Position) -> usize {
+    let numbers: u64 = position.state.iter().map(Value::size).sum();
+    BYTES_FOR_A_POSITION + BYTES_FOR_A_NUMBER * numbers as usize
 }

@@ -1,4 +1,8 @@
 //! Winning a switching game with two trees, as Lehman showed.
+//!
+//! The open cells are the edges of a graph, in which one player tries to join two ends and the other to keep them
+//! apart. The winner's answers keep the property that [`Trees`] describes, so it need only be checked at the start.
+//! That takes a few passes of union-find over the edges.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -29,6 +33,9 @@ pub struct Trees {
     pub cuts: bool,
 }
 
+/// The two vertices of a network that are to be joined.
+const ENDS: [usize; 2] = [0, 1];
+
 const NO_SWITCHING_GAME: &str = "this is no switching game, in which open cells are the edges of a graph";
 
 impl Argument for Trees {
@@ -46,7 +53,8 @@ impl Argument for Trees {
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
         premise(Switching::new(&claims(&game.instance, budget)?), NO_SWITCHING_GAME)?;
         let instance = opened(game, self.opening.as_ref(), budget)?;
-        if Interpreter::new(&instance, budget).ending(instance.start())? == Some(Outcome::Lose) {
+        let has_won_already = Interpreter::new(&instance, budget).ending(instance.start())? == Some(Outcome::Lose);
+        if has_won_already {
             return Ok(());
         }
         let claims = claims(&instance, budget)?;
@@ -69,13 +77,22 @@ impl Argument for Trees {
 
 fn span_the_same_vertices(network: &Network, trees: &[FxHashSet<usize>; 2]) -> bool {
     let [first, second] = trees.each_ref().map(|tree| network.joined_by(|cell| tree.contains(&cell)));
-    first.equiv(0, 1) && (0..network.vertices).all(|vertex| first.equiv(0, vertex) == second.equiv(0, vertex))
+    let [source, sink] = ENDS;
+    let is_in_both_or_neither = |vertex| first.equiv(source, vertex) == second.equiv(source, vertex);
+    first.equiv(source, sink) && (0..network.vertices).all(is_in_both_or_neither)
 }
 
 fn keep_the_ends_apart(network: &Network, forests: &[FxHashSet<usize>; 2]) -> bool {
-    forests.iter().all(|forest| {
-        let mut joined = network.joined_by(|cell| forests.iter().all(|forest| !forest.contains(&cell)));
-        let links = network.edges.iter().filter(|(cell, _)| forest.contains(cell)).map(|(_, ends)| *ends);
-        links.chain([[0, 1]]).all(|[a, b]| joined.union(a, b))
-    })
+    let is_given_away = |cell: usize| forests.iter().all(|forest| !forest.contains(&cell));
+    for forest in forests {
+        let mut components = network.joined_by(is_given_away);
+        let links = network.edges.iter().filter(|(cell, _)| forest.contains(cell)).map(|&(_, ends)| ends);
+        for [a, b] in links.chain([ENDS]) {
+            let closes_a_cycle = !components.union(a, b);
+            if closes_a_cycle {
+                return false;
+            }
+        }
+    }
+    true
 }

@@ -138,7 +138,8 @@ impl Certificate {
         }
     }
 
-    /// The sentence that a file of version 1 stores. Even in a valid one, it may leave out the scope or quote a comment.
+    /// The sentence that a file of version 1 stores. Even in a valid one, it may leave out the scope or quote a
+    /// comment.
     pub fn written_statement(&self) -> Option<&str> {
         match &self.0 {
             Contents::Version1 { file, .. } => Some(&file.statement),

@@ -2,19 +2,26 @@
 //!
 //! Where all play ends, just one labelling of the positions obeys the rule that ties each position's label to those of
 //! its successors, and it is the true one. So it is enough to check that rule, and a ranking that every move lowers.
+//!
+//! `checker` writes the rules as formulas, `conditions` decides those two things of them, `stated` compares the labels
+//! with the theorem's formulas, and `audit` holds the formulas against the interpreter.
 
+mod audit;
 mod checker;
+mod conditions;
+mod stated;
 
 use serde::{Deserialize, Serialize};
 use winward_automata::logic::Precision;
 use winward_automata::{Automaton, Numeration, Stored};
-use winward_core::Budget;
+use winward_core::{Budget, Outcome};
+use winward_lang::Formula;
 
 pub use self::checker::{Checker, Example, Labels, Side};
 use crate::claim::Source;
 use crate::{Argument, Claim, Game, Rejection, Statement, ensure};
 
-/// The most steps of one operation on automata.
+/// The most steps of one operation on automata, so that a check whose automata blow up ends in a refusal.
 pub const STEPS: usize = 1 << 24;
 
 /// The labels of all positions, with the proof that they are right.
@@ -47,44 +54,46 @@ impl Argument for Theorem {
     }
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
-        let instance = &game.instance;
         let family = self.states.family(game)?;
         let measure = self.states.measure;
-        ensure(
-            !matches!(self.numeration, Numeration::Base(base) if Numeration::base(base.into()).is_none()),
-            "the base is not supported",
-        )?;
-        ensure(self.precision.modulus > 0, "the modulus must be positive")?;
-        let mut checker = Checker::new(instance, self.numeration, self.precision, STEPS, budget)?;
-        checker.has_one_shape(&family)?;
-        let formulas = self.states.formulas(instance)?;
-        let labels = match (&self.automaton, &formulas[..]) {
-            (Some(stored), _) => {
-                let automaton = Automaton::load(stored, self.numeration, checker.coordinates.bounds.len());
-                checker.labels(
-                    automaton.map_err(|fault| Rejection::Invalid(format!("the automaton is malformed: {fault}")))?,
-                )
-            }
-            (None, [(None, formula)]) if self.states.free.is_none() => checker.values(formula)?,
-            _ => return Err(Rejection::invalid("the positions have no labels")),
-        };
-        ensure(
-            checker.faulty(measure)?.is_none(),
-            "the rules may have an error, or no Grundy values, at some position",
-        )?;
-        ensure(checker.unranked(&self.ranking)?.is_none(), "some move may not lower the ranking")?;
-        ensure(
-            checker.mislabelled(labels, measure)?.is_none(),
-            "some label does not follow from those of the successors",
-        )?;
-        for (outcome, formula) in &formulas {
-            ensure(
-                checker.misstated(labels, &family, *outcome, formula)?.is_none(),
-                "a formula differs from the labels",
-            )?;
+        if let Numeration::Base(base) = self.numeration {
+            ensure(Numeration::base(base.into()).is_some(), "the base is not supported")?;
         }
+        ensure(self.precision.modulus > 0, "the modulus must be positive")?;
+        let mut checker = Checker::new(&game.instance, self.numeration, self.precision, STEPS, budget)?;
+        checker.has_one_shape(&family)?;
+        let formulas = self.states.formulas(&game.instance)?;
+        let labels = self.labels(&mut checker, &formulas)?;
+
+        let faulty = checker.faulty(measure)?;
+        ensure(faulty.is_none(), "the rules may have an error, or no Grundy values, at some position")?;
+        let unranked = checker.unranked(&self.ranking)?;
+        ensure(unranked.is_none(), "some move may not lower the ranking")?;
+        let mislabelled = checker.mislabelled(labels, measure)?;
+        ensure(mislabelled.is_none(), "some label does not follow from those of the successors")?;
+        for (outcome, formula) in &formulas {
+            let misstated = checker.misstated(labels, &family, *outcome, formula)?;
+            ensure(misstated.is_none(), "a formula differs from the labels")?;
+        }
+
         // All of the above is about the rules as formulas.
         let formulas: Vec<_> = formulas.into_iter().map(|(_, formula)| formula).collect();
-        Ok(checker.audit(&family, &formulas).map(drop)?)
+        checker.audit(&family, &formulas)?;
+        Ok(())
+    }
+}
+
+impl Theorem {
+    /// The labels that the automaton gives, or else the Grundy formula if that is about every position.
+    fn labels(&self, checker: &mut Checker<'_>, formulas: &[(Option<Outcome>, Formula)]) -> Result<Labels, Rejection> {
+        match (&self.automaton, formulas) {
+            (Some(stored), _) => {
+                let automaton = Automaton::load(stored, self.numeration, checker.coordinates.bounds.len())
+                    .map_err(|fault| Rejection::Invalid(format!("the automaton is malformed: {fault}")))?;
+                Ok(checker.labels(automaton))
+            }
+            (None, [(None, grundy)]) if self.states.free.is_none() => Ok(checker.values(grundy)?),
+            (None, _) => Err(Rejection::invalid("the positions have no labels")),
+        }
     }
 }
