@@ -1,205 +1,176 @@
-//! From proved labels to a statement in the rules language, or to the least counterexample of a claim.
+//! From proved labels to a theorem in the rules language, or to the refutation of a claim.
+//!
+//! The labels may be an automaton that nobody can read, so formulas are sought for them by refinement: fit one to some
+//! labelled positions, ask the checker where it is wrong, and add that position. Reading a label off the automaton
+//! costs next to nothing, and each round costs one search and one comparison.
+//!
+//! A formula is stated only once it is proved equal to the labels. If none is, the theorem refers to its automaton.
 
-use num_bigint::BigUint;
 use winward_automata::Automaton;
 use winward_core::{Label, Measure, Outcome};
-use winward_lang::tree::Type;
 use winward_lang::{Formula, Position};
 use winward_structure::symbolic::Family;
-use winward_verify::Statement;
 use winward_verify::theorem::{Labels, Theorem};
+use winward_verify::{Checked, Statement};
 
-use crate::attempt::{Attempt, Failure, parse, small};
+use crate::attempt::{Attempt, Failure};
 use crate::formula;
 use crate::guess::Guess;
-use crate::prover::{Finding, Question, Refutation, first_refutation};
-use crate::samples::Oracle;
+use crate::question::{Finding, Question, Refutation};
+use crate::refutation::{is_right, least_misstated};
+use crate::samples::{Oracle, Sample, parse};
 
-pub(crate) struct Conclusion<'a> {
-    pub(crate) question: &'a Question<'a>,
-    pub(crate) oracle: &'a Oracle<'a>,
+/// The rounds of refinement. A short formula that exists is usually the first or second to be fitted.
+const MOST_ROUNDS: usize = 8;
+/// The smallest positions that a formula is fitted to: enough for most coincidences to fail before they are compiled.
+const POSITIONS_TO_FIT: usize = 1500;
+
+pub(crate) struct Conclusion<'a, 'rules> {
+    question: &'a Question<'a>,
+    oracle: &'a Oracle<'a>,
+    attempt: &'a mut Attempt<'rules>,
+    /// They have been proved.
+    labels: Labels,
+    /// What outputs them, unless the guess is a formula for Grundy values.
+    automaton: Option<Automaton>,
+    guess: &'a Guess,
 }
 
-impl Conclusion<'_> {
-    /// States the theorem about proved labels, or refutes the claim by them.
-    pub(crate) fn draw(
-        &self,
-        attempt: &mut Attempt<'_>,
+impl<'a, 'rules> Conclusion<'a, 'rules> {
+    /// `attempt` must have proved `labels` from `guess`.
+    pub(crate) fn new(
+        question: &'a Question<'a>,
+        oracle: &'a Oracle<'a>,
+        attempt: &'a mut Attempt<'rules>,
         labels: Labels,
-        guessed: &Family,
-        guess: &Guess,
-    ) -> Result<Finding, Failure> {
+        guess: &'a Guess,
+    ) -> Self {
+        let automaton = match labels {
+            Labels::Outputs(relation) => Some(attempt.checker.compiler.logic.automaton(relation).clone()),
+            Labels::Accepted(_) => None,
+        };
+        Self { question, oracle, attempt, labels, automaton, guess }
+    }
+
+    /// States the theorem, or refutes the claim. `guessed` is the family that the guess was about.
+    pub(crate) fn draw(mut self, guessed: &Family) -> Result<Finding, Failure> {
         let question = self.question;
-        let mut states = self.question.statement();
-        let automaton = if let Labels::Outputs(relation) = labels {
-            Some(attempt.checker.compiler.logic.automaton(relation).clone())
-        } else {
-            None
-        };
-        let outcome = (question.measure == Measure::Outcome).then_some(Outcome::Lose);
-        attempt.checker.has_one_shape(&question.family)?;
-        let theorem = |attempt: &Attempt<'_>, states| Theorem {
-            states,
-            numeration: attempt.numeration,
-            precision: attempt.precision,
-            ranking: attempt.ranking.clone().unwrap_or_default(),
-            automaton: automaton.as_ref().map(Automaton::store),
-        };
+        let checker = &mut self.attempt.checker;
+        checker.has_one_shape(&question.family)?;
         if let Some(claim) = question.claim
-            && attempt.checker.misstated(labels, &question.family, outcome, claim)?.is_some()
+            && checker.misstated(self.labels, &question.family, question.claimed_outcome(), claim)?.is_some()
         {
-            let refutation = self.least_refutation(attempt, labels, claim, automaton.as_ref(), guess)?;
-            // The refutation rests on the labels as a theorem does.
-            let grundy = if let Guess::Values(text) = guess { Some(text.clone()) } else { None };
-            question.checked(theorem(attempt, Statement { grundy, free: None, ..states }), self.oracle.budget)?;
-            return Ok(Finding::Refuted(refutation));
+            return self.refute(claim).map(Finding::Refuted);
         }
-        let (first, second) = match guess {
-            Guess::Values(text) => (Some(text.clone()), None),
-            Guess::Outcomes { lose, draw } if *guessed == question.family => (Some(lose.clone()), Some(draw.clone())),
-            _ => (None, None),
-        };
-        let first = question.claim.map(|claim| claim.source.text().to_owned()).or(first);
-        let first = self.stated(attempt, labels, automaton.as_ref(), outcome, first)?;
-        if question.measure == Measure::Grundy {
-            states.grundy = first;
-        } else {
-            (states.lose, states.draw) =
-                (first, self.stated(attempt, labels, automaton.as_ref(), Some(Outcome::Draw), second)?);
-        }
-        if automaton.is_none() && (states.free.is_some() || states.grundy.is_none()) {
+        let states = self.statement(guessed);
+        let formula_gives_labels = states.free.is_none() && states.grundy.is_some();
+        if self.automaton.is_none() && !formula_gives_labels {
             return Err(Failure::Wrong);
         }
-        let periods = if let Guess::Periodic(periodic) = guess { periodic.periods.clone() } else { Vec::new() };
-        Ok(Finding::Proved(question.checked(theorem(attempt, states), self.oracle.budget)?, periods))
+        let periods = match self.guess {
+            Guess::Periodic(periodic) => periodic.periods.clone(),
+            _ => Vec::new(),
+        };
+        Ok(Finding::Proved(self.checked_theorem(states)?, periods))
     }
 
-    fn label(&self, automaton: &Automaton, position: &Position) -> Label {
-        let numbers = self.oracle.coordinates.of(position);
-        let output = automaton.run(|track| numbers[track as usize].into());
-        self.oracle.measure.label(output).expect("the checker has seen that every output is a label")
+    fn checked_theorem(&self, states: Statement) -> Result<Checked<Theorem>, winward_lang::Error> {
+        let theorem = Theorem {
+            states,
+            numeration: self.attempt.numeration,
+            precision: self.attempt.precision,
+            ranking: self.attempt.ranking.clone().unwrap_or_default(),
+            automaton: self.automaton.as_ref().map(Automaton::store),
+        };
+        self.question.checked(theorem, self.oracle.budget)
     }
 
-    /// A formula that is proved equal to the labels: `first` if it is, or one that is fitted to them.
-    fn stated(
-        &self,
-        attempt: &mut Attempt<'_>,
-        labels: Labels,
-        automaton: Option<&Automaton>,
-        outcome: Option<Outcome>,
-        mut first: Option<String>,
-    ) -> Result<Option<String>, Failure> {
+    /// The guess, if it is a formula for Grundy values.
+    fn guessed_values(&self) -> Option<String> {
+        if let Guess::Values(text) = self.guess { Some(text.clone()) } else { None }
+    }
+
+    /// The statement, with each formula that can be proved. The user's wording comes first, and then the guess's.
+    fn statement(&mut self, guessed: &Family) -> Statement {
+        let mut states = self.question.statement();
+        let claim = self.question.claim_text();
+        match (self.question.measure, self.guess) {
+            (Measure::Grundy, _) => states.grundy = self.proved_formula(None, claim.or(self.guessed_values())),
+            (Measure::Outcome, Guess::Outcomes { lose, draw }) if *guessed == self.question.family => {
+                states.lose = self.proved_formula(Some(Outcome::Lose), claim.or(Some(lose.clone())));
+                states.draw = self.proved_formula(Some(Outcome::Draw), Some(draw.clone()));
+            }
+            (Measure::Outcome, _) => {
+                states.lose = self.proved_formula(Some(Outcome::Lose), claim);
+                states.draw = self.proved_formula(Some(Outcome::Draw), None);
+            }
+        }
+        states
+    }
+
+    /// A formula for where the outcome is `outcome`, or else for the Grundy value: `candidate` if that is right, or one
+    /// that is fitted to the labels. A formula is optional, so any error just means that there is none.
+    fn proved_formula(&mut self, outcome: Option<Outcome>, mut candidate: Option<String>) -> Option<String> {
         let oracle = self.oracle;
         let family = &self.question.family;
         let mut samples = Vec::new();
-        for _ in 0..8 {
-            let fitted = || {
-                outcome.map_or_else(
-                    || formula::value(oracle, family, &samples),
-                    |outcome| formula::condition(oracle, family, &samples, outcome),
-                )
-            };
-            if let Some(text) = first.take().or_else(|| (!samples.is_empty()).then(fitted)?) {
-                let Ok(formula) =
-                    parse(oracle.instance, &text, if outcome.is_some() { Type::BOOLEAN } else { Type::NUMBER })
-                else {
-                    break;
-                };
-                let example = match attempt.checker.misstated(labels, family, outcome, &formula) {
-                    Ok(None) => return Ok(Some(text)),
-                    Ok(Some(example)) => example,
-                    Err(_) => break,
-                };
-                let Some((position, automaton)) = self.member_at(&example).zip(automaton) else { break };
-                samples.insert(0, oracle.sample(position.clone(), self.label(automaton, &position)));
-            } else if !samples.is_empty() {
-                break;
+        for _ in 0..MOST_ROUNDS {
+            if !samples.is_empty() {
+                candidate = Some(formula::fit(oracle, family, &samples, outcome)?);
             }
-            let Some(automaton) = automaton.filter(|_| self.question.wants_formulas) else { break };
-            if samples.len() <= 1 {
-                let positions = oracle.smallest(family, 1500).unwrap_or_default();
-                samples.extend(
-                    positions
-                        .into_iter()
-                        .map(|position| oracle.sample(position.clone(), self.label(automaton, &position))),
-                );
+            if let Some(text) = candidate.take() {
+                let formula = parse(oracle.instance, &text, oracle.measure)?;
+                let wrong_at = self.attempt.checker.misstated(self.labels, family, outcome, &formula).ok()?;
+                let Some(example) = wrong_at else { return Some(text) };
+                // It goes first, since the search may look at only so many samples.
+                samples.insert(0, self.sample(oracle.member_at(family, &example)?)?);
+            }
+            if self.automaton.is_none() || !self.question.wants_formulas {
+                return None;
+            }
+            let lacks_small_positions = samples.len() <= 1;
+            if lacks_small_positions {
+                let positions = oracle.smallest(family, POSITIONS_TO_FIT).unwrap_or_default();
+                samples.extend(positions.into_iter().filter_map(|position| self.sample(position)));
             }
         }
-        Ok(None)
+        None
     }
 
-    fn member_at(&self, example: &[BigUint]) -> Option<Position> {
-        let family = &self.question.family;
-        let numbers = small(example)?;
-        let free = self.oracle.free(family);
-        self.oracle.member(family, &free, &free.iter().map(|&at| numbers[at]).collect::<Vec<_>>()).ok()?
+    /// `position` with the label that the automaton gives it, if there is an automaton.
+    fn sample(&self, position: Position) -> Option<Sample> {
+        let numbers = self.oracle.coordinates.of(&position);
+        let output = self.automaton.as_ref()?.run(|track| numbers[track as usize].into());
+        Some(Sample { position, numbers, label: self.oracle.measure.label(output)? })
     }
 
-    fn least_refutation(
-        &self,
-        attempt: &mut Attempt<'_>,
-        labels: Labels,
-        claim: &Formula,
-        automaton: Option<&Automaton>,
-        guess: &Guess,
-    ) -> Result<Refutation, Failure> {
-        let question = self.question;
-        let oracle = self.oracle;
-        let checker = &mut attempt.checker;
-        let free: Vec<usize> =
-            oracle.free(&question.family).into_iter().filter(|&at| at < oracle.coordinates.owners.len()).collect();
-        let mut found = Vec::new();
-        for &mover in &question.family.movers {
-            let wrong = checker.misstatement(
-                labels,
-                &question.family,
-                mover,
-                (question.measure == Measure::Outcome).then_some(Outcome::Lose),
-                claim,
-            )?;
-            let logic = &mut checker.compiler.logic;
-            let sum = checker.vars[checker.vars.len() - 1];
-            let is_sum = logic.equal(
-                free.iter().fold(winward_automata::logic::Term::from(0), |total, &at| total + checker.vars[at]),
-                sum,
-            );
-            let wrong = logic.all([wrong, is_sum]);
-            let set = checker.compiler.exactly(wrong)?;
-            let mut fixed = std::collections::BTreeMap::new();
-            let mut order = Vec::new();
-            for var in [sum].into_iter().chain(free.iter().map(|&at| checker.vars[at])) {
-                let Some(least) = checker.compiler.space().least(&set, var.track(), &fixed)? else { break };
-                fixed.insert(var.track(), least.clone());
-                order.push(least);
+    /// The proved label of `position`.
+    fn label(&self, position: &Position) -> Result<Label, Failure> {
+        let label = match self.guessed_values() {
+            Some(text) => {
+                let formula = parse(self.oracle.instance, &text, Measure::Grundy).ok_or(Failure::Wrong)?;
+                let value = self.oracle.interpreter.evaluate(&formula, position)?;
+                value.as_int().and_then(|value| Measure::Grundy.label(value))
             }
-            fixed.insert(sum.track(), (mover as u8).into());
-            found.extend((!order.is_empty()).then(|| {
-                (
-                    order,
-                    checker
-                        .vars
-                        .iter()
-                        .map(|var| fixed.get(&var.track()).cloned().unwrap_or_default())
-                        .collect::<Vec<_>>(),
-                )
-            }));
-        }
-        let too_large = || Failure::Hopeless("the claim may first fail at numbers that are too large to show".into());
-        let position =
-            found.into_iter().min().and_then(|(_, example)| self.member_at(&example)).ok_or_else(too_large)?;
-        let label = match (automaton, guess) {
-            (Some(automaton), _) => self.label(automaton, &position),
-            (_, Guess::Values(text)) => oracle
-                .interpreter
-                .evaluate(&parse(oracle.instance, text, Type::NUMBER)?, &position)?
-                .as_int()
-                .and_then(|value| Measure::Grundy.label(value))
-                .ok_or(Failure::Wrong)?,
-            _ => return Err(Failure::Wrong),
+            None => self.sample(position.clone()).map(|sample| sample.label),
         };
+        label.ok_or(Failure::Wrong)
+    }
+
+    /// The least position at which `claim` is wrong, given that it may be somewhere.
+    fn refute(&mut self, claim: &Formula) -> Result<Refutation, Failure> {
+        let question = self.question;
+        let example = least_misstated(&mut self.attempt.checker, self.oracle, question, self.labels, claim)?;
+        let Some(position) = example.and_then(|example| self.oracle.member_at(&question.family, &example)) else {
+            return Err(Failure::Hopeless("the claim may first fail at numbers that are too large to show".into()));
+        };
+        let label = self.label(&position)?;
         // An error in the claim shows here, and so does a refutation that only the bounds made.
-        let refutation = first_refutation(question, oracle, &[oracle.sample(position.clone(), label)]);
-        oracle.interpreter.evaluate(claim, &position)?;
-        refutation.ok().flatten().ok_or(Failure::Wrong)
+        if is_right(self.oracle, claim, &position, label)? {
+            return Err(Failure::Wrong);
+        }
+        // The refutation rests on the labels as a theorem does.
+        self.checked_theorem(Statement { grundy: self.guessed_values(), free: None, ..question.statement() })?;
+        Ok(Refutation { position, label })
     }
 }

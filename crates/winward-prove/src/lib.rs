@@ -2,6 +2,10 @@
 //!
 //! Nothing here has to be trusted. A theorem is reported only once `winward-verify` has accepted it.
 //!
+//! Begin with `prover`, which has the loop. It gets a table from `samples`, and guesses from `formula` and `guess`.
+//! `labelling` spreads a guess over all positions, `attempt` proves it with a `ranking`, and `conclusion` states it.
+//! [`boards`] stands apart: it finds arguments about one position that need no search.
+//!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 
 mod apply;
@@ -11,10 +15,16 @@ mod conclusion;
 mod finite;
 mod formula;
 mod guess;
+mod labelling;
+mod numerations;
 mod prover;
+mod question;
 mod ranking;
+mod refutation;
 mod samples;
+mod smallest;
 
 pub use apply::{Applied, Judged};
 pub use formula::periodic::{periodic_set, periodic_values};
-pub use prover::{Conjecture, Finding, Question, Refutation, prove};
+pub use prover::prove;
+pub use question::{Conjecture, Finding, Question, Refutation};

@@ -1,12 +1,26 @@
-//! Small positions and their true labels, to guess from.
+//! Positions and their true labels, to guess from.
+//!
+//! Positions are named by their *coordinates*, the natural numbers that automata read: those of the state, and then the
+//! turn unless the game is impartial. They are solved by the ordinary engines, within a number of moves. A position
+//! that needs more has no label, and never a wrong one.
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use winward_core::{Budget, Halt, Label, Lease, Limit, Measure};
-use winward_lang::{Instance, Interpreter, Position};
+use winward_lang::tree::Type;
+use winward_lang::{Formula, Instance, Interpreter, Position};
 use winward_pack::{Packed, Packing};
 use winward_solve::general::solve_starts_within;
 use winward_solve::impartial::search::{GrundySearch, Stop};
 use winward_solve::impartial::whole::Whole;
 use winward_structure::symbolic::{Coordinates, Family, Unfollowed};
+
+/// Numbers up to this leave room in 64 bits for the arithmetic of rules and formulas.
+pub(crate) const LARGE: u64 = 1 << 40;
+
+/// Estimates for leases.
+const BYTES_FOR_A_SAMPLE: usize = 256;
+const BYTES_FOR_A_COORDINATE: usize = 64;
 
 /// A position with its coordinates and its label.
 #[derive(Clone)]
@@ -14,6 +28,27 @@ pub(crate) struct Sample {
     pub(crate) position: Position,
     pub(crate) numbers: Vec<u64>,
     pub(crate) label: Label,
+}
+
+impl Sample {
+    pub(crate) fn sum_of(&self, coordinates: &[usize]) -> u64 {
+        coordinates.iter().map(|&coordinate| self.numbers[coordinate]).sum()
+    }
+}
+
+/// The coordinates of an example, unless one is too large for the interpreter.
+pub(crate) fn small(example: &[BigUint]) -> Option<Vec<u64>> {
+    example.iter().map(|number| number.to_u64().filter(|&number| number < LARGE)).collect()
+}
+
+/// A guessed condition on outcomes, or expression for Grundy values. It fails if it uses a name that the rules have
+/// taken.
+pub(crate) fn parse(instance: &Instance, text: &str, measure: Measure) -> Option<Formula> {
+    let ty = match measure {
+        Measure::Outcome => Type::BOOLEAN,
+        Measure::Grundy => Type::NUMBER,
+    };
+    instance.rules().formula("a guess", text, ty).ok()
 }
 
 /// Makes and solves positions of one game.
@@ -28,37 +63,47 @@ pub(crate) struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub(crate) fn new(instance: &'a Instance, measure: Measure, packing: Packing, budget: &'a Budget) -> Self {
-        // No certificate rests on a hint, and neither does a counterexample.
-        let packing = Packing { symmetry: false, ..packing };
         Self {
             instance,
             coordinates: Coordinates::new(instance),
             interpreter: Interpreter::new(instance, budget),
             measure,
             budget,
-            packing,
+            // No certificate rests on a hint, and neither does a counterexample.
+            packing: Packing { symmetry: false, ..packing },
         }
     }
 
-    fn bytes_for_a_sample(&self) -> usize {
-        256 + 64 * self.coordinates.bounds.len()
+    /// The memory that `count` samples take.
+    pub(crate) fn bytes_for(&self, count: usize) -> usize {
+        count * (BYTES_FOR_A_SAMPLE + BYTES_FOR_A_COORDINATE * self.coordinates.bounds.len())
     }
 
     /// Sets memory aside for `count` samples.
     pub(crate) fn lease(&self, count: usize) -> Result<Lease, Limit> {
-        self.budget.lease(count * self.bytes_for_a_sample())
+        self.budget.lease(self.bytes_for(count))
     }
 
-    /// The coordinates that vary in `family`.
+    /// The coordinates of the state that vary in `family`.
+    pub(crate) fn free_in_state(&self, family: &Family) -> Vec<usize> {
+        let owners = &self.coordinates.owners;
+        (0..owners.len()).filter(|&coordinate| family.free[owners[coordinate]]).collect()
+    }
+
+    /// The same, and then the turn if that varies.
     pub(crate) fn free(&self, family: &Family) -> Vec<usize> {
-        let varies =
-            |at: &usize| self.coordinates.owners.get(*at).map_or(family.movers.len() > 1, |&owner| family.free[owner]);
-        (0..self.coordinates.bounds.len()).filter(varies).collect()
+        let mut free = self.free_in_state(family);
+        let turn = self.coordinates.owners.len();
+        let has_turn = turn < self.coordinates.bounds.len();
+        if has_turn && family.movers.len() > 1 {
+            free.push(turn);
+        }
+        free
     }
 
-    /// The position of `family` whose free coordinates are `values`, if there is a valid one.
+    /// The position of `family` whose `free` coordinates are `values`, if there is a valid one.
     pub(crate) fn member(&self, family: &Family, free: &[usize], values: &[u64]) -> Result<Option<Position>, Halt> {
-        match self.start(family, free, values) {
+        match self.try_member(family, free, values) {
             Ok(position) => Ok(position),
             Err(Unfollowed::Rules(error)) => Err(error.into()),
             Err(Unfollowed::OtherShape(_)) => Ok(None),
@@ -66,116 +111,85 @@ impl<'a> Oracle<'a> {
     }
 
     /// The same, but a start of another shape is told from one that is not valid.
-    fn start(&self, family: &Family, free: &[usize], values: &[u64]) -> Result<Option<Position>, Unfollowed> {
+    pub(crate) fn try_member(
+        &self,
+        family: &Family,
+        free: &[usize],
+        values: &[u64],
+    ) -> Result<Option<Position>, Unfollowed> {
         let mut numbers = vec![0; self.coordinates.bounds.len()];
-        free.iter().zip(values).for_each(|(&at, &value)| numbers[at] = value);
+        for (&coordinate, &value) in free.iter().zip(values) {
+            numbers[coordinate] = value;
+        }
         let mut position = self.coordinates.position(&numbers);
+        // Not every tuple names a position: an `int` cannot have both a positive and a negative part.
         if self.coordinates.of(&position) != numbers {
             return Ok(None);
         }
-        position.mover = if let [only] = family.movers[..] { only } else { position.mover };
+        if let [only] = family.movers[..] {
+            position.mover = only;
+        }
         let position = family.follow(&self.interpreter, position)?;
         Ok(self.interpreter.is_valid(&position)?.then_some(position))
     }
 
-    /// All valid positions of `family` up to some sum of their free numbers, about `size` of them, by that sum and then
-    /// in dictionary order. They stop short of any start that has another shape, so that none is left out.
-    pub(crate) fn smallest(&self, family: &Family, size: usize) -> Result<Vec<Position>, Halt> {
+    /// The position of `family` that has the free coordinates of `example`, if it is valid and can be worked out.
+    pub(crate) fn member_at(&self, family: &Family, example: &[BigUint]) -> Option<Position> {
+        let numbers = small(example)?;
         let free = self.free(family);
-        let (numbers, turns) = free.split_at(free.len() - usize::from(family.movers.len() > 1));
-        let bounds: Vec<u64> = numbers.iter().map(|&at| self.coordinates.bounds[at].unwrap_or(u64::MAX)).collect();
-        let mut all = Vec::new();
-        let mut tried = 0;
-        let mut lease = self.lease(0)?;
-        for sum in 0..=bounds.iter().fold(0, |sum: u64, &bound| sum.saturating_add(bound)) {
-            let before = all.len();
-            let is_whole = with_sum(&bounds, sum, &mut Vec::new(), &mut |values| {
-                self.budget.check()?;
-                for turn in 0..=turns.len() as u64 {
-                    match self.start(family, &free, &[values, &[turn]].concat()) {
-                        Ok(position) => all.extend(position),
-                        Err(Unfollowed::Rules(error)) => return Err(error.into()),
-                        Err(Unfollowed::OtherShape(_)) => return Ok(false),
-                    }
-                }
-                lease.resize(all.len() * self.bytes_for_a_sample())?;
-                tried += 1;
-                Ok(all.len() < 8 * size && tried < 100 * size)
-            })?;
-            if !is_whole {
-                all.truncate(before);
-            }
-            if !is_whole || all.len() >= size {
-                break;
-            }
-        }
-        Ok(all)
+        let values: Vec<u64> = free.iter().map(|&coordinate| numbers[coordinate]).collect();
+        self.member(family, &free, &values).ok()?
     }
 
     /// The label of each position, as far as it is found in about `moves` moves.
     pub(crate) fn labels(&self, positions: &[Position], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
         let _lease = self.lease(positions.len())?;
         let labels = Packed::run(self.instance, positions, self.packing, self.budget, |game| {
-            let keys: Vec<Option<Vec<u64>>> =
-                positions.iter().map(|position| game.pack(position)).collect::<Result<_, _>>()?;
-            if self.measure == Measure::Grundy {
-                let mut search = GrundySearch::new(winward_core::Game::words(game));
-                let mut whole = Whole::new(game, moves);
-                let value =
-                    |key: &Option<Vec<u64>>| match key.as_ref().map(|key| search.value(&mut whole, key, self.budget)) {
-                        Some(Ok(value)) => Ok(Some(Label::Grundy(value.into()))),
-                        Some(Err(Stop::Halt(halt))) if !matches!(halt, Halt::Limit(Limit::Horizon)) => Err(halt),
-                        _ => Ok(None),
-                    };
-                return keys.iter().map(value).collect();
+            let keys: Vec<Key> = positions.iter().map(|position| game.pack(position)).collect::<Result<_, _>>()?;
+            match self.measure {
+                Measure::Outcome => self.outcomes(game, &keys, moves),
+                Measure::Grundy => self.grundy_values(game, &keys, moves),
             }
-            let solution = solve_starts_within(
-                game,
-                &keys.iter().flatten().flatten().copied().collect::<Vec<_>>(),
-                moves,
-                self.budget,
-            )?;
-            Ok(keys
-                .iter()
-                .map(|key| solution.as_ref()?.verdict(game, key.as_ref()?).outcome.map(Label::Outcome))
-                .collect())
         })?;
         self.budget.check()?;
         Ok(labels)
     }
 
+    fn outcomes(&self, game: &Packed, keys: &[Key], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
+        let starts: Vec<u64> = keys.iter().flatten().flatten().copied().collect();
+        let Some(solution) = solve_starts_within(game, &starts, moves, self.budget)? else {
+            return Ok(vec![None; keys.len()]);
+        };
+        let label = |key: &Key| solution.verdict(game, key.as_ref()?).outcome.map(Label::Outcome);
+        Ok(keys.iter().map(label).collect())
+    }
+
+    fn grundy_values(&self, game: &Packed, keys: &[Key], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
+        let mut search = GrundySearch::new(winward_core::Game::words(game));
+        let mut whole = Whole::new(game, moves);
+        let mut label = |key: &Key| {
+            let Some(key) = key else { return Ok(None) };
+            match search.value(&mut whole, key, self.budget) {
+                Ok(value) => Ok(Some(Label::Grundy(value))),
+                Err(Stop::Halt(halt)) if !matches!(halt, Halt::Limit(Limit::Horizon)) => Err(halt),
+                // This position has no value within reach, but others may.
+                Err(_) => Ok(None),
+            }
+        };
+        keys.iter().map(&mut label).collect()
+    }
+
     /// The positions with their labels, up to the first whose label is not found.
     pub(crate) fn solved(&self, positions: Vec<Position>, moves: u64) -> Result<Vec<Sample>, Halt> {
         let labels = self.labels(&positions, moves)?;
-        Ok(positions
-            .into_iter()
-            .zip(labels)
-            .map_while(|(position, label)| Some(self.sample(position, label?)))
-            .collect())
-    }
-
-    pub(crate) fn sample(&self, position: Position, label: Label) -> Sample {
-        Sample { numbers: self.coordinates.of(&position), position, label }
-    }
-}
-
-/// Visits each list within `bounds` that adds up to `sum`, in dictionary order, until `visit` returns false.
-fn with_sum(
-    bounds: &[u64],
-    sum: u64,
-    chosen: &mut Vec<u64>,
-    visit: &mut impl FnMut(&[u64]) -> Result<bool, Halt>,
-) -> Result<bool, Halt> {
-    let Some((&bound, rest)) = bounds.split_first() else { return if sum == 0 { visit(chosen) } else { Ok(true) } };
-    for value in
-        sum.saturating_sub(rest.iter().fold(0, |room: u64, &bound| room.saturating_add(bound)))..=bound.min(sum)
-    {
-        chosen.push(value);
-        let goes_on = with_sum(rest, sum - value, chosen, visit)?;
-        chosen.pop();
-        if !goes_on {
-            return Ok(false);
+        let mut samples = Vec::new();
+        for (position, label) in positions.into_iter().zip(labels) {
+            let Some(label) = label else { break };
+            samples.push(Sample { numbers: self.coordinates.of(&position), position, label });
         }
+        Ok(samples)
     }
-    Ok(true)
 }
+
+/// A position as the engines hold it, if it can be packed.
+type Key = Option<Vec<u64>>;

@@ -2,30 +2,25 @@
 //!
 //! Two cells are *related* by the moves that touch both. A pairing must keep every relation, and must not pair a cell
 //! that a move changes with one that the same move tests. Such pairings are found by backtracking, with the cells first
-//! sorted into classes by what they are related to. Only cells that can still change are paired. Nothing here is trusted.
+//! sorted into classes by what they are related to. The pairs so far always keep the relations among their own cells.
+//!
+//! The tables are quadratic in the cells, and the backtracking has a fixed effort. Relations are hashes, and a
+//! collision only makes a bad guess, since nothing here is trusted.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 use winward_structure::boards::Board;
 
-/// The pairs that the search may try, and the pairings that it returns.
+/// The effort of one search. It is small, since a search may follow each opening.
 const EFFORT: usize = 4000;
+/// Trying a pair costs one unit of effort, and one more for each so many cells, since it looks at them all.
+const CELLS_FOR_A_UNIT_OF_EFFORT: usize = 8;
+/// The pairings that are returned. Each is then held against every move, and a symmetric board has very many.
 const MOST_PAIRINGS: usize = 4;
 /// A move that touches more cells than this would make relating them too slow.
 const LARGEST_FOOTPRINT: usize = 64;
-
-struct Search {
-    /// The cells that can still change. The tables below are by place in this list.
-    cells: Vec<usize>,
-    /// A hash of the moves that touch both of two cells, and of how they do.
-    relations: Vec<Vec<u64>>,
-    /// For each cell, the others that may be its partner.
-    candidates: Vec<Vec<usize>>,
-    partners: Vec<Option<usize>>,
-    effort: usize,
-    found: Vec<Vec<[usize; 2]>>,
-}
 
 /// A few pairings of the cells of `board`, in which each cell's partner has its value, or the other one of `swaps`.
 pub(super) fn likely_pairings(board: &Board, swaps: Option<[i64; 2]>) -> Vec<Vec<[usize; 2]>> {
@@ -35,15 +30,28 @@ pub(super) fn likely_pairings(board: &Board, swaps: Option<[i64; 2]>) -> Vec<Vec
     search.found
 }
 
-impl Search {
-    fn new(board: &Board, swaps: Option<[i64; 2]>) -> Option<Self> {
-        let cells: Vec<usize> = (0..board.cells()).filter(|&cell| !board.is_settled(cell)).collect();
-        (!cells.is_empty() && cells.len().is_multiple_of(2)).then_some(())?;
+/// What one move does with one cell.
+#[derive(Clone, Copy, Hash)]
+struct Role {
+    is_tested: bool,
+    is_written: bool,
+}
+
+/// What the moves say of each two of some cells, by their places in the list of those.
+struct Relations {
+    /// A hash of the moves that touch both, and of how they do. It is 0 if there are none.
+    hashes: Vec<Vec<u64>>,
+    /// Whether some move tests one and writes the other, so that it could disable its own image.
+    clashes: Vec<Vec<bool>>,
+}
+
+impl Relations {
+    /// Nothing if some move touches too many of `cells`, which must be in order.
+    fn new(board: &Board, cells: &[usize]) -> Option<Self> {
         let places = |touched: &[usize]| -> Vec<usize> {
             touched.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect()
         };
-
-        let mut relations = vec![vec![0u64; cells.len()]; cells.len()];
+        let mut hashes = vec![vec![0u64; cells.len()]; cells.len()];
         let mut clashes = vec![vec![false; cells.len()]; cells.len()];
         for footprint in board.footprints() {
             let tested = places(&footprint.tested);
@@ -51,36 +59,68 @@ impl Search {
             let mut touched = [&tested[..], &written].concat();
             touched.sort_unstable();
             touched.dedup();
-            (touched.len() <= LARGEST_FOOTPRINT).then_some(())?;
-            let roles: Vec<_> =
-                touched.iter().map(|cell| (*cell, (tested.contains(cell), written.contains(cell)))).collect();
-            for (&(a, role), &(b, other_role)) in roles.iter().flat_map(|a| roles.iter().map(move |b| (a, b))) {
-                relations[a][b] =
-                    relations[a][b].wrapping_add(FxBuildHasher.hash_one((touched.len(), role, other_role)));
-                clashes[a][b] |= role.0 && other_role.1 || role.1 && other_role.0;
+            if touched.len() > LARGEST_FOOTPRINT {
+                return None;
+            }
+            let role_of = |place| Role { is_tested: tested.contains(place), is_written: written.contains(place) };
+            let roles: Vec<Role> = touched.iter().map(role_of).collect();
+            for (&a, role_a) in touched.iter().zip(&roles) {
+                for (&b, role_b) in touched.iter().zip(&roles) {
+                    // A sum does not depend on the order of the moves.
+                    hashes[a][b] = hashes[a][b].wrapping_add(FxBuildHasher.hash_one((touched.len(), role_a, role_b)));
+                    clashes[a][b] |= role_a.is_tested && role_b.is_written || role_a.is_written && role_b.is_tested;
+                }
             }
         }
+        Some(Self { hashes, clashes })
+    }
 
-        let class =
-            |row: &Vec<u64>| row.iter().fold(0u64, |sum, relation| sum.wrapping_add(FxBuildHasher.hash_one(relation)));
-        let classes: Vec<u64> = relations.iter().map(class).collect();
+    /// For each cell, a hash of all its relations in any order. Partners have the same.
+    fn classes(&self) -> Vec<u64> {
+        let class = |row: &Vec<u64>| row.iter().map(|hash| FxBuildHasher.hash_one(hash)).fold(0, u64::wrapping_add);
+        self.hashes.iter().map(class).collect()
+    }
+}
+
+struct Search {
+    /// The cells that can still change, since only those are paired. The tables below are by place in this list.
+    cells: Vec<usize>,
+    relations: Vec<Vec<u64>>,
+    /// For each cell, the others that may be its partner.
+    candidates: Vec<Vec<usize>>,
+    partners: Vec<Option<usize>>,
+    effort: usize,
+    found: Vec<Vec<[usize; 2]>>,
+}
+
+impl Search {
+    fn new(board: &Board, swaps: Option<[i64; 2]>) -> Option<Self> {
+        let cells: Vec<usize> = (0..board.cells()).filter(|&cell| !board.is_settled(cell)).collect();
+        let count = cells.len();
+        if count == 0 || !count.is_multiple_of(2) {
+            return None;
+        }
+        let relations = Relations::new(board, &cells)?;
+        let classes = relations.classes();
         let counterpart = |value: i64| match swaps {
-            Some([a, b]) if value == a || value == b => a ^ b ^ value,
+            Some([a, b]) if value == a => b,
+            Some([a, b]) if value == b => a,
             _ => value,
         };
         let may_pair = |a: usize, b: usize| {
             a != b
                 && classes[a] == classes[b]
-                && !clashes[a][b]
+                && !relations.clashes[a][b]
                 && board.value(cells[b]) == counterpart(board.value(cells[a]))
         };
-        let candidates =
-            (0..cells.len()).map(|a| (0..cells.len()).rev().filter(|&b| may_pair(a, b)).collect()).collect();
+        // The last cell is tried first, since reversing the cells is the commonest symmetry.
+        let candidates_of = |a: usize| (0..count).rev().filter(|&b| may_pair(a, b)).collect();
+        let candidates = (0..count).map(candidates_of).collect();
         Some(Self {
-            partners: vec![None; cells.len()],
             cells,
-            relations,
+            relations: relations.hashes,
             candidates,
+            partners: vec![None; count],
             effort: EFFORT,
             found: Vec::new(),
         })
@@ -97,33 +137,38 @@ impl Search {
     /// Whether pairing `a` with `b` keeps their relations to each other and to all cells that are paired.
     fn fits(&self, a: usize, b: usize) -> bool {
         let relations = &self.relations;
-        let keeps = |(cell, partner): (usize, &Option<usize>)| {
+        let keeps_relation_to = |(cell, partner): (usize, &Option<usize>)| {
             partner.is_none_or(|partner| relations[a][cell] == relations[b][partner])
         };
         self.partners[b].is_none()
             && relations[a][a] == relations[b][b]
             && relations[a][b] == relations[b][a]
-            && self.partners.iter().enumerate().all(keeps)
+            && self.partners.iter().enumerate().all(keeps_relation_to)
     }
 
-    /// Pairs the cell that is related to the most paired ones, since it has the fewest choices. It nests once a pair.
-    fn extend(&mut self) {
-        let paired = || (0..self.cells.len()).filter(|&cell| self.partners[cell].is_some());
-        let unpaired = (0..self.cells.len()).filter(|&cell| self.partners[cell].is_none());
-        let constraints = |&cell: &usize| {
-            (self.candidates[cell].is_empty(), paired().filter(|&other| self.relations[cell][other] != 0).count())
+    /// The unpaired cell with the fewest choices: one with no candidate, or else one related to the most paired cells.
+    fn most_constrained(&self) -> Option<usize> {
+        let count = self.cells.len();
+        let paired_relatives = |cell: usize| {
+            (0..count).filter(|&other| self.partners[other].is_some() && self.relations[cell][other] != 0).count()
         };
-        let Some(a) = unpaired.rev().max_by_key(constraints) else {
-            let pairs =
-                paired().filter_map(|a| self.partners[a].filter(|&b| a < b).map(|b| [self.cells[a], self.cells[b]]));
+        let unpaired = (0..count).filter(|&cell| self.partners[cell].is_none());
+        unpaired.min_by_key(|&cell| Reverse((self.candidates[cell].is_empty(), paired_relatives(cell))))
+    }
+
+    /// Completes the pairs so far in each way that the effort allows. It nests once for each pair.
+    fn extend(&mut self) {
+        let Some(a) = self.most_constrained() else {
+            let pairs = super::pairs_of(&self.partners).into_iter().map(|pair| pair.map(|place| self.cells[place]));
             self.found.push(pairs.collect());
             return;
         };
         for b in self.candidates[a].clone() {
             if self.effort == 0 || self.found.len() == MOST_PAIRINGS {
                 return;
-            } else if self.fits(a, b) {
-                self.effort = self.effort.saturating_sub(1 + self.cells.len() / 8);
+            }
+            if self.fits(a, b) {
+                self.effort = self.effort.saturating_sub(1 + self.cells.len() / CELLS_FOR_A_UNIT_OF_EFFORT);
                 self.partners[a] = Some(b);
                 self.partners[b] = Some(a);
                 self.extend();

@@ -1,30 +1,39 @@
 //! Finds a mirror, and the opening move that it may need.
+//!
+//! Each candidate is an involution of the cells, perhaps with two colours swapped, and is tested as the checker will
+//! test it. If the opponent cannot mirror as things stand, the player to move may be able to after one move. For a turn
+//! of the board, only moves that touch every flaw in the symmetry are tried. For any other pairing the search starts
+//! again after each opening, which only small boards can afford.
 
 use std::ops::ControlFlow;
 
 use winward_core::Budget;
-use winward_lang::{Error, Instance};
+use winward_lang::{Error, Instance, Value};
 use winward_structure::boards::{Board, CellMove, Involution, Mirroring, Turn};
 use winward_verify::boards::Mirror;
 
 use super::automorphism;
 
-/// With more classes of values than this, no two are tried as the players' colours.
+/// With more classes of values than this, no two are tried as the players' colours, since pairs of them multiply the
+/// work.
 const MOST_COLOURS: usize = 4;
-/// The most cells among which a pairing is searched for, and the most if that is to be done after every opening.
+/// The most cells among which a pairing is searched for, since its tables are quadratic.
 const MOST_PAIRED_CELLS: usize = 256;
+/// A larger state is not even read as a board. The margin is for numbers that turn out to be no cells.
+const LARGEST_PAIRED_STATE: u64 = 2 * MOST_PAIRED_CELLS as u64;
+/// The most cells if that search is to be repeated after each opening, and the most openings: about two for a cell.
 const MOST_CELLS_WITH_OPENINGS: usize = 64;
-/// The most openings that are tried among those that are their own image.
+const MOST_OPENINGS: usize = 2 * MOST_CELLS_WITH_OPENINGS;
+/// The most openings that are tried among those that are their own image, since each costs a test of the whole board.
 const MOST_PASSES: usize = 8;
 
 /// A mirror by which one player wins, if some rotation or reflection of the board serves.
 pub fn mirror_by_turning(instance: &Instance, budget: &Budget) -> Result<Option<Mirror>, Error> {
     let Some(board) = Board::new(instance, budget)? else { return Ok(None) };
-    let widths = [None].into_iter().chain(board.likely_widths().into_iter().map(Some));
-    let turns = widths.flat_map(|width| Turn::ALL.map(|turn| Involution::Turn { turn, width }));
-    for involution in turns.chain(through_the_centre(instance, &board)) {
+    for involution in turns(instance, &board) {
         for swaps in colour_swaps(instance, &board) {
             let mirroring = Mirroring::new(&board, &involution, swaps, budget)?;
+            // If the involution does not fit the board, no swap of colours will help.
             let Some(mut mirroring) = mirroring.filter(Mirroring::moves_a_cell) else { break };
             if mirroring.wins(&board, budget)? {
                 return Ok(Some(Mirror::new(None, involution, swaps)));
@@ -41,42 +50,70 @@ pub fn mirror_by_turning(instance: &Instance, budget: &Budget) -> Result<Option<
 
 /// The same for any pairing of the cells, as a ring, a graph or two equal boards may have. It is for small games.
 pub fn mirror_by_pairing(instance: &Instance, budget: &Budget) -> Result<Option<Mirror>, Error> {
-    let is_small = instance.start().state.iter().map(|value| value.size()).sum::<u64>() <= 2 * MOST_PAIRED_CELLS as u64;
-    let board = is_small.then(|| Board::new(instance, budget)).transpose()?.flatten();
-    let Some(board) = board.filter(|board| board.cells() <= MOST_PAIRED_CELLS) else { return Ok(None) };
-    let openings =
-        board.moves().take(if board.cells() <= MOST_CELLS_WITH_OPENINGS { 2 * MOST_CELLS_WITH_OPENINGS } else { 0 });
-    for opening in [None].into_iter().chain(openings.map(Some)) {
-        let position = opening.map_or_else(|| board.clone(), |opening| board.after(opening));
-        for swaps in colour_swaps(instance, &board) {
-            budget.check()?;
-            for involution in automorphism::likely_pairings(&position, swaps).into_iter().map(Involution::Pairs) {
-                let Some(mut mirroring) = Mirroring::new(&position, &involution, swaps, budget)? else { continue };
-                if mirroring.wins(&position, budget)? {
-                    return match opening {
-                        Some(opening) => after_opening(instance, &board, opening, involution, swaps, budget),
-                        None => Ok(Some(Mirror::new(None, involution, swaps))),
-                    };
-                }
+    let state_size: u64 = instance.start().state.iter().map(Value::size).sum();
+    if state_size > LARGEST_PAIRED_STATE {
+        return Ok(None);
+    }
+    let Some(board) = Board::new(instance, budget)? else { return Ok(None) };
+    if board.cells() > MOST_PAIRED_CELLS {
+        return Ok(None);
+    }
+    let swaps = colour_swaps(instance, &board);
+    if let Some((involution, swaps)) = winning_pairing(&board, &swaps, budget)? {
+        return Ok(Some(Mirror::new(None, involution, swaps)));
+    }
+    if board.cells() <= MOST_CELLS_WITH_OPENINGS {
+        for opening in board.moves().take(MOST_OPENINGS) {
+            if let Some((involution, swaps)) = winning_pairing(&board.after(opening), &swaps, budget)? {
+                return after_opening(instance, &board, opening, involution, swaps, budget);
             }
         }
     }
     Ok(None)
 }
 
-/// The reflection of a board of three or more dimensions in its centre, which reverses the order of its cells.
-fn through_the_centre(instance: &Instance, board: &Board) -> Option<Involution> {
-    let is_solid = matches!(&instance.rules().states[..], [only] if only.ty.depth > 2);
-    let cells = board.cells();
-    is_solid.then(|| Involution::Pairs((0..cells / 2).map(|cell| [cell, cells - 1 - cell]).collect()))
+/// Two values that trade places, if any do.
+type Swap = Option<[i64; 2]>;
+
+/// A pairing of the cells, and one of `colour_swaps`, by which the player who is not to move wins.
+fn winning_pairing(board: &Board, colour_swaps: &[Swap], budget: &Budget) -> Result<Option<(Involution, Swap)>, Error> {
+    for &swaps in colour_swaps {
+        budget.check()?;
+        for pairs in automorphism::likely_pairings(board, swaps) {
+            let involution = Involution::Pairs(pairs);
+            if let Some(mut mirroring) = Mirroring::new(board, &involution, swaps, budget)?
+                && mirroring.wins(board, budget)?
+            {
+                return Ok(Some((involution, swaps)));
+            }
+        }
+    }
+    Ok(None)
 }
 
+/// The rotations and reflections that the board may have: as it is declared, and then read in rows of each likely
+/// width.
+fn turns(instance: &Instance, board: &Board) -> Vec<Involution> {
+    let mut involutions = Vec::from(Turn::ALL.map(|turn| Involution::Turn { turn, width: None }));
+    for width in board.likely_widths() {
+        involutions.extend(Turn::ALL.map(|turn| Involution::Turn { turn, width: Some(width) }));
+    }
+    // Reflecting a board of three or more dimensions in its centre reverses the order of its cells.
+    let is_solid = matches!(&instance.rules().states[..], [only] if only.ty.depth > 2);
+    if is_solid {
+        let cells = board.cells();
+        involutions.push(Involution::Pairs((0..cells / 2).map(|cell| [cell, cells - 1 - cell]).collect()));
+    }
+    involutions
+}
+
+/// The argument that begins with `opening`, if that move has a name.
 fn after_opening(
     instance: &Instance,
     board: &Board,
     opening: CellMove,
     involution: Involution,
-    swaps: Option<[i64; 2]>,
+    swaps: Swap,
     budget: &Budget,
 ) -> Result<Option<Mirror>, Error> {
     let name = board.name(instance, opening, budget)?;
@@ -84,11 +121,18 @@ fn after_opening(
 }
 
 /// No swap, and then each two values that might be the players' colours.
-fn colour_swaps(instance: &Instance, board: &Board) -> Vec<Option<[i64; 2]>> {
-    let values = Some(board.values()).filter(|values| values.len() <= MOST_COLOURS && !instance.rules().is_impartial());
-    let values = values.unwrap_or_default();
-    let pairs = (0..values.len()).rev().flat_map(|later| (0..later).rev().map(move |earlier| [earlier, later]));
-    [None].into_iter().chain(pairs.map(|pair| Some(pair.map(|place| values[place])))).collect()
+fn colour_swaps(instance: &Instance, board: &Board) -> Vec<Swap> {
+    let mut swaps = vec![None];
+    let values = board.values();
+    if values.len() <= MOST_COLOURS && !instance.rules().is_impartial() {
+        // The last values come first, since the first usually stands for an empty cell.
+        for later in (0..values.len()).rev() {
+            for earlier in (0..later).rev() {
+                swaps.push(Some([values[earlier], values[later]]));
+            }
+        }
+    }
+    swaps
 }
 
 /// The moves that might mend all that keeps the player to move from mirroring the opponent.

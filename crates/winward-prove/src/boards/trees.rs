@@ -1,4 +1,7 @@
 //! Finds who wins a switching game, and the trees that show it.
+//!
+//! Trees show a win for the player who has just moved. A win for the player to move is a cell that `packing` suggests,
+//! and the trees after it, so a poor suggestion gives no answer and never a wrong one. It takes at most three packings.
 
 use winward_core::{Budget, Limit, Outcome};
 use winward_lang::{Error, Instance};
@@ -10,18 +13,25 @@ use super::packing;
 /// The argument for whoever wins, if the game is a switching game and somebody does.
 pub fn trees(instance: &Instance, claims: &Claims, budget: &Budget) -> Result<Option<Trees>, Error> {
     let Some((cell, trees)) = opening(claims, budget)? else { return Ok(answer(claims, budget)?) };
-    let name = claims.moves(instance, claims.mover, budget)?.into_iter().find(|(_, own)| *own == cell);
-    Ok(name.map(|(name, _)| Trees { opening: Some(instance.rules().spell(&name)), ..trees }))
+    let moves = claims.moves(instance, claims.mover, budget)?;
+    let Some((name, _)) = moves.into_iter().find(|&(_, claimed)| claimed == cell) else { return Ok(None) };
+    Ok(Some(Trees { opening: Some(instance.rules().spell(&name)), ..trees }))
 }
 
 /// The outcome for the player to move, if trees show it. Play may have just ended.
 pub fn switching_outcome(claims: &Claims, budget: &Budget) -> Result<Option<Outcome>, Limit> {
     if answer(claims, budget)?.is_some() {
         return Ok(Some(Outcome::Lose));
-    } else if !claims.open.contains(&true) {
+    }
+    if is_full(claims) {
+        // Had the opponent won it, `answer` would have said so.
         return Ok(Some(claims.winner_when_full().map_or(Outcome::Draw, |_| Outcome::Win)));
     }
     Ok(opening(claims, budget)?.map(|_| Outcome::Win))
+}
+
+fn is_full(claims: &Claims) -> bool {
+    !claims.open.contains(&true)
 }
 
 /// A cell by which the player to move wins, with the trees that she then follows.
@@ -30,7 +40,9 @@ fn opening(claims: &Claims, budget: &Budget) -> Result<Option<(usize, Trees)>, L
     let cell = match (switching.to_join(claims.mover), switching.to_cut(claims.mover)) {
         (Some(network), _) => packing::first_link(network, budget)?,
         (None, Some(network)) => {
-            packing::first_cut(network, budget)?.or(claims.open.iter().position(|&is_open| is_open))
+            // If no cut is forced, any will do.
+            let first_open = claims.open.iter().position(|&is_open| is_open);
+            packing::first_cut(network, budget)?.or(first_open)
         }
         (None, None) => None,
     };
@@ -41,14 +53,16 @@ fn opening(claims: &Claims, budget: &Budget) -> Result<Option<(usize, Trees)>, L
 /// The trees by which the player who has just moved wins, if she does. Where play has ended, they are empty.
 fn answer(claims: &Claims, budget: &Budget) -> Result<Option<Trees>, Limit> {
     let player = claims.mover.other();
-    let argument = |trees, cuts| Trees { opening: None, trees, cuts };
-    if claims.has_met_goal(player) || !claims.open.contains(&true) && claims.winner_when_full() == Some(player) {
-        return Ok(Some(argument(Default::default(), false)));
+    let by_joining = |trees| Trees { opening: None, trees, cuts: false };
+    let by_cutting = |forests| Trees { opening: None, trees: forests, cuts: true };
+    let has_won = claims.has_met_goal(player) || is_full(claims) && claims.winner_when_full() == Some(player);
+    if has_won {
+        return Ok(Some(by_joining([Vec::new(), Vec::new()])));
     }
     let Some(switching) = Switching::new(claims) else { return Ok(None) };
     Ok(match (switching.to_join(player), switching.to_cut(player)) {
-        (Some(network), _) => packing::two_trees(network, budget)?.map(|trees| argument(trees, false)),
-        (None, Some(network)) => packing::two_forests(network, budget)?.map(|forests| argument(forests, true)),
+        (Some(network), _) => packing::two_trees(network, budget)?.map(by_joining),
+        (None, Some(network)) => packing::two_forests(network, budget)?.map(by_cutting),
         (None, None) => None,
     })
 }

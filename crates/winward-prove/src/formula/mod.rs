@@ -1,76 +1,100 @@
 //! Finds short formulas, in the rules language, that fit the samples.
+//!
+//! There are two sources, and the shorter text wins: a search among common quantities of the free numbers, and, where
+//! just one number varies, a period along it. A formula that fits is only a guess, which the caller must prove.
 
+mod atoms;
 mod features;
 pub(crate) mod periodic;
+mod sample_set;
 mod search;
+mod varying;
 
-use winward_core::{Label, Outcome};
+use winward_core::Outcome;
+use winward_core::heap::Period;
+use winward_lang::tree::Type;
 use winward_structure::symbolic::Family;
 
 use self::features::Features;
+use self::periodic::{periodic_set, periodic_values};
 use crate::guess::periodic::period_along;
 use crate::samples::{Oracle, Sample};
 
-/// The samples that the search looks at.
-pub(crate) const MOST_SAMPLES: usize = 6000;
+/// The search looks at only the first samples, since it keeps the value of every feature at each.
+const MOST_SAMPLES: usize = 6000;
 
-/// A condition that holds at just the samples with `outcome`.
-pub(crate) fn condition(oracle: &Oracle<'_>, family: &Family, samples: &[Sample], outcome: Outcome) -> Option<String> {
-    let target: Vec<bool> = samples.iter().map(|sample| sample.label.outcome() == outcome).collect();
-    if target.iter().all(|&holds| holds == target[0]) {
-        return target.first().map(bool::to_string);
-    }
-    let shown = samples.len().min(MOST_SAMPLES);
-    let by_search =
-        search::condition(&Features::new(oracle, family, &samples[..shown])?, &target[..shown], oracle.budget);
-    let marked: Vec<Sample> = samples
-        .iter()
-        .zip(&target)
-        .map(|(sample, &holds)| Sample { label: Label::Grundy(holds.into()), ..sample.clone() })
-        .collect();
-    let by_period = on_a_line(oracle, family, &marked).and_then(|(name, first, labels, period)| {
-        periodic::periodic_set(&name, first, &labels.iter().map(|&label| label == 1).collect::<Vec<_>>(), period)
-    });
-    by_period.into_iter().chain(by_search).min_by_key(String::len)
-}
-
-/// An expression that equals the label at each sample.
-pub(crate) fn value(oracle: &Oracle<'_>, family: &Family, samples: &[Sample]) -> Option<String> {
-    let shown = &samples[..samples.len().min(MOST_SAMPLES)];
-    let fits = |values: &[i64]| values.iter().zip(shown).all(|(&value, sample)| value == sample.label.output());
-    let features = Features::new(oracle, family, shown)?;
-    let by_search = features
-        .plain
-        .iter()
-        .chain(&features.residues)
-        .filter(|feature| fits(&feature.values))
-        .map(|feature| feature.text.clone());
-    let by_period = on_a_line(oracle, family, samples)
-        .and_then(|(name, first, labels, period)| periodic::periodic_values(&name, first, &labels, period));
-    by_search.chain(by_period).min_by_key(String::len)
-}
-
-/// If one number varies and the labels repeat along it: its name, its least value, the labels from there, and the period.
-fn on_a_line(
+/// A condition that holds at just the samples with `outcome`, or else an expression for their Grundy values.
+pub(crate) fn fit(
     oracle: &Oracle<'_>,
     family: &Family,
     samples: &[Sample],
-) -> Option<(String, i64, Vec<i64>, winward_core::heap::Period)> {
-    let [at] = oracle.free(family)[..] else { return None };
-    let state = *oracle.coordinates.owners.get(at)?;
-    let declared = &oracle.instance.rules().states[state];
-    // A formula is optional. The caller's next step reports a limit.
-    let period = period_along(samples, &[at], at, oracle.budget).ok()??;
-    let mut labels = vec![0; period.preperiod + period.period];
-    for sample in samples {
-        if let Some(label) = labels.get_mut(sample.numbers[at] as usize) {
-            *label = sample.label.output();
-        }
+    outcome: Option<Outcome>,
+) -> Option<String> {
+    match outcome {
+        Some(outcome) => condition(oracle, family, samples, outcome),
+        None => grundy_value(oracle, family, samples),
     }
-    (declared.ty == winward_lang::tree::Type::NUMBER).then_some((
-        declared.name.clone(),
-        oracle.instance.domains()[state].least()?,
-        labels,
-        period,
-    ))
+}
+
+fn condition(oracle: &Oracle<'_>, family: &Family, samples: &[Sample], outcome: Outcome) -> Option<String> {
+    let holds_at = |sample: &Sample| sample.label.outcome() == outcome;
+    let at_first = holds_at(samples.first()?);
+    if samples.iter().all(|sample| holds_at(sample) == at_first) {
+        return Some(at_first.to_string());
+    }
+    let searched = &samples[..samples.len().min(MOST_SAMPLES)];
+    let features = Features::new(oracle, family, searched)?;
+    let target: Vec<bool> = searched.iter().map(holds_at).collect();
+    let by_search = search::condition(&features, &target, oracle.budget);
+    let line = Line::new(oracle, family, samples, holds_at);
+    let by_period = line.and_then(|line| periodic_set(line.name, line.first, &line.entries, line.period));
+    shortest(by_period.into_iter().chain(by_search))
+}
+
+fn grundy_value(oracle: &Oracle<'_>, family: &Family, samples: &[Sample]) -> Option<String> {
+    let value_at = |sample: &Sample| sample.label.output();
+    let searched = &samples[..samples.len().min(MOST_SAMPLES)];
+    let features = Features::new(oracle, family, searched)?;
+    let target: Vec<i64> = searched.iter().map(value_at).collect();
+    let fitting = features.plain.iter().chain(&features.residues).filter(|feature| feature.values == target);
+    let by_search = fitting.map(|feature| feature.text.clone());
+    let line = Line::new(oracle, family, samples, value_at);
+    let by_period = line.and_then(|line| periodic_values(line.name, line.first, &line.entries, line.period));
+    shortest(by_search.chain(by_period))
+}
+
+/// The first of the shortest.
+fn shortest(texts: impl IntoIterator<Item = String>) -> Option<String> {
+    texts.into_iter().min_by_key(String::len)
+}
+
+/// Something that repeats along the one number that varies.
+struct Line<'a, T> {
+    name: &'a str,
+    /// The number's least value.
+    first: i64,
+    /// From there, through the preperiod and one period.
+    entries: Vec<T>,
+    period: Period,
+}
+
+impl<'a, T: Copy + Default + PartialEq> Line<'a, T> {
+    fn new(oracle: &Oracle<'a>, family: &Family, samples: &[Sample], entry_at: impl Fn(&Sample) -> T) -> Option<Self> {
+        let [coordinate] = oracle.free(family)[..] else { return None };
+        let state = *oracle.coordinates.owners.get(coordinate)?;
+        let declared = &oracle.instance.rules().states[state];
+        if declared.ty != Type::NUMBER {
+            return None;
+        }
+        let first = oracle.instance.domains()[state].least()?;
+        // A formula is optional. The caller's next step reports a limit.
+        let period = period_along(samples, &entry_at, &[coordinate], coordinate, oracle.budget).ok()??;
+        let mut entries = vec![T::default(); period.preperiod + period.period];
+        for sample in samples {
+            if let Some(entry) = entries.get_mut(sample.numbers[coordinate] as usize) {
+                *entry = entry_at(sample);
+            }
+        }
+        Some(Self { name: &declared.name, first, entries, period })
+    }
 }

@@ -1,182 +1,195 @@
-//! Searches for a short condition: an atom, or a choice between atoms that a further one makes.
+//! Searches for a short condition that holds at just the target samples.
+//!
+//! The condition is a decision tree of depth at most two. An atom splits the samples, and each side gets a *leaf*: a
+//! constant, an atom, or a list of the values of one feature. Whatever is returned for a set of samples is right on all
+//! of that set.
+//!
+//! A leaf costs a scan of the atoms and the features, most of which fail within a few samples. Each level multiplies
+//! that by the atoms that may split, so the deeper tree is tried only if there is no other, and with fewer of them.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashSet;
 use winward_core::Budget;
 
-use super::features::{Feature, Features};
+use super::atoms::{Atom, atoms};
+use super::features::Features;
 use super::periodic::among_or_not;
+use super::sample_set::SampleSet;
+use super::shortest;
+use super::varying::Feature;
 
-/// A set of samples.
-type Bits = Vec<u64>;
+/// A leaf with fewer characters than this is taken at once, since a split could hardly be shorter.
+const SHORT_ENOUGH: usize = 24;
+/// How many atoms, the shortest, may make the split in a tree of depth one.
+const ONLY_SPLITS: usize = 500;
+/// The same for the two levels of a deeper tree. Their product keeps its cost near that of the shallow one.
+const OUTER_SPLITS: usize = 16;
+const INNER_SPLITS: usize = 40;
+/// In an infinite family a list of values needs this many samples for each. With fewer, any list would fit.
+const SAMPLES_FOR_A_VALUE: usize = 3;
 
-fn bits(len: usize, holds: impl Fn(usize) -> bool) -> Bits {
-    (0..len.div_ceil(64))
-        .map(|word| (word * 64..len.min(word * 64 + 64)).fold(0, |bits, at| bits | u64::from(holds(at)) << (at % 64)))
-        .collect()
-}
-
-fn members(set: &Bits) -> impl Iterator<Item = usize> {
-    let of_word = |(word, &bits): (usize, &u64)| {
-        std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)))
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| word * 64 + rest.trailing_zeros() as usize)
+/// A condition that holds at just the samples that `target` marks.
+pub(super) fn condition(features: &Features, target: &[bool], budget: &Budget) -> Option<String> {
+    let len = target.len();
+    let search = Search {
+        features,
+        atoms: atoms(features, len),
+        target: SampleSet::new(len, |sample| target[sample]),
+        others: SampleSet::new(len, |sample| !target[sample]),
+        budget,
     };
-    set.iter().enumerate().flat_map(of_word)
-}
-
-struct Atom {
-    text: String,
-    opposite: String,
-    holds: Bits,
+    let all = SampleSet::new(len, |_| true);
+    let unsplit = shortest(search.leaf(&all).into_iter().chain(search.equation()));
+    if unsplit.as_ref().is_some_and(|text| text.len() < SHORT_ENOUGH) {
+        return unsplit;
+    }
+    let leaf = |side: &SampleSet| search.leaf(side);
+    let split_once = search.split(&all, ONLY_SPLITS, &leaf);
+    if let Some(text) = shortest(unsplit.into_iter().chain(split_once)) {
+        return Some(text);
+    }
+    let leaf_or_split = |side: &SampleSet| leaf(side).or_else(|| search.split(side, INNER_SPLITS, &leaf));
+    search.split(&all, OUTER_SPLITS, &leaf_or_split)
 }
 
 struct Search<'a> {
     features: &'a Features,
     /// Shortest first.
     atoms: Vec<Atom>,
-    target: Bits,
+    /// Where the condition must hold.
+    target: SampleSet,
+    /// Where it must not.
+    others: SampleSet,
     budget: &'a Budget,
 }
 
-pub(super) fn condition(features: &Features, target: &[bool], budget: &Budget) -> Option<String> {
-    let search =
-        Search { features, atoms: atoms(features, target.len()), target: bits(target.len(), |at| target[at]), budget };
-    let all = bits(target.len(), |_| true);
-    let single = search.single(&all).into_iter().chain(search.equation()).min_by_key(String::len);
-    if single.as_ref().is_some_and(|text| text.len() < 24) {
-        return single;
-    }
-    single.into_iter().chain(search.choice(&all, 500, &|side| search.single(side))).min_by_key(String::len).or_else(
-        || {
-            search.choice(&all, 16, &|side| {
-                search.single(side).or_else(|| search.choice(side, 40, &|side| search.single(side)))
-            })
-        },
-    )
-}
-
-fn atoms(features: &Features, len: usize) -> Vec<Atom> {
-    let mut atoms = Vec::new();
-    let mut compare = |left: &Feature, right: &str, value: &dyn Fn(usize) -> i64, ordered: bool| {
-        let forms: [(&str, &str, fn(&i64, &i64) -> bool); 2] = [("==", "!=", i64::eq), ("<=", ">", i64::le)];
-        for (symbol, opposite, holds) in &forms[..1 + usize::from(ordered)] {
-            let [text, opposite] = [symbol, opposite].map(|symbol| format!("{} {symbol} {right}", left.text));
-            atoms.push(Atom { text, opposite, holds: bits(len, |at| holds(&left.values[at], &value(at))) });
-        }
-    };
-    for (index, feature) in features.plain.iter().enumerate() {
-        let mut values: Vec<i64> = feature.values.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
-        values.sort_by_key(|value| value.abs());
-        values
-            .iter()
-            .take(if features.is_finite { 32 } else { 5 })
-            .for_each(|&value| compare(feature, &value.to_string(), &|_| value, true));
-        features.plain[index + 1..]
-            .iter()
-            .for_each(|other| compare(feature, &other.text, &|at| other.values[at], true));
-    }
-    for feature in &features.residues {
-        let top = feature.values.iter().copied().max().unwrap_or(0);
-        (0..=top)
-            .take(if top < 4 { 4 } else { 1 })
-            .for_each(|value| compare(feature, &value.to_string(), &|_| value, false));
-    }
-    for test in &features.tests {
-        let opposite = if test.text.starts_with("mover ==") {
-            test.text.replace("==", "!=")
-        } else {
-            format!("not {}", test.text)
-        };
-        atoms.push(Atom { text: test.text.clone(), opposite, holds: bits(len, |at| test.values[at] == 1) });
-    }
-    atoms.sort_by_key(|atom| atom.text.len());
-    let mut seen = FxHashSet::from_iter([bits(len, |_| false), bits(len, |_| true)]);
-    atoms.retain(|atom| seen.insert(atom.holds.clone()));
-    atoms
-}
-
 impl Search<'_> {
-    fn is_target(&self, at: usize) -> bool {
-        self.target[at / 64] >> (at % 64) & 1 == 1
-    }
-
     /// The shortest condition without connectives that is right on `within`.
-    fn single(&self, within: &Bits) -> Option<String> {
-        let agrees = |holds: &dyn Fn(usize) -> u64| {
-            within.iter().enumerate().all(|(word, within)| (holds(word) ^ self.target[word]) & within == 0)
-        };
-        if let Some(constant) =
-            [false, true].into_iter().find(|&constant| agrees(&|_| if constant { u64::MAX } else { 0 }))
-        {
-            return Some(constant.to_string());
+    fn leaf(&self, within: &SampleSet) -> Option<String> {
+        if within.is_disjoint(&self.target) {
+            return Some("false".to_owned());
         }
-        let atom = self.atoms.iter().find_map(|atom| {
-            if agrees(&|word| atom.holds[word]) {
-                Some(&atom.text)
-            } else {
-                agrees(&|word| !atom.holds[word]).then_some(&atom.opposite)
-            }
-        });
-        let listable =
-            self.features.residues.iter().chain(self.features.plain.iter().filter(|_| self.features.is_finite));
-        atom.cloned()
-            .into_iter()
-            .chain(listable.filter_map(|feature| self.listed(feature, within)))
-            .min_by_key(String::len)
+        if within.is_disjoint(&self.others) {
+            return Some("true".to_owned());
+        }
+        let plain: &[Feature] = if self.features.is_finite { &self.features.plain } else { &[] };
+        let listable = self.features.residues.iter().chain(plain);
+        let lists = listable.filter_map(|feature| self.listed(feature, within));
+        shortest(self.atom(within).into_iter().chain(lists))
     }
 
-    /// The values of `feature` at which the target holds, if they decide it.
-    fn listed(&self, feature: &Feature, within: &Bits) -> Option<String> {
-        let mut seen = [0u128; 2];
-        let mut count = 0;
-        for at in members(within) {
-            seen[usize::from(self.is_target(at))] |= 1u128.checked_shl(u32::try_from(feature.values[at] + 32).ok()?)?;
-            count += 1;
-            if seen[0] & seen[1] != 0 {
+    /// The first atom, or negation of one, that is right on `within`.
+    fn atom(&self, within: &SampleSet) -> Option<String> {
+        for atom in &self.atoms {
+            if atom.holds.agrees_with(&self.target, within) {
+                return Some(atom.text.clone());
+            }
+            if atom.holds.agrees_with(&self.others, within) {
+                return Some(atom.opposite.clone());
+            }
+        }
+        None
+    }
+
+    /// The values of `feature` at which the target holds, if they decide it on `within`.
+    fn listed(&self, feature: &Feature, within: &SampleSet) -> Option<String> {
+        let mut in_target = SmallValues::default();
+        let mut in_others = SmallValues::default();
+        let mut samples = 0;
+        for sample in within.iter() {
+            let value = SmallValues::only(feature.values[sample])?;
+            if self.target.contains(sample) {
+                in_target.add(value);
+            } else {
+                in_others.add(value);
+            }
+            if in_target.meets(in_others) {
                 return None;
             }
+            samples += 1;
         }
-        let [others, own] =
-            seen.map(|set| (0..128).filter(|bit| set >> bit & 1 == 1).map(|bit| bit - 32).collect::<Vec<i64>>());
-        // With too few samples for each value, any list would fit.
-        (self.features.is_finite || count >= 3 * (own.len() + others.len()))
-            .then(|| among_or_not(&feature.text, &own, &others))
+        let members = in_target.to_vec();
+        let others = in_others.to_vec();
+        let is_borne_out = self.features.is_finite || samples >= SAMPLES_FOR_A_VALUE * (members.len() + others.len());
+        is_borne_out.then(|| among_or_not(&feature.text, &members, &others))
     }
 
-    /// That two remainders are equal.
+    /// The shortest condition that two residues are equal, if one is right at every sample.
     fn equation(&self) -> Option<String> {
         let residues = &self.features.residues;
-        let pairs =
-            residues.iter().enumerate().flat_map(|(index, a)| residues[index + 1..].iter().map(move |b| (a, b)));
-        let fits = |(a, b): &(&Feature, &Feature)| {
-            a.values.iter().zip(&b.values).enumerate().all(|(at, (a, b))| (a == b) == self.is_target(at))
-        };
-        pairs.filter(fits).map(|(a, b)| format!("{} == {}", a.text, b.text)).min_by_key(String::len)
+        let mut equations = Vec::new();
+        for (index, a) in residues.iter().enumerate() {
+            for b in &residues[index + 1..] {
+                let is_right_at =
+                    |sample: usize| (a.values[sample] == b.values[sample]) == self.target.contains(sample);
+                if (0..a.values.len()).all(is_right_at) {
+                    equations.push(format!("{} == {}", a.text, b.text));
+                }
+            }
+        }
+        shortest(equations)
     }
 
-    /// The shortest condition in which one of the first `tried` atoms chooses between two that `side` finds.
-    fn choice(&self, within: &Bits, tried: usize, side: &dyn Fn(&Bits) -> Option<String>) -> Option<String> {
-        let by = |atom: &Atom| {
-            let [yes, no] = [0, u64::MAX].map(|flip| {
-                within.iter().zip(&atom.holds).map(|(within, holds)| within & (holds ^ flip)).collect::<Bits>()
-            });
-            let yes = side(Some(&yes).filter(|yes| *yes != within)?)?;
-            let no = side(Some(&no).filter(|no| *no != within)?)?;
-            let bracketed = |text: &str, below: &[&str]| {
-                if below.iter().any(|word| text.contains(word)) { format!("({text})") } else { text.to_owned() }
-            };
-            Some(match (&*yes, &*no) {
-                ("true", "false") => atom.text.clone(),
-                ("false", "true") => atom.opposite.clone(),
-                ("true", other) => format!("{} or {}", atom.text, bracketed(other, &[" else "])),
-                (other, "true") => format!("{} or {}", atom.opposite, bracketed(other, &[" else "])),
-                ("false", other) => format!("{} and {}", atom.opposite, bracketed(other, &[" else ", " or "])),
-                (other, "false") => format!("{} and {}", atom.text, bracketed(other, &[" else ", " or "])),
-                _ => format!("{} if {} else {no}", bracketed(&yes, &[" else "]), atom.text),
-            })
+    /// The shortest condition in which one of the first `tried` atoms chooses between two that `solve_side` finds.
+    fn split(
+        &self,
+        within: &SampleSet,
+        tried: usize,
+        solve_side: &dyn Fn(&SampleSet) -> Option<String>,
+    ) -> Option<String> {
+        let split_by = |atom: &Atom| {
+            let where_true = within.intersection(&atom.holds);
+            let where_false = within.without(&atom.holds);
+            if where_true == *within || where_false == *within {
+                return None;
+            }
+            let if_true = solve_side(&where_true)?;
+            let if_false = solve_side(&where_false)?;
+            Some(choice(atom, &if_true, &if_false))
         };
-        self.atoms.iter().take(tried).take_while(|_| self.budget.check().is_ok()).filter_map(by).min_by_key(String::len)
+        // A formula is optional. The caller's next step reports a limit.
+        let affordable = self.atoms.iter().take(tried).take_while(|_| self.budget.check().is_ok());
+        shortest(affordable.filter_map(split_by))
+    }
+}
+
+/// `if_true if atom else if_false`, with `and` or `or` in place of a constant side.
+fn choice(atom: &Atom, if_true: &str, if_false: &str) -> String {
+    let bracketed = |text: &str, is_needed: bool| if is_needed { format!("({text})") } else { text.to_owned() };
+    let inside_or = |text: &str| bracketed(text, text.contains(" else "));
+    let inside_and = |text: &str| bracketed(text, text.contains(" else ") || text.contains(" or "));
+    match (if_true, if_false) {
+        ("true", "false") => atom.text.clone(),
+        ("false", "true") => atom.opposite.clone(),
+        ("true", other) => format!("{} or {}", atom.text, inside_or(other)),
+        (other, "true") => format!("{} or {}", atom.opposite, inside_or(other)),
+        ("false", other) => format!("{} and {}", atom.opposite, inside_and(other)),
+        (other, "false") => format!("{} and {}", atom.text, inside_and(other)),
+        _ => format!("{} if {} else {if_false}", inside_or(if_true), atom.text),
+    }
+}
+
+/// A set of numbers near 0, as bits. A feature with any other value is not worth listing.
+#[derive(Clone, Copy, Default)]
+struct SmallValues(u128);
+
+impl SmallValues {
+    /// The value of the lowest bit. Differences can be negative, but most features are not.
+    const LEAST: i64 = -32;
+
+    /// The set of just `value`, if it is in range.
+    fn only(value: i64) -> Option<Self> {
+        let bit = u32::try_from(value - Self::LEAST).ok()?;
+        1u128.checked_shl(bit).map(Self)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    fn to_vec(self) -> Vec<i64> {
+        (0..u128::BITS).filter(|bit| self.0 >> bit & 1 == 1).map(|bit| Self::LEAST + i64::from(bit)).collect()
     }
 }

@@ -6,15 +6,15 @@ pub(crate) mod periodic;
 use self::learned::Learned;
 use self::periodic::Periodic;
 
+/// A pattern that fits a table.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Guess {
     /// Formulas for the lost and the drawn positions.
-    Outcomes {
-        lose: String,
-        draw: String,
-    },
+    Outcomes { lose: String, draw: String },
     /// A formula for the Grundy value.
     Values(String),
+    /// A table that repeats along each coordinate.
     Periodic(Periodic),
+    /// An automaton.
     Learned(Learned),
 }

@@ -1,0 +1,60 @@
+//! Chooses how automata read numbers.
+//!
+//! Sums, comparisons and remainders are regular in any numeration, but `xor` needs binary and `floor_phi` needs
+//! Zeckendorf's. Lowering an expression leaves such hints behind, so the choice costs one lowering and no compiling.
+
+use winward_automata::Numeration;
+use winward_core::Measure;
+use winward_lang::Formula;
+
+use crate::attempt::{Attempt, PRECISIONS};
+use crate::guess::Guess;
+use crate::question::Question;
+use crate::samples::{Oracle, parse};
+
+const BINARY: Numeration = Numeration::Base(2);
+/// A pattern may be regular in a numeration that the rules never mention, as Wythoff's is in Zeckendorf's.
+const WORTH_A_TRY: [Numeration; 3] = [Numeration::Zeckendorf, Numeration::Base(3), Numeration::Base(10)];
+
+/// The numerations in which to learn an automaton from a table.
+pub(crate) fn to_learn_in(oracle: &Oracle<'_>, question: &Question<'_>) -> Vec<Numeration> {
+    let mut numerations = hinted(oracle, question, &[]);
+    numerations.extend(WORTH_A_TRY);
+    numerations.dedup();
+    numerations
+}
+
+/// The numerations in which to try to prove `guess`.
+pub(crate) fn to_prove_in(oracle: &Oracle<'_>, question: &Question<'_>, guess: &Guess) -> Vec<Numeration> {
+    let formulas: Vec<Formula> = match guess {
+        Guess::Learned(learned) => return vec![learned.numeration],
+        Guess::Periodic(_) => Vec::new(),
+        Guess::Values(text) => parse(oracle.instance, text, Measure::Grundy).into_iter().collect(),
+        Guess::Outcomes { lose, draw } => {
+            [lose, draw].into_iter().filter_map(|text| parse(oracle.instance, text, Measure::Outcome)).collect()
+        }
+    };
+    hinted(oracle, question, &formulas)
+}
+
+/// The one numeration that the rules, `formulas` or the claim need; or else binary and any that they hint at.
+fn hinted(oracle: &Oracle<'_>, question: &Question<'_>, formulas: &[Formula]) -> Vec<Numeration> {
+    let Ok(Attempt { mut checker, .. }) = Attempt::new(oracle.instance, BINARY, PRECISIONS[0], oracle.budget) else {
+        return vec![BINARY];
+    };
+    let general = checker.sides[0].place.clone();
+    for formula in formulas.iter().chain(question.claim) {
+        // Only the hints that lowering leaves behind matter here.
+        let _ = checker.evaluate(formula, &general);
+    }
+    let mut numerations = vec![BINARY];
+    for (numeration, is_needed) in checker.compiler.logic.numerations() {
+        if is_needed {
+            return vec![numeration];
+        }
+        if !numerations.contains(&numeration) {
+            numerations.push(numeration);
+        }
+    }
+    numerations
+}
