@@ -1,4 +1,11 @@
 //! Numbers positions in the order in which they are met.
+//!
+//! The keys lie end to end in one list, where a key's place is its number. A hash table with linear probing leads from
+//! a key to that number. Each slot also holds the high half of the key's hash, so a probe rarely reads a key that
+//! differs, and growing the table reads no key at all.
+//!
+//! The table is never more than three quarters full, so a look-up takes expected constant time. A position costs its
+//! key and from 11 to 22 bytes of slots.
 
 use winward_core::{Budget, Lease, Limit};
 
@@ -42,6 +49,7 @@ impl Index {
         &self.keys
     }
 
+    /// The slot at which probing starts. It depends on the high half of `hash` only, so a full slot can stand for it.
     #[inline]
     fn home(&self, hash: u64) -> usize {
         (hash >> (64 - self.slots.len().trailing_zeros())) as usize
@@ -50,8 +58,11 @@ impl Index {
     /// Prepares the cache for looking up `keys`, which lie end to end.
     #[inline]
     pub(crate) fn prefetch(&self, keys: &[u64]) {
+        // A table of up to 512 KiB is likely to be cached already, and each key would be hashed twice for nothing.
         if self.slots.len() > 1 << 16 {
-            keys.chunks_exact(self.words).for_each(|key| prefetch(&self.slots, self.home(hash(key))));
+            for key in keys.chunks_exact(self.words) {
+                prefetch(&self.slots, self.home(hash(key)));
+            }
         }
     }
 
@@ -107,27 +118,35 @@ impl Index {
         if self.len == Self::MOST {
             return Err(Limit::Memory);
         }
+        // Keys grow by an eighth rather than doubling, since unused room counts against the budget too.
         let room = self.len + self.len / 8 + 16;
-        let bytes = |slots: usize| room * (self.words * 8 + self.extra_bytes) + slots * 8;
+        let key_bytes = room * (self.words * 8 + self.extra_bytes);
         if self.is_crowded() {
-            self.lease.resize(bytes(self.slots.len() * 3))?;
-            let larger = vec![0; self.slots.len() * 2];
-            let old = std::mem::replace(&mut self.slots, larger);
-            for chunk in old.chunks(1 << 20) {
-                if let Err(limit) = self.budget.check() {
-                    self.slots = old;
-                    return Err(limit);
+            // For a while the old slots and twice as many new ones exist together.
+            self.lease.resize(key_bytes + self.slots.len() * 3 * 8)?;
+            self.double_slots()?;
+        }
+        self.lease.resize(key_bytes + self.slots.len() * 8)?;
+        self.keys.try_reserve_exact((room - self.len) * self.words).map_err(|_| Limit::Memory)
+    }
+
+    /// Moves every entry into a table of twice the size. At a limit the old table stays, so the index is still usable.
+    fn double_slots(&mut self) -> Result<(), Limit> {
+        let larger = vec![0; self.slots.len() * 2];
+        let old = std::mem::replace(&mut self.slots, larger);
+        for chunk in old.chunks(1 << 20) {
+            if let Err(limit) = self.budget.check() {
+                self.slots = old;
+                return Err(limit);
+            }
+            for &slot in chunk.iter().filter(|&&slot| slot != 0) {
+                let mut at = self.home(slot);
+                while self.slots[at] != 0 {
+                    at = (at + 1) & (self.slots.len() - 1);
                 }
-                for &slot in chunk.iter().filter(|&&slot| slot != 0) {
-                    let mut at = self.home(slot);
-                    while self.slots[at] != 0 {
-                        at = (at + 1) & (self.slots.len() - 1);
-                    }
-                    self.slots[at] = slot;
-                }
+                self.slots[at] = slot;
             }
         }
-        self.lease.resize(bytes(self.slots.len()))?;
-        self.keys.try_reserve_exact((room - self.len) * self.words).map_err(|_| Limit::Memory)
+        Ok(())
     }
 }

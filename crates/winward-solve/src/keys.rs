@@ -17,6 +17,8 @@ impl<const W: usize> Width<W> {
     }
 }
 
+/// Large tables are cut into shards by this many top bits of the hash. Saved files have a block for each shard, so the
+/// number is part of their format.
 pub(crate) const SHARD_BITS: u32 = 8;
 pub(crate) const SHARDS: usize = 1 << SHARD_BITS;
 

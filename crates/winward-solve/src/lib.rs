@@ -1,5 +1,10 @@
 //! The engines. They solve any [`winward_core::Game`], and know no rules text and no game's name.
 //!
+//! - [`general`] solves any game, given only its moves.
+//! - [`impartial`] finds Grundy values, and uses the ways in which a position falls into independent parts.
+//! - [`boards`] has engines for one kind of board game each.
+//! - [`saved`] keeps a strong solve on disk, so that it can be resumed and consulted.
+//!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 
 pub mod boards;

@@ -1,7 +1,14 @@
-//! Lists positions breadth first, on every thread. Their numbers do not depend on how many threads there are.
+//! Lists positions breadth first, on every thread.
+//!
+//! The index is its own queue: the positions from `expanded` on still wait. A round has two phases. First the threads
+//! expand runs of waiting positions, and only read the index. Then one thread numbers the children that were not in it,
+//! in the order of the runs. So no lock is needed, and the numbers do not depend on how many threads there are.
+//!
+//! Each position is expanded once. Only the index is kept: the caller decides whether to store the moves.
 
 use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Outcome, Step};
 
+use super::expand_or_end;
 use crate::index::Index;
 
 /// A move: the number of the position that it leads to, and whether the same player moves next.
@@ -25,17 +32,42 @@ impl Edge {
     }
 }
 
+/// A position that has been expanded.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// Its outcome, if play is over there. A player with no move has lost.
+    pub(super) ending: Option<Outcome>,
+    /// The number of its edges.
+    pub(super) degree: u32,
+}
+
 /// The moves of some consecutive positions.
 #[derive(Default)]
 pub(super) struct Batch {
-    /// For each position, its ending and the number of its edges.
-    pub(super) nodes: Vec<(Option<Outcome>, u32)>,
+    pub(super) nodes: Vec<Node>,
+    /// The edges of each node in turn.
     pub(super) edges: Vec<Edge>,
     /// The places in `edges` whose positions have no number yet, and those positions.
     new_at: Vec<usize>,
     new_keys: Vec<u64>,
 }
 
+impl Batch {
+    /// Enters the positions that had no number, and points their edges at them.
+    fn number_new_positions(&mut self, index: &mut Index, words: usize) -> Result<(), Limit> {
+        /// The keys whose cache misses overlap.
+        const GROUP: usize = 64;
+        for (keys, places) in self.new_keys.chunks(GROUP * words).zip(self.new_at.chunks(GROUP)) {
+            index.prefetch(keys);
+            for (key, &at) in keys.chunks_exact(words).zip(places) {
+                self.edges[at] = Edge::new(index.insert(key)?, self.edges[at].is_again());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A breadth-first listing that can be continued a round at a time.
 pub(super) struct Explorer<'g> {
     game: &'g dyn Game,
     pub(super) index: Index,
@@ -72,28 +104,27 @@ impl<'g> Explorer<'g> {
         most_moves: u64,
         take: &mut impl FnMut(&Batch) -> Result<(), Limit>,
     ) -> Result<(), Halt> {
-        let Self { game, ref index, job_size, expanded: first, ref budget, .. } = *self;
+        let game = self.game;
+        let index = &self.index;
+        let budget = &self.budget;
+        let job_size = self.job_size;
+        let first = self.expanded;
         let moves_each = self.moves_seen / first.max(1) as u64 + 1;
-        let count =
-            (index.len() - first).min(job_size * Self::JOBS_IN_A_ROUND).min((most_moves / moves_each).max(1) as usize);
+        let affordable = (most_moves / moves_each).max(1) as usize;
+        let count = (index.len() - first).min(job_size * Self::JOBS_IN_A_ROUND).min(affordable);
         let batches = self.budget.pool().try_map_with(&mut self.workers, count.div_ceil(job_size), |moves, job| {
             let ids = first + job * job_size..first + count.min((job + 1) * job_size);
             expand(game, index, ids, moves, budget)
         })?;
         let mut words = 1;
         for (mut batch, _lease) in batches {
-            let groups = batch.new_keys.chunks(64 * game.words()).zip(batch.new_at.chunks(64));
-            for (keys, places) in groups {
-                self.index.prefetch(keys);
-                for (key, &at) in keys.chunks_exact(game.words()).zip(places) {
-                    batch.edges[at] = Edge::new(self.index.insert(key)?, batch.edges[at].is_again());
-                }
-            }
+            batch.number_new_positions(&mut self.index, game.words())?;
             take(&batch)?;
             self.expanded += batch.nodes.len();
             self.moves_seen += batch.edges.len() as u64;
             words += (batch.edges.len() + batch.nodes.len()) * game.words();
         }
+        // Jobs grow at most fourfold, since a few narrow positions say little about the next ones.
         self.job_size = (Self::WORDS_IN_A_JOB * count / words).clamp(1, job_size * 4);
         if first >> 14 != self.expanded >> 14 {
             self.budget.report("positions found", self.index.len() as u64, None);
@@ -102,6 +133,7 @@ impl<'g> Explorer<'g> {
     }
 }
 
+/// One job: expands the positions `ids`. An edge to a position that `index` lacks points at 0 for now.
 fn expand(
     game: &dyn Game,
     index: &Index,
@@ -112,8 +144,7 @@ fn expand(
     let mut batch = Batch::default();
     let mut lease = budget.lease(0)?;
     for id in ids {
-        moves.clear();
-        let ending = game.expand(index.key(id), moves)?.or(moves.is_empty().then_some(Outcome::Lose));
+        let ending = expand_or_end(game, index.key(id), moves)?;
         if ending.is_some() {
             moves.clear();
         }
@@ -124,7 +155,8 @@ fn expand(
         }
         game.canonical_each(moves.children_mut());
         index.prefetch(moves.children());
-        batch.nodes.push((ending, u32::try_from(moves.len()).map_err(|_| Limit::Memory)?));
+        let degree = u32::try_from(moves.len()).map_err(|_| Limit::Memory)?;
+        batch.nodes.push(Node { ending, degree });
         for (child, step) in moves.iter() {
             if step == Step::Beyond {
                 batch.edges.push(Edge::BEYOND);

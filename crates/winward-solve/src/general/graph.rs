@@ -1,8 +1,16 @@
 //! The stored graph of a game, whole or in part, and what follows from it.
+//!
+//! The graph grows breadth first, and can be analysed at any size. A position that was not expanded may hold anything,
+//! so retrograde analysis runs twice on a partial graph. Taking such positions for neither won nor lost gives what can
+//! *surely* be forced. Taking them for both gives what can *possibly* be forced. The truth lies between, and a verdict
+//! says only what the two agree on, so growing the graph never changes one.
+//!
+//! An analysis starts afresh, and takes time linear in the positions and moves. A move costs 4 bytes in each direction,
+//! and a position its place in the index and `BYTES_FOR_A_POSITION`.
 
 use winward_core::{Budget, Game, Halt, Lease, Limit, Outcome};
 
-use super::explore::{Edge, Explorer};
+use super::explore::{Edge, Explorer, Node};
 use super::retrograde::{Forced, NEVER, Predecessors};
 use super::solution::Verdicts;
 use super::{Engine, Solution, Verdict};
@@ -12,22 +20,24 @@ use crate::index::Index;
 /// three passes' results at a time.
 const BYTES_FOR_A_POSITION: usize = 8 + 8 + 4 + 8 + 8 + 2 * 8;
 
+/// The positions and moves found so far.
 pub(super) struct Graph<'g> {
     game: &'g dyn Game,
     explorer: Explorer<'g>,
     /// The starts have the first numbers.
     starts: usize,
-    nodes: Vec<(Option<Outcome>, u32)>,
+    nodes: Vec<Node>,
     edges: Vec<Edge>,
     /// For the edges in both directions.
     lease: Lease,
     /// The analysis of the graph as it is now, if it was made.
-    verdicts: Option<Vec<Compact>>,
+    verdicts: Option<Vec<CompactVerdict>>,
     budget: Budget,
 }
 
+/// A [`Verdict`] in 8 bytes. An unknown remoteness is `NEVER`.
 #[derive(Clone, Copy)]
-struct Compact {
+struct CompactVerdict {
     outcome: Option<Outcome>,
     remoteness: u32,
 }
@@ -66,8 +76,13 @@ impl<'g> Graph<'g> {
 
     /// Whether the graph so far settles the outcome of every start.
     pub(super) fn decides_starts(&mut self) -> Result<bool, Halt> {
-        let verdicts = self.verdicts.take().map_or_else(|| self.analyse(&self.budget), Ok)?;
-        Ok(self.verdicts.insert(verdicts)[..self.starts].iter().all(|verdict| verdict.outcome.is_some()))
+        let verdicts = match self.verdicts.take() {
+            Some(verdicts) => verdicts,
+            None => self.analyse(&self.budget)?,
+        };
+        let are_decided = verdicts[..self.starts].iter().all(|verdict| verdict.outcome.is_some());
+        self.verdicts = Some(verdicts);
+        Ok(are_decided)
     }
 
     /// All that follows from the graph so far. `limit` is what stopped it from growing.
@@ -77,68 +92,108 @@ impl<'g> Graph<'g> {
             Ok(verdicts) => verdicts,
             Err(late) => return Ok(Solution::unknown(Engine::Graph, limit.unwrap_or(late))),
         };
-        let limit = limit.or(self.edges.contains(&Edge::BEYOND).then_some(Limit::Horizon));
-        let counts =
-            (limit.is_none() && self.is_complete()).then(|| verdicts.iter().map(|verdict| verdict.outcome).collect());
-        Ok(Solution::new(Engine::Graph, Table { index: self.explorer.index, verdicts }, counts, limit))
+        let limit = limit.or(self.meets_horizon().then_some(Limit::Horizon));
+        let is_whole = limit.is_none() && self.is_complete();
+        let counts = is_whole.then(|| verdicts.iter().map(|verdict| verdict.outcome).collect());
+        Ok(Solution::new(Engine::Graph, AnalysedGraph { index: self.explorer.index, verdicts }, counts, limit))
     }
 
-    /// Works backwards from the endings. A position that was not expanded may hold anything, so each pass is made
-    /// twice: once taking such positions for nothing, which gives what is sure, and once taking them for won and for
-    /// lost alike, which gives what is possible.
-    fn analyse(&self, budget: &Budget) -> Result<Vec<Compact>, Limit> {
+    /// Whether some move leads beyond the horizon.
+    fn meets_horizon(&self) -> bool {
+        self.edges.contains(&Edge::BEYOND)
+    }
+
+    /// The verdict of every position that has a number.
+    fn analyse(&self, budget: &Budget) -> Result<Vec<CompactVerdict>, Limit> {
         let index = &self.explorer.index;
-        let backwards = Predecessors::new(&self.nodes, &self.edges, index.len(), budget)?;
-        let is_partial = !self.is_complete() || self.edges.contains(&Edge::BEYOND);
+        let predecessors = Predecessors::new(&self.nodes, &self.edges, index.len(), budget)?;
+        let is_partial = !self.is_complete() || self.meets_horizon();
+
+        // First, as if endless play were always a draw.
+        let wins = ForcedBounds::new(&predecessors, &|_| Outcome::Draw, is_partial, budget)?;
+        let mut verdicts: Vec<CompactVerdict> = (0..index.len()).map(|id| wins.verdict(id)).collect();
+
+        // Where nobody is known to force a win, the rules may give endless play to one of the players.
         let endless = |id: usize| self.game.endless(index.key(id));
-        let passes = |draw_is: &dyn Fn(usize) -> Outcome| -> Result<(Forced, Option<Forced>), Limit> {
-            let pass = |assume| backwards.forced(draw_is, assume, budget);
-            Ok((pass(false)?, is_partial.then(|| pass(true)).transpose()?))
-        };
-        let (sure, possible) = passes(&|_| Outcome::Draw)?;
-        let possible = possible.as_ref().unwrap_or(&sure);
-        let mut verdicts: Vec<Compact> = (0..index.len())
-            .map(|id| {
-                match [Outcome::Win, Outcome::Lose].into_iter().find(|&outcome| sure.within(outcome, id) != NEVER) {
-                    Some(outcome) => {
-                        let most = sure.within(outcome, id);
-                        let least = possible.within(outcome, id);
-                        Compact { outcome: Some(outcome), remoteness: if most == least { most } else { NEVER } }
-                    }
-                    None => {
-                        let is_draw =
-                            possible.within(Outcome::Win, id) == NEVER && possible.within(Outcome::Lose, id) == NEVER;
-                        Compact { outcome: is_draw.then_some(Outcome::Draw), remoteness: NEVER }
-                    }
-                }
-            })
-            .collect();
-        let open =
-            |id: &usize| matches!(verdicts[*id].outcome, None | Some(Outcome::Draw)) && endless(*id) != Outcome::Draw;
-        let open: Vec<u32> = (0..index.len()).filter(open).map(|id| id as u32).collect();
-        if !open.is_empty() {
-            // The player whom endless play favours wins unless the opponent can force a drawn or better ending.
-            let (surely_ends, possibly_ends) = passes(&|id| endless(id).flipped())?;
-            for id in open.into_iter().map(|id| id as usize) {
-                let upset = endless(id).flipped();
-                verdicts[id].outcome = if possibly_ends.as_ref().unwrap_or(&surely_ends).within(upset, id) == NEVER {
-                    Some(endless(id))
-                } else {
-                    (surely_ends.within(upset, id) != NEVER && possible.within(upset, id) == NEVER)
-                        .then_some(Outcome::Draw)
-                };
-            }
+        let is_open =
+            |id: usize| matches!(verdicts[id].outcome, None | Some(Outcome::Draw)) && endless(id) != Outcome::Draw;
+        let open: Vec<u32> = (0..index.len()).filter(|&id| is_open(id)).map(|id| id as u32).collect();
+        if open.is_empty() {
+            return Ok(verdicts);
+        }
+
+        // That player wins unless the opponent can force a drawn or better ending. Counting drawn endings as the
+        // opponent's wins finds where he can.
+        let escapes = ForcedBounds::new(&predecessors, &|id| endless(id).flipped(), is_partial, budget)?;
+        for id in open {
+            let id = id as usize;
+            let favoured = endless(id);
+            let upset = favoured.flipped();
+            verdicts[id].outcome = if !escapes.is_possible(upset, id) {
+                Some(favoured)
+            } else if escapes.is_sure(upset, id) && !wins.is_possible(upset, id) {
+                Some(Outcome::Draw)
+            } else {
+                None
+            };
         }
         Ok(verdicts)
     }
 }
 
-struct Table {
-    index: Index,
-    verdicts: Vec<Compact>,
+/// What can be forced whatever the unexpanded positions hold, and what can be if they hold the best.
+struct ForcedBounds {
+    sure: Forced,
+    /// Nothing for a whole graph, where it is the same as `sure`.
+    possible: Option<Forced>,
 }
 
-impl Verdicts for Table {
+impl ForcedBounds {
+    fn new(
+        predecessors: &Predecessors,
+        draw_is: &dyn Fn(usize) -> Outcome,
+        is_partial: bool,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let sure = predecessors.forced(draw_is, false, budget)?;
+        let possible = if is_partial { Some(predecessors.forced(draw_is, true, budget)?) } else { None };
+        Ok(Self { sure, possible })
+    }
+
+    fn possible(&self) -> &Forced {
+        self.possible.as_ref().unwrap_or(&self.sure)
+    }
+
+    fn is_sure(&self, outcome: Outcome, id: usize) -> bool {
+        self.sure.within(outcome, id) != NEVER
+    }
+
+    fn is_possible(&self, outcome: Outcome, id: usize) -> bool {
+        self.possible().within(outcome, id) != NEVER
+    }
+
+    /// What the two bounds agree on.
+    fn verdict(&self, id: usize) -> CompactVerdict {
+        for outcome in [Outcome::Win, Outcome::Lose] {
+            if self.is_sure(outcome, id) {
+                let most = self.sure.within(outcome, id);
+                let least = self.possible().within(outcome, id);
+                let remoteness = if most == least { most } else { NEVER };
+                return CompactVerdict { outcome: Some(outcome), remoteness };
+            }
+        }
+        let is_draw = !self.is_possible(Outcome::Win, id) && !self.is_possible(Outcome::Lose, id);
+        CompactVerdict { outcome: is_draw.then_some(Outcome::Draw), remoteness: NEVER }
+    }
+}
+
+/// What is kept of a graph once its moves are dropped.
+struct AnalysedGraph {
+    index: Index,
+    verdicts: Vec<CompactVerdict>,
+}
+
+impl Verdicts for AnalysedGraph {
     fn keys(&self) -> &[u64] {
         self.index.keys()
     }

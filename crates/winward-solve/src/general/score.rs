@@ -34,8 +34,13 @@ impl<const TOP: i32> Scale<TOP> {
         }
     }
 
+    /// The inverse of [`Self::score`].
     pub(super) fn verdict(score: i32) -> Verdict {
-        let outcome = [Outcome::Lose, Outcome::Draw, Outcome::Win][(score.signum() + 1) as usize];
+        let outcome = match score {
+            ..0 => Outcome::Lose,
+            0 => Outcome::Draw,
+            1.. => Outcome::Win,
+        };
         Verdict { outcome: Some(outcome), remoteness: (score != 0).then(|| (TOP - score.abs()) as u64) }
     }
 }

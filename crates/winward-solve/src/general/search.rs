@@ -1,20 +1,32 @@
-//! Depth-first search with cut-offs, on a stack of its own. It keeps bounds that hold however a position is reached: a
-//! move back into the present line, or beyond the horizon, counts as unknown.
+//! Depth-first search with cut-offs, on a stack of its own so that it can pause and resume.
+//!
+//! Each search asks a question with two answers, as alpha-beta does with a null window: is the outcome at least this
+//! *goal*, a draw or a win? One move that reaches the goal ends it.
+//!
+//! The table keeps bounds that hold however a position is reached. For that, a move back into the present line, or
+//! beyond the horizon, counts as unknown rather than as a draw. The price is that a position on a cycle may stay open,
+//! and then the search reports [`Progress::Undecidable`].
+//!
+//! A position is searched at most once for each goal, and no entry is ever dropped. So memory is linear in the
+//! positions met, and each of them is searched at most twice, besides the looks ahead that order the moves.
 
 use winward_core::Outcome::{self, Draw, Lose, Win};
 use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Step};
 
 use super::solution::Verdicts;
-use super::{Engine, Solution, Verdict};
+use super::{Engine, Solution, Verdict, expand_or_end};
 use crate::index::Index;
 
 /// With more moves than this, a position's children are entered in the table when they are first looked at. They are
 /// then likely to be met again, and too costly to expand each time.
 const WIDE: usize = 24;
 
+/// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Progress {
+    /// The outcome of every start is known.
     Decided,
+    /// The allowance of moves is spent.
     Unfinished,
     /// A start's outcome rests on a cycle or on the horizon.
     Undecidable,
@@ -22,22 +34,31 @@ pub(super) enum Progress {
 
 /// The least and the greatest that an outcome can be.
 #[derive(Clone, Copy)]
-struct Bounds(Outcome, Outcome);
+struct Bounds {
+    least: Outcome,
+    most: Outcome,
+}
 
 impl Bounds {
-    const NONE: Self = Self(Lose, Win);
+    const NONE: Self = Self { least: Lose, most: Win };
 
-    fn for_mover(self, again: bool) -> Self {
-        if again { self } else { Self(self.1.flipped(), self.0.flipped()) }
+    fn exactly(outcome: Outcome) -> Self {
+        Self { least: outcome, most: outcome }
     }
 
+    /// What a move to a position with these bounds is worth to the player who makes it.
+    fn for_mover(self, again: bool) -> Self {
+        if again { self } else { Self { least: self.most.flipped(), most: self.least.flipped() } }
+    }
+
+    /// The bounds on the better of two moves.
     fn or(self, other: Self) -> Self {
-        Self(self.0.max(other.0), self.1.max(other.1))
+        Self { least: self.least.max(other.least), most: self.most.max(other.most) }
     }
 
     /// Whether they tell if the outcome is at least `goal`.
     fn settle(self, goal: Outcome) -> bool {
-        self.0 >= goal || self.1 < goal
+        self.least >= goal || self.most < goal
     }
 }
 
@@ -46,10 +67,11 @@ struct Entry {
     bounds: Bounds,
     /// Whether the search for a draw, and for a win, has been begun.
     begun: [bool; 2],
-    /// How many moves it has, up to 255.
+    /// How many moves it has, up to 255, or 0 if they were not counted.
     replies: u8,
 }
 
+/// A position on the present line.
 struct Frame {
     id: u32,
     /// The question: is the outcome at least this?
@@ -60,33 +82,39 @@ struct Frame {
     first: usize,
 }
 
-struct Table {
+/// The transposition table: an entry for each position of the index.
+struct BoundsTable {
     index: Index,
     entries: Vec<Entry>,
 }
 
-pub(super) struct Search<'g> {
+/// A search for the outcomes of some starts, one after another.
+pub(super) struct DepthFirst<'g> {
     game: &'g dyn Game,
     starts: &'g [u64],
+    /// How many of the starts are done.
     decided: usize,
-    table: Table,
+    table: BoundsTable,
     frames: Vec<Frame>,
     /// The moves still to be tried in each frame, the next one last: each position, followed by whether it is `again`.
     waiting: Vec<u64>,
     lease: Lease,
+    /// Scratch space: the moves of the position being opened, and those of one of its children.
     moves: Moves,
     replies: Moves,
+    /// Those of `moves` that need a search, each as its number of replies and its place.
     order: Vec<(u8, usize)>,
     moves_seen: u64,
     next_check: u64,
     budget: Budget,
 }
 
-impl Table {
+impl BoundsTable {
     fn get(&self, key: &[u64]) -> Option<Entry> {
         self.index.get(key).map(|id| self.entries[id])
     }
 
+    /// The number of `key`, which gets `entry` only if it is new.
     fn enter(&mut self, key: &[u64], entry: Entry) -> Result<usize, Limit> {
         let id = self.index.insert(key)?;
         if id == self.entries.len() {
@@ -99,18 +127,19 @@ impl Table {
 impl Entry {
     const NEW: Self = Self { bounds: Bounds::NONE, begun: [false; 2], replies: 0 };
 
+    /// A search that was begun and settled nothing is either on the present line or rests on a cycle or the horizon.
     fn needs_search(self, goal: Outcome) -> bool {
         !self.bounds.settle(goal) && !self.begun[usize::from(goal == Win)]
     }
 }
 
-impl<'g> Search<'g> {
+impl<'g> DepthFirst<'g> {
     pub(super) fn new(game: &'g dyn Game, starts: &'g [u64], budget: &Budget) -> Result<Self, Limit> {
         Ok(Self {
             game,
             starts,
             decided: 0,
-            table: Table { index: Index::new(game.words(), size_of::<Entry>(), budget)?, entries: Vec::new() },
+            table: BoundsTable { index: Index::new(game.words(), size_of::<Entry>(), budget)?, entries: Vec::new() },
             frames: Vec::new(),
             waiting: Vec::new(),
             lease: budget.lease(0)?,
@@ -140,16 +169,21 @@ impl<'g> Search<'g> {
                 }
                 continue;
             };
-            if frame.best.0 >= frame.goal || self.waiting.len() == frame.first {
-                let most = if self.waiting.len() == frame.first { frame.best.1 } else { Win };
+            let has_tried_all = self.waiting.len() == frame.first;
+            if frame.best.least >= frame.goal || has_tried_all {
+                // After a cut-off, any of the untried moves might win.
+                let most = if has_tried_all { frame.best.most } else { Win };
                 let bounds = &mut self.table.entries[frame.id as usize].bounds;
-                *bounds = Bounds(bounds.0.max(frame.best.0), bounds.1.min(most));
+                bounds.least = bounds.least.max(frame.best.least);
+                bounds.most = bounds.most.min(most);
                 self.waiting.truncate(frame.first);
                 self.frames.pop();
                 continue;
             }
+            // The move stays on the stack while its position is searched, and is read from the table afterwards.
             let at = self.waiting.len() - words - 1;
             let again = self.waiting[at + words] == 1;
+            // The mover wins if the opponent cannot draw, and draws if he cannot win.
             let goal = if again == (frame.goal == Win) { Win } else { Draw };
             let entry = self.table.get(&self.waiting[at..at + words]).unwrap_or(Entry::NEW);
             if entry.needs_search(goal) {
@@ -164,7 +198,8 @@ impl<'g> Search<'g> {
         Ok(Progress::Unfinished)
     }
 
-    /// Begins the search of a position. Moves that leave the opponent few replies are tried first.
+    /// Begins the search of a position. The stacks change only after the last step that can fail, so that a run can go
+    /// on after a limit.
     fn open(&mut self, key: &[u64], goal: Outcome) -> Result<(), Halt> {
         self.moves.clear();
         let ending = self.game.expand(key, &mut self.moves)?;
@@ -173,36 +208,18 @@ impl<'g> Search<'g> {
         }
         self.moves_seen += self.moves.len() as u64 + 1;
         self.game.canonical_each(self.moves.children_mut());
-        self.table.index.prefetch(self.moves.children());
-        let mut best = Bounds(ending.unwrap_or(Lose), ending.unwrap_or(Lose));
-        self.order.clear();
-        for (at, (child, step)) in self.moves.iter().enumerate() {
-            let entry = if step == Step::Beyond { Some(Entry::NEW) } else { self.table.get(child) };
-            let bounds = entry.map_or(Bounds::NONE, |entry| entry.bounds.for_mover(step == Step::Again));
-            if bounds.settle(goal) || step == Step::Beyond {
-                best = best.or(bounds);
-            } else {
-                self.order.push((entry.map_or(0, |entry| entry.replies), at));
-            }
-        }
-        for place in 0..self.order.len() {
-            let (replies, at) = self.order[place];
-            if best.0 >= goal || self.order.len() == 1 {
-                break;
-            } else if replies == 0 {
-                let entry = self.look_at(at)?;
-                best.0 = best.0.max(entry.bounds.for_mover(self.moves.step(at) == Step::Again).0);
-                self.order[place].0 = entry.replies;
-            }
-        }
-        self.order.sort_unstable();
-        let bytes =
-            (self.waiting.len() + self.order.len() * (key.len() + 1)) * 8 + self.frames.len() * size_of::<Frame>();
+
+        let best = self.consult_table(Bounds::exactly(ending.unwrap_or(Lose)), goal);
+        let best = self.order_moves(best, goal)?;
+
+        let waiting_words = self.waiting.len() + self.order.len() * (key.len() + 1);
+        let bytes = waiting_words * 8 + self.frames.len() * size_of::<Frame>();
         if bytes > self.lease.bytes() {
             self.lease.resize(bytes + bytes / 8)?;
         }
         self.check_now_and_then()?;
         let id = self.table.enter(key, Entry::NEW)?;
+
         self.table.entries[id].begun[usize::from(goal == Win)] = true;
         self.table.entries[id].replies = self.moves.len().min(255) as u8;
         self.frames.push(Frame { id: id as u32, goal, best, first: self.waiting.len() });
@@ -213,13 +230,48 @@ impl<'g> Search<'g> {
         Ok(())
     }
 
+    /// Raises `best` by the moves that need no search, and lists the others in `order`.
+    #[inline]
+    fn consult_table(&mut self, mut best: Bounds, goal: Outcome) -> Bounds {
+        self.table.index.prefetch(self.moves.children());
+        self.order.clear();
+        for (at, (child, step)) in self.moves.iter().enumerate() {
+            let entry = if step == Step::Beyond { Some(Entry::NEW) } else { self.table.get(child) };
+            let bounds = entry.map_or(Bounds::NONE, |entry| entry.bounds.for_mover(step == Step::Again));
+            if bounds.settle(goal) || step == Step::Beyond {
+                best = best.or(bounds);
+            } else {
+                self.order.push((entry.map_or(0, |entry| entry.replies), at));
+            }
+        }
+        best
+    }
+
+    /// Sorts `order` so that moves that leave few replies come first. Counting the replies also finds the moves that
+    /// end the game, which raise `best`.
+    #[inline]
+    fn order_moves(&mut self, mut best: Bounds, goal: Outcome) -> Result<Bounds, Halt> {
+        for place in 0..self.order.len() {
+            let (replies, at) = self.order[place];
+            if best.least >= goal || self.order.len() == 1 {
+                break;
+            }
+            if replies == 0 {
+                let entry = self.look_at(at)?;
+                let bounds = entry.bounds.for_mover(self.moves.step(at) == Step::Again);
+                best.least = best.least.max(bounds.least);
+                self.order[place].0 = entry.replies;
+            }
+        }
+        self.order.sort_unstable();
+        Ok(best)
+    }
+
     /// Looks one move past the move at `at`, for an ending or the number of replies.
     fn look_at(&mut self, at: usize) -> Result<Entry, Halt> {
-        self.replies.clear();
-        let ending =
-            self.game.expand(self.moves.child(at), &mut self.replies)?.or(self.replies.is_empty().then_some(Lose));
+        let ending = expand_or_end(self.game, self.moves.child(at), &mut self.replies)?;
         let entry = match ending {
-            Some(outcome) => Entry { bounds: Bounds(outcome, outcome), ..Entry::NEW },
+            Some(outcome) => Entry { bounds: Bounds::exactly(outcome), ..Entry::NEW },
             None => Entry { replies: self.replies.len().min(255) as u8, ..Entry::NEW },
         };
         if ending.is_some() || self.moves.len() > WIDE {
@@ -231,6 +283,7 @@ impl<'g> Search<'g> {
         Ok(entry)
     }
 
+    /// Checks the budget once in about 4096 words of positions, since the cost of a move grows with its width.
     fn check_now_and_then(&mut self) -> Result<(), Limit> {
         if self.moves_seen >= self.next_check {
             self.budget.check()?;
@@ -253,20 +306,26 @@ impl<'g> Search<'g> {
                 self.moves.clear();
             }
             self.game.canonical_each(self.moves.children_mut());
-            let keys = self.moves.iter().map(|(child, _)| child).chain([start]);
-            summary.extend(keys.filter_map(|key| Some((key.into(), self.table.verdict(key).outcome?))));
+            let children = self.moves.iter().map(|(child, _)| child);
+            for key in children.chain([start]) {
+                if let Some(outcome) = self.table.verdict(key).outcome {
+                    summary.insert(key.into(), outcome);
+                }
+            }
         }
         Solution::new(Engine::Search, Summary(summary), None, limit)
     }
 }
 
-impl Verdicts for Table {
+impl Verdicts for BoundsTable {
     fn verdict(&self, position: &[u64]) -> Verdict {
-        let outcome = self.get(position).and_then(|Entry { bounds, .. }| (bounds.0 == bounds.1).then_some(bounds.0));
+        let bounds = self.get(position).map_or(Bounds::NONE, |entry| entry.bounds);
+        let outcome = (bounds.least == bounds.most).then_some(bounds.least);
         Verdict { outcome, remoteness: None }
     }
 }
 
+/// The few outcomes that outlive the table.
 struct Summary(rustc_hash::FxHashMap<Box<[u64]>, Outcome>);
 
 impl Verdicts for Summary {

@@ -1,4 +1,11 @@
-//! Solves positions in order of height, lowest first. Moves are found again rather than stored.
+//! Solves positions in order of height, lowest first.
+//!
+//! The positions are listed, sorted by height, and scored a level at a time. If every move lowers the height, all the
+//! children of a level are scored before it. That is checked rather than trusted: a child with no score makes the
+//! engine decline the game.
+//!
+//! Moves are found again rather than stored, so each position is expanded twice, and costs its place in the index and
+//! 20 bytes. Unlike the layered solve, this one lets a move lower the height by any amount.
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
@@ -12,9 +19,11 @@ use crate::index::Index;
 
 type Scores = Scale<{ i32::MAX }>;
 
+/// The one value that lies outside the scale.
 const UNSOLVED: i32 = i32::MIN;
 
-struct Table {
+/// A score for each position of the index.
+struct ScoreTable {
     index: Index,
     scores: Vec<AtomicI32>,
 }
@@ -24,6 +33,40 @@ pub(super) fn solve(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<
     if starts.chunks_exact(game.words()).any(|start| game.height(start).is_none()) {
         return Ok(None);
     }
+    let Some(explorer) = list_positions(game, starts, budget)? else { return Ok(None) };
+    // A job holds about 2^14 moves.
+    let job_size = ((1 << 14) * explorer.expanded as u64 / (explorer.moves_seen + 1)).clamp(1, 1 << 12) as usize;
+    let index = explorer.index;
+    let mut order: Vec<(i64, u32)> =
+        (0..index.len()).map(|id| (game.height(index.key(id)).unwrap_or(0), id as u32)).collect();
+    budget.check()?;
+    order.sort_unstable();
+    let table = ScoreTable { scores: order.iter().map(|_| AtomicI32::new(UNSOLVED)).collect(), index };
+    let mut workers: Vec<Moves> = (0..budget.threads()).map(|_| Moves::new(game.words())).collect();
+    let mut solved = 0;
+    for level in order.chunk_by(|a, b| a.0 == b.0) {
+        let scores = budget.pool().try_map_with(&mut workers, level.len().div_ceil(job_size), |moves, job| {
+            // Levels may be tiny, so those of one job check only once for each job's worth of positions.
+            if level.len() > job_size || solved / job_size != (solved + level.len()) / job_size {
+                budget.check()?;
+                budget.report("positions solved", (solved + job * job_size) as u64, Some(order.len() as u64));
+            }
+            let members = level[job * job_size..].iter().take(job_size);
+            members.map(|&(_, id)| table.score(game, id as usize, moves)).collect::<Result<Option<Vec<i32>>, Halt>>()
+        })?;
+        // Scores are published only now, so that a move within a level fails on any number of threads.
+        let Some(scores) = scores.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
+        for (&(_, id), &score) in level.iter().zip(scores.iter().flatten()) {
+            table.scores[id as usize].store(score, Relaxed);
+        }
+        solved += level.len();
+    }
+    let counts = table.scores.iter().map(|score| Scores::verdict(score.load(Relaxed)).outcome).collect();
+    Ok(Some(Solution::new(Engine::Sweep, table, Some(counts), None)))
+}
+
+/// Lists all that can be reached from `starts`, unless some move leaves the horizon.
+fn list_positions<'g>(game: &'g dyn Game, starts: &[u64], budget: &Budget) -> Result<Option<Explorer<'g>>, Halt> {
     let mut explorer = Explorer::new(game, starts, size_of::<(i64, u32)>() + size_of::<i32>(), budget)?;
     while !explorer.is_complete() {
         let mut is_cut_off = false;
@@ -35,37 +78,10 @@ pub(super) fn solve(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<
             return Ok(None);
         }
     }
-    let job_size = ((1 << 14) * explorer.expanded as u64 / (explorer.moves_seen + 1)).clamp(1, 1 << 12) as usize;
-    let index = explorer.index;
-    let mut order: Vec<(i64, u32)> =
-        (0..index.len()).map(|id| (game.height(index.key(id)).unwrap_or(0), id as u32)).collect();
-    budget.check()?;
-    order.sort_unstable();
-    let table = Table { scores: order.iter().map(|_| AtomicI32::new(UNSOLVED)).collect(), index };
-    let mut workers: Vec<Moves> = (0..budget.threads()).map(|_| Moves::new(game.words())).collect();
-    let mut solved = 0;
-    for level in order.chunk_by(|a, b| a.0 == b.0) {
-        let scores = budget.pool().try_map_with(&mut workers, level.len().div_ceil(job_size), |moves, job| {
-            if level.len() > job_size || solved / job_size != (solved + level.len()) / job_size {
-                budget.check()?;
-                budget.report("positions solved", (solved + job * job_size) as u64, Some(order.len() as u64));
-            }
-            let members = level[job * job_size..].iter().take(job_size);
-            members.map(|&(_, id)| table.score(game, id as usize, moves)).collect::<Result<Option<Vec<i32>>, Halt>>()
-        })?;
-        // Scores are published only now, so that a move within a level fails on any number of threads.
-        let Some(scores) = scores.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
-        level
-            .iter()
-            .zip(scores.iter().flatten())
-            .for_each(|(&(_, id), &score)| table.scores[id as usize].store(score, Relaxed));
-        solved += level.len();
-    }
-    let counts = table.scores.iter().map(|score| Scores::verdict(score.load(Relaxed)).outcome).collect();
-    Ok(Some(Solution::new(Engine::Sweep, table, Some(counts), None)))
+    Ok(Some(explorer))
 }
 
-impl Table {
+impl ScoreTable {
     /// The score of a position, if those of all its children are known.
     fn score(&self, game: &dyn Game, id: usize, moves: &mut Moves) -> Result<Option<i32>, Halt> {
         moves.clear();
@@ -74,14 +90,20 @@ impl Table {
         }
         game.canonical_each(moves.children_mut());
         self.index.prefetch(moves.children());
-        Ok(moves.iter().try_fold(Scores::STUCK, |best, (child, step)| {
-            let score = self.scores[self.index.get(child)?].load(Relaxed);
-            (score != UNSOLVED).then(|| best.max(Scores::through(score, step == Step::Again)))
-        }))
+        let mut best = Scores::STUCK;
+        for (child, step) in moves.iter() {
+            let Some(child) = self.index.get(child) else { return Ok(None) };
+            let score = self.scores[child].load(Relaxed);
+            if score == UNSOLVED {
+                return Ok(None);
+            }
+            best = best.max(Scores::through(score, step == Step::Again));
+        }
+        Ok(Some(best))
     }
 }
 
-impl Verdicts for Table {
+impl Verdicts for ScoreTable {
     fn keys(&self) -> &[u64] {
         self.index.keys()
     }

@@ -6,6 +6,7 @@ use winward_store::{Block, Folder, Reader, Writer};
 use crate::general::Verdict;
 use crate::keys::SHARDS;
 
+/// The open files of one layer, or of the one table of a game that has no layers.
 pub(crate) struct Layer {
     words: usize,
     keys: Reader,
@@ -26,6 +27,7 @@ pub(crate) fn keys_block(sorted: &[u64], words: usize) -> Block {
     sorted.iter().zip(before).map(|(word, before)| word.wrapping_sub(*before)).collect()
 }
 
+/// The block for verdicts. A code is the outcome, plus three times one more than the remoteness if there is one.
 pub(crate) fn verdicts_block(verdicts: impl Iterator<Item = Verdict>) -> Block {
     let code = |verdict: Verdict| {
         let outcome = verdict.outcome.expect("only solved positions are saved");
@@ -35,7 +37,11 @@ pub(crate) fn verdicts_block(verdicts: impl Iterator<Item = Verdict>) -> Block {
 }
 
 fn decoded(code: u64) -> Verdict {
-    let outcome = [Outcome::Lose, Outcome::Draw, Outcome::Win][(code % 3) as usize];
+    let outcome = match code % 3 {
+        0 => Outcome::Lose,
+        1 => Outcome::Draw,
+        _ => Outcome::Win,
+    };
     Verdict { outcome: Some(outcome), remoteness: (code / 3).checked_sub(1) }
 }
 
@@ -56,13 +62,15 @@ impl Layer {
         Ok(folder.write(&Self::file(name, "verdicts"))?)
     }
 
+    /// The layer of this name, if its keys have been written. An earlier run wrote them, so they are not yet vetted.
     pub(crate) fn open(folder: &Folder, name: &str, words: usize) -> Result<Option<Self>, Halt> {
         let Some(keys) = folder.read(&Self::file(name, "keys"))? else { return Ok(None) };
-        folder
-            .read(&Self::file(name, "verdicts"))?
-            .into_iter()
-            .try_fold(Self { is_vetted: false, ..Self::new(keys, words)? }, Self::with_verdicts)
-            .map(Some)
+        let verdicts = folder.read(&Self::file(name, "verdicts"))?;
+        let layer = Self { is_vetted: false, ..Self::new(keys, words)? };
+        match verdicts {
+            Some(verdicts) => layer.with_verdicts(verdicts).map(Some),
+            None => Ok(Some(layer)),
+        }
     }
 
     pub(crate) fn new(keys: Reader, words: usize) -> Result<Self, Halt> {
@@ -132,7 +140,10 @@ impl Layer {
 
     /// Makes sure that each key can be expanded. A checksum guards against accidents only.
     pub(crate) fn vet(&mut self, game: &dyn Game, budget: &Budget) -> Result<(), Halt> {
-        for shard in 0..if self.is_vetted { 0 } else { SHARDS } {
+        if self.is_vetted {
+            return Ok(());
+        }
+        for shard in 0..SHARDS {
             budget.check()?;
             if !self.keys(shard)?.chunks_exact(self.words).all(|key| game.can_expand(key)) {
                 return Err(self.keys.damaged().into());
@@ -149,6 +160,7 @@ impl Layer {
 }
 
 impl Shard {
+    /// Finds `position` by binary search.
     pub(crate) fn verdict(&self, position: &[u64]) -> Option<Verdict> {
         let mut low = 0;
         let mut high = self.codes.len();

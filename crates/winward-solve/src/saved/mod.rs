@@ -1,4 +1,9 @@
 //! Strong solves that are kept in a folder as they go.
+//!
+//! A game that falls into layers is saved a layer at a time, and resumes from the last whole one. Any other is solved
+//! in memory and then written as one table. Either way the file of counts comes last, and marks the solve as finished.
+//!
+//! A look-up reads the position's shard of each layer until it finds the key. Shards that were read are cached.
 
 pub(crate) mod layer;
 
@@ -23,13 +28,14 @@ const TABLE: &str = "all";
 pub struct Saved {
     layers: Vec<Layer>,
     counts: Counts,
-    reading: Mutex<Reading>,
+    cache: Mutex<ShardCache>,
 }
 
 #[derive(Default)]
-struct Reading {
+struct ShardCache {
     /// The layer of the last position found. The next one asked about is usually there or just below.
     depth: usize,
+    /// By layer and shard.
     shards: FxHashMap<(usize, usize), (Shard, Lease)>,
 }
 
@@ -38,35 +44,42 @@ impl Saved {
     pub fn open(folder: &Folder, words: usize) -> Result<Option<Self>, Halt> {
         let Some(file) = folder.read(COUNTS)? else { return Ok(None) };
         let &[depths @ 0..=0xff, win, lose, draw] = &file.numbers(0)?[..] else { return Err(file.damaged().into()) };
-        let names = (0..depths as usize).map(Layer::name).chain((depths == 0).then(|| TABLE.to_owned()));
+        let names = match depths {
+            0 => vec![TABLE.to_owned()],
+            _ => (0..depths as usize).map(Layer::name).collect(),
+        };
         let mut layers = Vec::new();
         for name in names {
             let Some(layer) = Layer::open(folder, &name, words)?.filter(Layer::is_solved) else { return Ok(None) };
             layers.push(layer);
         }
         let mut counts = Counts::default();
-        [counts.win, counts.lose, counts.draw] = [win, lose, draw];
-        Ok(Some(Self { layers, counts, reading: Mutex::default() }))
+        counts.win = win;
+        counts.lose = lose;
+        counts.draw = draw;
+        Ok(Some(Self { layers, counts, cache: Mutex::default() }))
     }
 
     /// Solves all that can be reached from `starts`, which are canonical, going on from what `folder` holds of that.
     pub fn solve(game: &dyn Game, starts: &[u64], folder: &Folder, budget: &Budget) -> Result<Self, Halt> {
-        let (layers, depths, counts) = match general::solve_on_disk(game, starts, folder, budget)? {
-            Some((layers, counts)) => (layers, None, counts),
-            None => {
-                let solution = match general::solve_with(Engine::Sweep, game, starts, budget)? {
-                    None => general::solve_with(Engine::Graph, game, starts, budget)?,
-                    solved => solved,
-                };
-                let solution = solution.expect("the graph suits any game");
-                let counts = solution.counts().ok_or(solution.limit().unwrap_or(Limit::Horizon))?;
-                Self::discard(folder)?;
-                (vec![write_table(game, &solution, folder, budget)?], Some(0), counts)
-            }
+        if let Some((layers, counts)) = general::solve_on_disk(game, starts, folder, budget)? {
+            return Self::finish(folder, layers.len() as u64, layers, counts);
+        }
+        let solution = match general::solve_with(Engine::Sweep, game, starts, budget)? {
+            Some(solution) => solution,
+            None => general::solve_with(Engine::Graph, game, starts, budget)?.expect("the graph suits any game"),
         };
-        let depths = depths.unwrap_or(layers.len() as u64);
+        let counts = solution.counts().ok_or(solution.limit().unwrap_or(Limit::Horizon))?;
+        // The layered solve may have written some layers before it declined the game.
+        Self::discard(folder)?;
+        let table = write_table(game, &solution, folder, budget)?;
+        Self::finish(folder, 0, vec![table], counts)
+    }
+
+    /// Marks the solve as finished. `depths` is the number of layers, or 0 for one table.
+    fn finish(folder: &Folder, depths: u64, layers: Vec<Layer>, counts: Counts) -> Result<Self, Halt> {
         folder.write_blocks(COUNTS, [Block::from_iter([depths, counts.win, counts.lose, counts.draw])])?;
-        Ok(Self { layers, counts, reading: Mutex::default() })
+        Ok(Self { layers, counts, cache: Mutex::default() })
     }
 
     /// Removes the files of a solve.
@@ -86,20 +99,20 @@ impl Saved {
 
     /// What is known of a canonical position: nothing, unless the solve reached it.
     pub fn verdict(&self, position: &[u64], budget: &Budget) -> Result<Verdict, Halt> {
-        let mut reading = self.reading.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let shard = shard_of(hash(position));
-        for depth in (reading.depth..self.layers.len()).chain((0..reading.depth).rev()) {
-            if !reading.shards.contains_key(&(depth, shard)) {
+        for depth in (cache.depth..self.layers.len()).chain((0..cache.depth).rev()) {
+            if !cache.shards.contains_key(&(depth, shard)) {
                 budget.check()?;
                 let layer = &self.layers[depth];
-                if layer.bytes_to_read(shard) * 4 > budget.memory_left() || reading.shards.len() > 4 * SHARDS {
-                    reading.shards.clear();
+                if layer.bytes_to_read(shard) * 4 > budget.memory_left() || cache.shards.len() > 4 * SHARDS {
+                    cache.shards.clear();
                 }
                 let lease = budget.lease(layer.bytes_to_read(shard))?;
-                reading.shards.insert((depth, shard), (layer.shard(shard)?, lease));
+                cache.shards.insert((depth, shard), (layer.shard(shard)?, lease));
             }
-            if let Some(verdict) = reading.shards[&(depth, shard)].0.verdict(position) {
-                reading.depth = depth;
+            if let Some(verdict) = cache.shards[&(depth, shard)].0.verdict(position) {
+                cache.depth = depth;
                 return Ok(verdict);
             }
         }
@@ -113,8 +126,11 @@ fn write_table(game: &dyn Game, solution: &Solution, folder: &Folder, budget: &B
     let words = game.words();
     let _lease = budget.lease(keys.len() / words * 6)?;
     let mut members = vec![Vec::new(); SHARDS];
-    keys.chunks_exact(words).zip(0u32..).for_each(|(key, id)| members[shard_of(hash(key))].push(id));
-    let [mut key_file, mut verdict_file] = [Layer::write_keys(folder, TABLE)?, Layer::write_verdicts(folder, TABLE)?];
+    for (key, id) in keys.chunks_exact(words).zip(0u32..) {
+        members[shard_of(hash(key))].push(id);
+    }
+    let mut key_file = Layer::write_keys(folder, TABLE)?;
+    let mut verdict_file = Layer::write_verdicts(folder, TABLE)?;
     for (shard, ids) in members.into_iter().enumerate() {
         budget.check()?;
         budget.report("shards saved", shard as u64, Some(SHARDS as u64));

@@ -2,6 +2,9 @@
 //!
 //! Memory holds a window of the next layer's shards, and the present layer is read and expanded once for each window.
 //! That trades time for memory, and needs no disk beyond the result.
+//!
+//! Each layer's keys, and later its verdicts, are a file that exists whole or not at all. A solve that is run again
+//! takes the files that it finds, and so loses at most one layer's work.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -11,8 +14,8 @@ use winward_store::{Block, Folder};
 
 use super::Scores;
 use super::lines::Lines;
-use super::passes::{Solver, Worker, expected_len, team};
-use super::shard::Growing;
+use super::passes::{LayerSolver, Worker, expected_len, workers_for};
+use super::shard::ShardSet;
 use crate::general::Counts;
 use crate::keys::{SHARDS, hash, shard_of};
 use crate::saved::layer::{Layer, keys_block, verdicts_block};
@@ -27,7 +30,8 @@ fn largest_shard(layer: &Layer) -> usize {
     (0..SHARDS).map(|shard| layer.shard_len(shard)).max().unwrap_or(0)
 }
 
-impl<const W: usize> Solver<'_, W> {
+impl<const W: usize> LayerSolver<'_, W> {
+    /// Both passes. Returns the solved layers from the starts down, or nothing if the game does not fall into layers.
     pub(super) fn solve_on_disk(&self, starts: &[u64], folder: &Folder) -> Result<Option<(Vec<Layer>, Counts)>, Halt> {
         let mut workers = self.workers();
         let Some(mut unsolved) = self.list_on_disk(starts, folder, &mut workers)? else { return Ok(None) };
@@ -45,7 +49,9 @@ impl<const W: usize> Solver<'_, W> {
             for shard in 0..SHARDS {
                 self.budget.check()?;
                 let _lease = self.budget.lease(layer.bytes_to_read(shard))?;
-                layer.verdicts(shard)?.for_each(|verdict| counts.add(verdict.outcome, 1));
+                for verdict in layer.verdicts(shard)? {
+                    counts.add(verdict.outcome, 1);
+                }
             }
             self.budget.report("positions solved", counts.total(), Some(total));
             solved.push(layer);
@@ -53,6 +59,7 @@ impl<const W: usize> Solver<'_, W> {
         Ok(Some((solved.into_iter().skip(1).rev().collect(), counts)))
     }
 
+    /// The forward pass, which reads the layers that `folder` has and writes the others. The last one is empty.
     fn list_on_disk(
         &self,
         starts: &[u64],
@@ -81,7 +88,8 @@ impl<const W: usize> Solver<'_, W> {
             self.budget.report("positions found", found, None);
             let Some(shard) = (0..SHARDS).find(|&shard| layer.shard_len(shard) > 0) else {
                 layers.push(layer);
-                return Ok(Some(layers).filter(|layers| layers.len() > 1));
+                let has_positions = layers.len() > 1;
+                return Ok(has_positions.then_some(layers));
             };
             height = self.height(&layer.keys(shard)?[..words], layers.len(), height);
             if height.is_none() {
@@ -95,11 +103,16 @@ impl<const W: usize> Solver<'_, W> {
         let words = self.width.words();
         let mut file = Layer::write_keys(folder, name)?;
         let mut shards = vec![Vec::new(); SHARDS];
-        starts.chunks_exact(words).for_each(|start| shards[shard_of(hash(start))].extend_from_slice(start));
-        shards.into_iter().try_for_each(|keys| file.push(&self.sorted_block(keys)))?;
+        for start in starts.chunks_exact(words) {
+            shards[shard_of(hash(start))].extend_from_slice(start);
+        }
+        for keys in shards {
+            file.push(&self.sorted_block(keys))?;
+        }
         Layer::new(file.finish()?, words)
     }
 
+    /// The block for a shard's keys, which may be in any order and repeat.
     fn sorted_block(&self, mut keys: Vec<u64>) -> Block {
         if W == 1 {
             keys.sort_unstable();
@@ -131,27 +144,33 @@ impl<const W: usize> Solver<'_, W> {
         name: &str,
         workers: &mut [Worker],
     ) -> Result<Option<Layer>, Halt> {
-        let team = team(workers, layer.len());
+        let workers = workers_for(workers, layer.len());
         let mut file = Layer::write_keys(folder, name)?;
         let mut first = 0;
         let mut shard_len = expected / SHARDS;
+        // What a shard's set is taken to need. It holds 13 bytes for each word when its size was guessed right. The
+        // margin is wider for the first window, before any shard of this layer has been seen.
         let mut bytes = shard_len * self.width.words() * 20;
         while first < SHARDS {
-            let _scratch = self.lease_scratch(team.len(), largest_shard(layer).max(shard_len))?;
+            let _scratch = self.lease_scratch(workers.len(), largest_shard(layer).max(shard_len))?;
             let room = self.budget.memory_left();
             let window = window(first, bytes, self.budget.memory_left());
-            match self.children_in(window.clone(), layer, height, shard_len, team) {
+            match self.children_in(window.clone(), layer, height, shard_len, workers) {
                 Ok(None) => return Ok(None),
                 Ok(Some(blocks)) => {
                     for (block, len) in blocks {
                         file.push(&block)?;
                         shard_len = shard_len.max(len);
                     }
-                    (first, bytes) = (window.end, shard_len * self.width.words() * 15);
+                    first = window.end;
+                    bytes = shard_len * self.width.words() * 15;
                 }
                 Err(Halt::Limit(Limit::Memory)) if window.len() > 1 => {
+                    // The guess was too low: try again with half as many shards.
                     bytes = room / (window.len() / 2);
-                    team.iter_mut().for_each(Worker::forget_children);
+                    for worker in workers.iter_mut() {
+                        worker.forget_children();
+                    }
                 }
                 Err(halt) => return Err(halt),
             }
@@ -166,10 +185,10 @@ impl<const W: usize> Solver<'_, W> {
         layer: &Layer,
         height: Option<i64>,
         shard_len: usize,
-        team: &mut [Worker],
+        workers: &mut [Worker],
     ) -> Result<Option<Vec<(Block, usize)>>, Halt> {
-        let sets = self.budget.pool().try_map_with(team, window.len(), |_, _| {
-            let mut set = Growing::new(self.width, self.budget)?;
+        let sets = self.budget.pool().try_map_with(workers, window.len(), |_, _| {
+            let mut set = ShardSet::new(self.width, self.budget)?;
             set.reserve(shard_len)?;
             Ok(Mutex::new(set))
         })?;
@@ -181,15 +200,13 @@ impl<const W: usize> Solver<'_, W> {
             outbox.clear();
             Ok(())
         };
-        if self
-            .budget
-            .pool()
-            .try_map_with(team, SHARDS, |worker, shard| self.spread(&layer.keys(shard)?, height, worker, &deliver))?
-            .contains(&false)
-        {
+        let fits = self.budget.pool().try_map_with(workers, SHARDS, |worker, shard| {
+            self.send_children(&layer.keys(shard)?, height, worker, &deliver)
+        })?;
+        if fits.contains(&false) {
             return Ok(None);
         }
-        Self::flush(team, &deliver)?;
+        Self::flush(workers, &deliver)?;
         // A set's lease stays, and covers the smaller block that takes its place.
         let block = |_: &mut Worker, at| {
             self.budget.check()?;
@@ -197,9 +214,10 @@ impl<const W: usize> Solver<'_, W> {
             let len = keys.len() / self.width.words();
             Ok((self.sorted_block(keys), len))
         };
-        self.budget.pool().try_map_with(team, window.len(), block).map(Some)
+        self.budget.pool().try_map_with(workers, window.len(), block).map(Some)
     }
 
+    /// One step of the backward pass: writes the verdicts of `layer`, from those of the `next` one.
     fn solve_layer(
         &self,
         layer: Layer,
@@ -208,41 +226,56 @@ impl<const W: usize> Solver<'_, W> {
         name: &str,
         workers: &mut [Worker],
     ) -> Result<Layer, Halt> {
-        let team = team(workers, layer.len());
+        let workers = workers_for(workers, layer.len());
         let mut file = Layer::write_verdicts(folder, name)?;
         let mut first = 0;
-        let _scratch = self.lease_scratch(team.len(), largest_shard(&layer).max(largest_shard(next)))?;
+        let _scratch = self.lease_scratch(workers.len(), largest_shard(&layer).max(largest_shard(next)))?;
         while first < SHARDS {
+            // The scores, a byte each, get a third of the memory, and the next layer's tables get the rest.
             let own = window(first, largest_shard(&layer), self.budget.memory_left() / 3);
             let _lease = self.budget.lease(own.len() * largest_shard(&layer))?;
-            let best: Vec<_> =
-                own.clone().map(|shard| Mutex::new(vec![Scores::STUCK as i8; layer.shard_len(shard)])).collect();
-            let best_of = |at: usize| best[at].lock().unwrap_or_else(PoisonError::into_inner);
-            let mut next_first = 0;
-            while next_first < SHARDS {
-                let theirs =
-                    window(next_first, Lines::bytes(largest_shard(next), self.width), self.budget.memory_left());
-                let lines =
-                    self.budget.pool().try_map_with(team, theirs.len(), |_, at| self.lines(next, theirs.start + at))?;
-                self.budget.pool().try_map_with(team, own.len(), |worker, at| {
-                    let scores = self.scores(&[&layer.keys(own.start + at)?], theirs.start, &lines, worker)?;
-                    best_of(at).iter_mut().zip(scores).for_each(|(best, score)| *best = score.max(*best));
-                    Ok(())
-                })?;
-                next_first = theirs.end;
-            }
-            let blocks = self.budget.pool().try_map_with(team, own.len(), |_, at| {
-                self.budget.check()?;
-                Ok(verdicts_block(
-                    std::mem::take(&mut *best_of(at)).into_iter().map(|score| Scores::verdict(score.into())),
-                ))
-            })?;
-            blocks.iter().try_for_each(|block| file.push(block))?;
             first = own.end;
+            for block in self.verdicts_in(own, &layer, next, workers)? {
+                file.push(&block)?;
+            }
         }
         layer.with_verdicts(file.finish()?)
     }
 
+    /// The block of verdicts for each of the shards `own` of `layer`. A score is the greatest over a position's moves,
+    /// so it can be gathered from one window of `next` at a time.
+    fn verdicts_in(
+        &self,
+        own: Range<usize>,
+        layer: &Layer,
+        next: &Layer,
+        workers: &mut [Worker],
+    ) -> Result<Vec<Block>, Halt> {
+        let pool = self.budget.pool();
+        let best: Vec<_> =
+            own.clone().map(|shard| Mutex::new(vec![Scores::STUCK as i8; layer.shard_len(shard)])).collect();
+        let best_of = |at: usize| best[at].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut first = 0;
+        while first < SHARDS {
+            let theirs = window(first, Lines::bytes(largest_shard(next), self.width), self.budget.memory_left());
+            let lines = pool.try_map_with(workers, theirs.len(), |_, at| self.lines(next, theirs.start + at))?;
+            pool.try_map_with(workers, own.len(), |worker, at| {
+                let scores = self.scores(&[&layer.keys(own.start + at)?], theirs.start, &lines, worker)?;
+                for (best, score) in best_of(at).iter_mut().zip(scores) {
+                    *best = score.max(*best);
+                }
+                Ok(())
+            })?;
+            first = theirs.end;
+        }
+        pool.try_map_with(workers, own.len(), |_, at| {
+            self.budget.check()?;
+            let scores = std::mem::take(&mut *best_of(at));
+            Ok(verdicts_block(scores.into_iter().map(|score| Scores::verdict(score.into()))))
+        })
+    }
+
+    /// Reads a solved shard into a table. The empty last layer has no file of verdicts.
     fn lines(&self, layer: &Layer, shard: usize) -> Result<Lines<W>, Halt> {
         self.budget.check()?;
         let scores = match layer.shard_len(shard) {

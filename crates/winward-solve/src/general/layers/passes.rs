@@ -8,10 +8,10 @@ use crate::keys::{SHARDS, Width, hash, shard_of};
 use crate::prefetch::prefetch;
 
 /// A layer smaller than this is not worth a second thread.
-const SMALL: usize = 1 << 11;
+const SMALL_LAYER: usize = 1 << 11;
 
 /// What both passes need.
-pub(super) struct Solver<'a, const W: usize> {
+pub(super) struct LayerSolver<'a, const W: usize> {
     pub(super) game: &'a dyn Game,
     pub(super) budget: &'a Budget,
     pub(super) width: Width<W>,
@@ -23,29 +23,42 @@ pub(super) struct Worker {
     /// Children that are not yet canonical, and for each whether it is `again`.
     children: Vec<u64>,
     agains: Vec<bool>,
-    /// For each position whose children those are, its ending's score and its number of moves.
-    parents: Vec<(i8, usize)>,
+    /// The positions whose children those are.
+    parents: Vec<Parent>,
     /// Children on their way to each shard.
     outboxes: Vec<Vec<u64>>,
     /// For each of those in the backward pass, its parent's number in the job, and whether the move is `again`.
     senders: Vec<Vec<u32>>,
 }
 
+/// A position of the batch that a worker has expanded.
+#[derive(Clone, Copy)]
+struct Parent {
+    /// Its score before any move is counted: that of its ending, or else that of a player who is stuck.
+    floor: i8,
+    /// The number of its children.
+    degree: usize,
+}
+
 impl Worker {
     /// Empties the outboxes, after a forward pass that was cut short.
     pub(super) fn forget_children(&mut self) {
-        self.outboxes.iter_mut().for_each(Vec::clear);
+        for outbox in &mut self.outboxes {
+            outbox.clear();
+        }
     }
 }
 
-impl<const W: usize> Solver<'_, W> {
+impl<const W: usize> LayerSolver<'_, W> {
     /// The words of children that are handled at a time: few enough to stay cached.
     const BATCH: usize = 256;
     /// The words of children that wait for one shard.
     const OUTBOX: usize = 2048;
 
+    /// Scratch space for each thread that the memory allows.
     pub(super) fn workers(&self) -> Vec<Worker> {
         // Under a tight limit, the outboxes of many threads would leave no room for the layers.
+        // A word in an outbox takes up to 12 bytes with its sender, so this gives the outboxes a third of what is left.
         let threads =
             self.budget.threads().min(self.budget.memory_left() / (SHARDS * Self::OUTBOX * 36)).clamp(1, SHARDS);
         let worker = |_| Worker {
@@ -66,7 +79,9 @@ impl<const W: usize> Solver<'_, W> {
 
     /// The height of the layer at `depth`, whose first key is given, if it lies below that of the layer `above`.
     pub(super) fn height(&self, first: &[u64], depth: usize, above: Option<i64>) -> Option<i64> {
-        self.game.height(first).filter(|&height| above.is_none_or(|above| height < above) && depth < MOST_LAYERS)
+        let height = self.game.height(first)?;
+        let is_lower = above.is_none_or(|above| height < above);
+        (is_lower && depth < MOST_LAYERS).then_some(height)
     }
 
     /// Expands positions from the front of `keys` into the worker's batch. Returns false at a move beyond the horizon.
@@ -83,10 +98,10 @@ impl<const W: usize> Solver<'_, W> {
         {
             moves.clear();
             if let Some(ending) = self.game.expand(key, moves)? {
-                parents.push((Scores::ending(ending) as i8, 0));
+                parents.push(Parent { floor: Scores::ending(ending) as i8, degree: 0 });
                 continue;
             }
-            parents.push((Scores::STUCK as i8, moves.len()));
+            parents.push(Parent { floor: Scores::STUCK as i8, degree: moves.len() });
             for at in 0..moves.len() {
                 is_inside &= moves.step(at) != Step::Beyond;
                 agains.push(moves.step(at) == Step::Again);
@@ -99,7 +114,7 @@ impl<const W: usize> Solver<'_, W> {
     }
 
     /// Sends the children of `keys` to their shards. Returns whether the keys all have `height` and stay inside.
-    pub(super) fn spread(
+    pub(super) fn send_children(
         &self,
         mut keys: &[u64],
         height: Option<i64>,
@@ -128,12 +143,15 @@ impl<const W: usize> Solver<'_, W> {
 
     /// Hands over what still waits in the outboxes.
     pub(super) fn flush(
-        team: &mut [Worker],
+        workers: &mut [Worker],
         deliver: &impl Fn(usize, &mut Vec<u64>) -> Result<(), Limit>,
     ) -> Result<(), Limit> {
-        team.iter_mut()
-            .flat_map(|worker| worker.outboxes.iter_mut().enumerate())
-            .try_for_each(|(shard, outbox)| deliver(shard, outbox))
+        for worker in workers {
+            for (shard, outbox) in worker.outboxes.iter_mut().enumerate() {
+                deliver(shard, outbox)?;
+            }
+        }
+        Ok(())
     }
 
     /// The scores of some shards' positions, end to end, by those moves that lead into the shards of the next layer
@@ -147,6 +165,7 @@ impl<const W: usize> Solver<'_, W> {
         worker: &mut Worker,
     ) -> Result<Vec<i8>, Halt> {
         let len = shards.iter().map(|keys| keys.len()).sum::<usize>() / self.width.words();
+        // A sender is a parent's number and one more bit, in 32 bits.
         if len >= 1 << 31 {
             return Err(Limit::Memory.into());
         }
@@ -156,10 +175,11 @@ impl<const W: usize> Solver<'_, W> {
                 self.fill_batch(&mut keys, worker)?;
                 let Worker { children, agains, parents, outboxes, senders, .. } = worker;
                 let mut children = children.chunks_exact(self.width.words()).zip(agains.iter());
-                for &(floor, count) in parents.iter() {
+                for &Parent { floor, degree } in parents.iter() {
                     scores.push(floor);
-                    for (child, &again) in children.by_ref().take(count) {
+                    for (child, &again) in children.by_ref().take(degree) {
                         let shard = shard_of(hash(child));
+                        // A shard before `first` wraps round to a huge index, so one test covers both ends.
                         let Some(lines) = next.get(shard.wrapping_sub(first)) else { continue };
                         outboxes[shard].extend_from_slice(child);
                         senders[shard].push((scores.len() as u32 - 1) << 1 | u32::from(again));
@@ -186,6 +206,7 @@ impl<const W: usize> Solver<'_, W> {
         senders: &mut Vec<u32>,
         scores: &mut [i8],
     ) -> Result<(), Halt> {
+        // A key's line is fetched this many steps before it is read. `homes` is a ring of the lines under way.
         const AHEAD: usize = 64;
         let mut homes = [0; AHEAD];
         for at in 0..senders.len() + AHEAD {
@@ -212,8 +233,9 @@ fn prefetch_end<T>(list: &[T]) {
     prefetch(list, list.len() + 64 / size_of::<T>());
 }
 
-pub(super) fn team(workers: &mut [Worker], positions: usize) -> &mut [Worker] {
-    let size = if positions < SMALL { 1 } else { workers.len() };
+/// The workers that a layer of this many positions is worth.
+pub(super) fn workers_for(workers: &mut [Worker], positions: usize) -> &mut [Worker] {
+    let size = if positions < SMALL_LAYER { 1 } else { workers.len() };
     &mut workers[..size]
 }
 
