@@ -1,8 +1,15 @@
 //! Grundy values by depth-first search, for any impartial game, and the reason where they do not exist.
+//!
+//! A part's value is the mex of its moves' values, and a move's value is the exclusive or of the parts that it leaves.
+//! The search keeps a stack of its own, and a part is *unseen*, *open* (on that stack) or solved. Reaching an open part
+//! means a cycle, and the stack is then the play that shows it.
+//!
+//! A mex needs every option, so there are no cut-offs: each reachable part is expanded once. Memory holds every part's
+//! key and value, and the moves of the open parts only.
 
 use winward_core::{Budget, Halt, Limit, Outcome, Step};
 
-use super::store::{Meter, Store};
+use super::store::{Interner, Meter};
 
 /// A game whose moves may leave several independent parts, each packed into a fixed number of words.
 pub trait Summand {
@@ -17,8 +24,10 @@ pub trait Summand {
 /// The moves of one part, each with the parts that it leaves.
 #[derive(Default)]
 pub struct Options {
+    /// The parts of all moves end to end, and where each move's stop.
     words: Vec<u64>,
     ends: Vec<usize>,
+    /// The first move that gives another turn, or failing that one that leaves the horizon.
     irregular: Option<(usize, Step)>,
 }
 
@@ -40,7 +49,12 @@ impl Options {
     }
 
     fn iter(&self) -> impl Iterator<Item = &[u64]> {
-        self.ends.iter().scan(0, |start, &end| Some(&self.words[std::mem::replace(start, end)..end]))
+        let mut start = 0;
+        self.ends.iter().map(move |&end| {
+            let parts = &self.words[start..end];
+            start = end;
+            parts
+        })
     }
 }
 
@@ -79,14 +93,16 @@ impl<T: Into<Halt>> From<T> for Stop {
     }
 }
 
+/// In place of a value: the part has not been expanded.
 const UNSEEN: u32 = u32::MAX;
+/// In place of a value: the part is on the stack.
 const OPEN: u32 = u32::MAX - 1;
 /// In a list of parts, ends one move's.
 const END: u32 = u32::MAX;
 
 /// The values found so far in one game. They stay from one question to the next.
 pub struct GrundySearch {
-    parts: Store<u64>,
+    parts: Interner<u64>,
     values: Vec<u32>,
     /// The parts that the open positions' moves leave, each move's followed by [`END`].
     pending: Vec<u32>,
@@ -95,6 +111,7 @@ pub struct GrundySearch {
     meter: Meter,
 }
 
+/// An open part.
 struct Frame {
     part: u32,
     /// Where its moves start in `pending`.
@@ -106,7 +123,7 @@ struct Frame {
 impl GrundySearch {
     /// An empty search for parts of `words` words.
     pub fn new(words: usize) -> Self {
-        let parts = Store::new(Some(words));
+        let parts = Interner::new(Some(words));
         let options = Options::default();
         let meter = Meter::default();
         Self { parts, values: Vec::new(), pending: Vec::new(), open: Vec::new(), options, meter }
@@ -119,7 +136,8 @@ impl GrundySearch {
 
     /// The Grundy value of `part`.
     pub fn value(&mut self, game: &mut dyn Summand, part: &[u64], budget: &Budget) -> Result<u64, Stop> {
-        self.walk(game, part, budget, &mut |_, _| Ok(())).map(|part| self.values[part as usize].into())
+        let part = self.walk(game, part, budget, &mut |_, _| Ok(()))?;
+        Ok(self.values[part as usize].into())
     }
 
     /// Solves `part` and returns its number. `finished` gets each newly solved part's number and moves.
@@ -131,7 +149,9 @@ impl GrundySearch {
         finished: &mut dyn FnMut(u32, &mut dyn Iterator<Item = &[u32]>) -> Result<(), Limit>,
     ) -> Result<u32, Stop> {
         // An earlier question may have been stopped midway.
-        self.open.drain(..).for_each(|frame| self.values[frame.part as usize] = UNSEEN);
+        for frame in self.open.drain(..) {
+            self.values[frame.part as usize] = UNSEEN;
+        }
         self.pending.clear();
         let root = self.parts.number(part)?;
         self.values.resize(self.parts.len(), UNSEEN);
@@ -151,6 +171,7 @@ impl GrundySearch {
                 self.enter(game, child, budget)?;
                 continue;
             }
+            // Every option has a value, so take their mex. It cannot exceed their number, so larger values are ignored.
             let listed = &self.pending[frame.start..];
             let moves = || listed.split_inclusive(|&part| part == END).map(|parts| &parts[..parts.len() - 1]);
             seen.clear();
@@ -169,6 +190,7 @@ impl GrundySearch {
         Ok(root)
     }
 
+    /// Opens `part`: lists its moves and puts it on the stack, unless it shows that there are no Grundy values.
     fn enter(&mut self, game: &mut dyn Summand, part: u32, budget: &Budget) -> Result<(), Stop> {
         self.options.clear();
         match (game.options(self.parts.key(part), &mut self.options)?, self.options.irregular) {
@@ -197,13 +219,19 @@ impl GrundySearch {
         Ok(())
     }
 
+    /// The obstacle that the stack leads to, perhaps by one more move.
     fn obstacle(&self, kind: ObstacleKind, last_move: Option<usize>) -> Stop {
-        let step = |frame: &Frame| {
+        let mut line = Vec::new();
+        for frame in &self.open {
+            // Each cursor rests on the part that play goes on in.
             let before = &self.pending[frame.start..frame.cursor];
-            let index = before.iter().filter(|&&part| part == END).count();
-            (index, before.iter().rev().take_while(|&&part| part != END).count())
-        };
-        let line = self.open.iter().map(step).chain(last_move.map(|index| (index, 0))).collect();
+            let move_index = before.iter().filter(|&&part| part == END).count();
+            let part_index = before.iter().rev().take_while(|&&part| part != END).count();
+            line.push((move_index, part_index));
+        }
+        if let Some(move_index) = last_move {
+            line.push((move_index, 0));
+        }
         Stop::Obstacle(Obstacle { line, kind })
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use winward_core::{Budget, Lease, Limit};
 
 /// Gives each distinct slice a number, counting from 0.
-pub(super) struct Store<T> {
+pub(super) struct Interner<T> {
     items: Vec<T>,
     /// The common length of the keys. Without one, `ends` says where each stops.
     stride: Option<usize>,
@@ -15,7 +15,7 @@ pub(super) struct Store<T> {
     numbers: HashTable<u32>,
 }
 
-impl<T: Copy + Eq + Hash> Store<T> {
+impl<T: Copy + Eq + Hash> Interner<T> {
     pub fn new(stride: Option<usize>) -> Self {
         Self { items: Vec::new(), stride, ends: vec![0], numbers: HashTable::new() }
     }
@@ -29,6 +29,7 @@ impl<T: Copy + Eq + Hash> Store<T> {
         key_in(&self.items, self.stride, &self.ends, number)
     }
 
+    /// The number of `key`, which is the next one if the key is new.
     #[inline]
     pub fn number(&mut self, key: &[T]) -> Result<u32, Limit> {
         let Self { items, stride, ends, numbers } = self;
@@ -36,6 +37,7 @@ impl<T: Copy + Eq + Hash> Store<T> {
         if let Some(&number) = numbers.find(hash, |&number| key_in(items, *stride, ends, number).iter().eq(key)) {
             return Ok(number);
         }
+        // The greatest numbers are left for the searches to use as marks.
         let number = u32::try_from(numbers.len()).ok().filter(|&number| number < u32::MAX - 2).ok_or(Limit::Memory)?;
         items.extend_from_slice(key);
         if stride.is_none() {
@@ -79,7 +81,10 @@ impl Meter {
         budget.check()?;
         match &mut self.lease {
             Some(lease) => lease.resize(bytes()),
-            None => budget.lease(bytes()).map(|lease| self.lease = Some(lease)),
+            None => {
+                self.lease = Some(budget.lease(bytes())?);
+                Ok(())
+            }
         }
     }
 }

@@ -1,9 +1,17 @@
 //! Search over sums as multisets of parts, for what Grundy values do not tell: misère play, remoteness and counts.
+//!
+//! Parts are first numbered by how they play: two with the same set of options get one number, even if they come from
+//! different games. A sum is then a sorted list of such numbers, and is solved by depth-first search with a table.
+//!
+//! The table holds one number for a sum, the length of play from it. All play ends and the players alternate, so its
+//! parity tells who moves last, and so who wins.
+//!
+//! Each sum is solved once, but there may be exponentially many in the number of parts, and all are kept.
 
 use winward_core::{Budget, Limit, Outcome};
 
 use super::search::{GrundySearch, Stop, Summand};
-use super::store::{Meter, Store};
+use super::store::{Interner, Meter};
 
 /// What a search over sums finds out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +31,7 @@ pub struct Part(u32);
 /// The parts of one game that a [`SumSearch`] has met.
 pub struct Atlas {
     search: GrundySearch,
+    /// For each part as `search` numbers it, its number in the [`SumSearch`].
     numbers: Vec<u32>,
 }
 
@@ -49,28 +58,37 @@ pub struct SumSearch {
     misere: bool,
     goal: Goal,
     /// What a move leaves, as a sorted list of parts.
-    leftovers: Store<u32>,
+    leftovers: Interner<u32>,
     /// Each part's moves, as a sorted list of leftovers. In a census the part's own number comes last.
-    parts: Store<u32>,
-    sums: Store<u32>,
+    parts: Interner<u32>,
+    sums: Interner<u32>,
     /// The length of best play, or of some play with the right winner. Its parity tells the winner.
     lengths: Vec<u32>,
     meter: Meter,
 }
 
+/// A sum on the stack of the search.
 struct Frame {
     sum: u32,
+    /// The move to try next: the place of a part in the sum, and which of that part's options.
     place: usize,
     option: usize,
+    /// The length of play after the best move so far, that move included.
     best: Option<u32>,
+}
+
+impl Frame {
+    fn new(sum: u32) -> Self {
+        Self { sum, place: 0, option: 0, best: None }
+    }
 }
 
 impl SumSearch {
     /// An empty search. In `misere` play the player who has no move in any part wins.
     pub fn new(misere: bool, goal: Goal) -> Self {
-        let leftovers = Store::new(None);
-        let parts = Store::new(None);
-        let sums = Store::new(None);
+        let leftovers = Interner::new(None);
+        let parts = Interner::new(None);
+        let sums = Interner::new(None);
         Self { misere, goal, leftovers, parts, sums, lengths: Vec::new(), meter: Meter::default() }
     }
 
@@ -95,6 +113,7 @@ impl SumSearch {
             options.sort_unstable();
             options.dedup();
             if self.goal == Goal::Census {
+                // No other part has this in its key, so none is merged with it.
                 options.push(self.parts.len() as u32);
             }
             numbers.resize(numbers.len().max(part as usize + 1), 0);
@@ -115,8 +134,10 @@ impl SumSearch {
     pub fn solve(&mut self, parts: &[Part], budget: &Budget) -> Result<Verdict, Limit> {
         let mut child: Vec<u32> = parts.iter().map(|part| part.0).collect();
         let root = self.number(&mut child)?;
-        let frame = |sum| Frame { sum, place: 0, option: 0, best: None };
-        let mut open = Vec::from_iter((self.lengths[root as usize] == UNSOLVED).then(|| frame(root)));
+        let mut open = Vec::new();
+        if self.lengths[root as usize] == UNSOLVED {
+            open.push(Frame::new(root));
+        }
         while let Some(top) = open.pop() {
             self.charge(1 + child.len(), open.len(), budget)?;
             let sum = self.sums.key(top.sum);
@@ -126,6 +147,7 @@ impl SumSearch {
                 continue;
             };
             let Some(&left) = self.moves(part).get(top.option) else {
+                // Equal parts have the same moves, so go on to the next different one.
                 let place = sum.partition_point(|&other| other <= part);
                 open.push(Frame { place, option: 0, ..top });
                 continue;
@@ -134,10 +156,10 @@ impl SumSearch {
             child.extend(sum[..top.place].iter().chain(&sum[top.place + 1..]).chain(self.leftovers.key(left)));
             let next = self.number(&mut child)?;
             match self.lengths[next as usize] {
-                UNSOLVED => open.extend([top, frame(next)]),
+                // The same move is tried again once its sum is solved.
+                UNSOLVED => open.extend([top, Frame::new(next)]),
                 length => {
-                    let merit = |&length: &u32| if self.wins(length) { u32::MAX - length } else { length };
-                    let best = top.best.into_iter().chain([length + 1]).max_by_key(merit);
+                    let best = Some(self.better(top.best, length + 1));
                     open.push(Frame { option: top.option + 1, best, ..top });
                 }
             }
@@ -147,10 +169,21 @@ impl SumSearch {
         Ok(Verdict { outcome, remoteness: (self.goal != Goal::Outcome).then_some(length) })
     }
 
+    /// The length of play that the mover prefers: any win to any loss, a quicker win, and a slower loss.
+    fn better(&self, best: Option<u32>, length: u32) -> u32 {
+        let merit = |length: u32| if self.wins(length) { u32::MAX - length } else { length };
+        match best {
+            Some(best) if merit(best) > merit(length) => best,
+            _ => length,
+        }
+    }
+
+    /// Whether the mover wins a play of this length.
     fn wins(&self, length: u32) -> bool {
         length.is_multiple_of(2) == self.misere
     }
 
+    /// The leftovers of each of a part's moves.
     fn moves(&self, part: u32) -> &[u32] {
         let key = self.parts.key(part);
         &key[..key.len() - usize::from(self.goal == Goal::Census)]
@@ -172,6 +205,7 @@ impl SumSearch {
         }
     }
 
+    /// Reduces `parts`, and returns the number of their sum.
     fn number(&mut self, parts: &mut Vec<u32>) -> Result<u32, Limit> {
         self.reduce(parts);
         let number = self.sums.number(parts)?;

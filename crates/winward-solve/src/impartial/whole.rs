@@ -24,11 +24,14 @@ impl Summand for Whole<'_> {
     }
 
     fn options(&mut self, part: &[u64], options: &mut Options) -> Result<Option<Outcome>, Halt> {
+        // `moves` still holds those of the position before, which are paid for now.
         self.moves_left = self.moves_left.checked_sub(self.moves.len() as u64 + 1).ok_or(Limit::Horizon)?;
         self.moves.clear();
         let ending = self.game.expand(part, &mut self.moves)?;
         self.game.canonical_each(self.moves.children_mut());
-        self.moves.iter().for_each(|(child, step)| options.push(child, step));
+        for (child, step) in self.moves.iter() {
+            options.push(child, step);
+        }
         Ok(ending)
     }
 }

@@ -1,10 +1,16 @@
-//! Grundy values of every position in a lattice, a block at a time. All threads gather the options that lie before
-//! the block, and one adds those inside it.
+//! Grundy values of every position in a lattice, in order of their numbers and a block at a time.
+//!
+//! Every move leads to a lower number, so an option lies either before the block, where values are final, or earlier
+//! in it. All threads gather the first kind into a bit set for each position, and list the second. One thread then
+//! adds those in order, and takes each mex.
+//!
+//! Time is at most the positions times the moves times the counters, and mostly lacks the last factor, since neighbours
+//! share the work on their first counters. A value takes one byte until one needs more, and then two or four.
 
-use winward_core::{Budget, Change, Lease, Limit, Outcome, Pool};
+use winward_core::{Budget, Lease, Limit, Outcome, Pool};
 
 use super::Counters;
-use super::lattice::{Cursor, Layer};
+use super::lattice::Cursor;
 
 /// The Grundy value of every position in a lattice, in as few whole bytes as the largest needs.
 pub struct GrundyTable {
@@ -31,13 +37,6 @@ impl GrundyTable {
 
 /// The values of `game`, or none if some position in its lattice ends in anything but a loss for the mover.
 pub fn grundy_values(game: &Counters, budget: &Budget) -> Result<Option<GrundyTable>, Limit> {
-    fn widened<A: Copy, B: From<A>>(values: &[A], len: usize, lease: &mut Lease) -> Result<Vec<B>, Limit> {
-        lease.resize(size_of_val(values) + len * size_of::<B>())?;
-        let mut wide = Vec::new();
-        wide.try_reserve_exact(len).map_err(|_| Limit::Memory)?;
-        wide.extend(values.iter().map(|&value| B::from(value)));
-        Ok(wide)
-    }
     let len = usize::try_from(game.lattice.positions()).map_err(|_| Limit::Memory)?;
     let pool = budget.pool().if_worthwhile(len > 1 << 12);
     let mut lease = budget.lease(0)?;
@@ -60,9 +59,21 @@ pub fn grundy_values(game: &Counters, budget: &Budget) -> Result<Option<GrundyTa
     })
 }
 
+/// A copy of `values` in a wider type, with room for `len`.
+fn widened<A: Copy, B: From<A>>(values: &[A], len: usize, lease: &mut Lease) -> Result<Vec<B>, Limit> {
+    lease.resize(size_of_val(values) + len * size_of::<B>())?;
+    let mut wide = Vec::new();
+    wide.try_reserve_exact(len).map_err(|_| Limit::Memory)?;
+    wide.extend(values.iter().map(|&value| B::from(value)));
+    Ok(wide)
+}
+
+/// Why [`fill`] stopped.
 enum Filled {
     All,
+    /// The next value does not fit the type.
     Outgrown,
+    /// Some position ends in anything but a loss.
     NoValues,
 }
 
@@ -77,11 +88,13 @@ struct Gathered {
     ends: Vec<usize>,
 }
 
+/// Adds to `values` from where they stop.
 fn fill<T>(game: &Counters, values: &mut Vec<T>, pool: &Pool, budget: &Budget) -> Result<Filled, Limit>
 where
     T: Copy + Ord + Sync + Into<u32> + TryFrom<usize>,
 {
     let len = game.lattice.positions() as usize;
+    // A task tries about 2^17 moves, and a block has eight tasks for each thread.
     let task = ((1 << 17) / (game.leads.len() + 1)).clamp(4, 256);
     let tasks = 8 * budget.threads().min(16);
     let _lease = budget.lease(4 * task * tasks * game.leads.len())?;
@@ -90,6 +103,7 @@ where
     while values.len() < len {
         budget.check()?;
         let start = values.len();
+        // Enough for a set of the values before the block.
         let words = largest / 64 + 1;
         let count = (len - start).min(task * tasks);
         let gathered = pool.map(count.div_ceil(task), |index| {
@@ -102,13 +116,15 @@ where
             for (before, &end) in gathered.seen.chunks_exact(words).zip(&gathered.ends) {
                 seen.clear();
                 seen.extend_from_slice(before);
+                // There is room for one more than the largest value, so the set is never full.
                 seen.resize((largest + 1) / 64 + 1, 0);
-                for &offset in &gathered.inside[std::mem::replace(&mut from, end)..end] {
+                let inside = &gathered.inside[from..end];
+                from = end;
+                for &offset in inside {
                     let value: u32 = values[start + offset as usize].into();
                     seen[value as usize / 64] |= 1 << (value % 64);
                 }
-                let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
-                let value = full * 64 + seen[full].trailing_ones() as usize;
+                let value = mex(&seen);
                 let Ok(narrow) = T::try_from(value) else { return Ok(Filled::Outgrown) };
                 values.push(narrow);
                 largest = largest.max(value);
@@ -119,25 +135,41 @@ where
     Ok(Filled::All)
 }
 
-/// For each counter, by its value and then by move, what it becomes, or -1. That is left empty where it would not stay cached.
+/// The least number that a bit set lacks. The set must not be full.
+#[inline]
+fn mex(set: &[u64]) -> usize {
+    let full = set.iter().take_while(|&&word| word == u64::MAX).count();
+    full * 64 + set[full].trailing_ones() as usize
+}
+
+/// For each counter, by its value and then by move, what it becomes, or -1. A counter's table is left empty where it
+/// would not stay cached.
 fn images(game: &Counters) -> Vec<Vec<i32>> {
+    /// The most entries of all tables together.
     const MOST: usize = 1 << 17;
-    let table = |(layer, changes): (&Layer, &Vec<Change>)| {
-        let fits = layer.width as usize * changes.len() * game.changes.len() <= MOST;
-        let values = 0..if fits { layer.width as i32 } else { 0 };
-        values.flat_map(|x| changes.iter().map(move |change| change.apply(x).unwrap_or(-1))).collect()
-    };
-    game.lattice.layers.iter().zip(&game.changes).map(table).collect()
+    let mut tables = Vec::new();
+    for (layer, changes) in game.lattice.layers.iter().zip(&game.changes) {
+        let mut table = Vec::new();
+        if layer.width as usize * changes.len() * game.changes.len() <= MOST {
+            for value in 0..layer.width as i32 {
+                table.extend(changes.iter().map(|change| change.apply(value).unwrap_or(-1)));
+            }
+        }
+        tables.push(table);
+    }
+    tables
 }
 
 /// A move that the first counters allow, with the path of what it makes of them.
 #[derive(Clone, Copy, Default)]
-struct Partial {
+struct PartialMove {
     rank: u64,
     node: u32,
     index: u32,
 }
 
+/// The options of `count` positions from number `first` on, with sets of `words` words. Returns nothing if one of the
+/// positions ends in anything but a loss.
 fn gather<T: Copy + Into<u32>>(
     game: &Counters,
     images: &[Vec<i32>],
@@ -149,22 +181,25 @@ fn gather<T: Copy + Into<u32>>(
     let lattice = game.lattice;
     let last = lattice.counters() - 1;
     let mut gathered = Gathered { seen: vec![0; count * words], ..Gathered::default() };
-    // Neighbouring positions share their first counters, and so the work on them.
+    // `partials[c]` holds the moves that the counters before `c` allow. Neighbouring positions share their first
+    // counters, so only the lists after the counter that `changed` are made again.
     let mut partials = vec![Vec::new(); last + 1];
-    partials[0] = (0..game.leads.len() as u32).map(|index| Partial { index, ..Partial::default() }).collect();
+    partials[0] = (0..game.leads.len() as u32).map(|index| PartialMove { index, ..PartialMove::default() }).collect();
     let mut cursor = Cursor::new(lattice);
     let mut changed = 0;
     cursor.seek(lattice, first as u64);
     for seen in gathered.seen.chunks_exact_mut(words) {
+        // Takes a partial move through one more counter.
         let step = |counter: usize| {
             let layer = &lattice.layers[counter];
             let changes = &game.changes[counter][..];
             let x = cursor.counters[counter];
             let images = images[counter].get(x as usize * changes.len()..).unwrap_or_default();
-            move |partial: &Partial| {
+            move |partial: &PartialMove| {
                 let index = partial.index as usize;
-                let edge = layer.edge(partial.node, images.get(index).copied().or_else(|| changes[index].apply(x))?)?;
-                Some(Partial { rank: partial.rank + edge.offset, node: edge.node, index: partial.index })
+                let value = images.get(index).copied().or_else(|| changes[index].apply(x))?;
+                let edge = layer.edge(partial.node, value)?;
+                Some(PartialMove { rank: partial.rank + edge.offset, node: edge.node, index: partial.index })
             }
         };
         for counter in changed..last {
@@ -183,7 +218,8 @@ fn gather<T: Copy + Into<u32>>(
                 }
             }
         }
-        if ending.map_or(stuck && game.stuck_wins, |outcome| outcome != Outcome::Lose) {
+        let has_no_value = ending.map_or(stuck && game.stuck_wins, |outcome| outcome != Outcome::Lose);
+        if has_no_value {
             return None;
         }
         gathered.ends.push(gathered.inside.len());

@@ -1,10 +1,20 @@
 //! An exact index of the valid positions: a position's number is a sum along its path through a layered graph.
+//!
+//! The graph has a layer for each counter and an edge for each value that the counter may take, like a decision
+//! diagram. An edge carries the number of positions that come before it among those through its node. Summed along a
+//! path, these give the position's place in dictionary order: a minimal perfect hash, with no key stored.
+//!
+//! Finding a number takes one read for each counter, and finding a position a binary search for each. Memory is 16
+//! bytes for each node and value, however many positions there are.
 
 use rustc_hash::FxHashMap;
 use winward_core::{Budget, Lease, Limit};
 
 /// The most edges in the graph. Beyond that, looking up a position costs as much as hashing it.
 const MOST_EDGES: usize = 1 << 24;
+
+/// A lattice has fewer positions than this.
+const MOST_POSITIONS: u64 = 1 << 48;
 
 /// A set of lists of counters, each from 0 up, numbered in dictionary order.
 pub struct Lattice {
@@ -33,8 +43,28 @@ const NOWHERE: u32 = u32::MAX;
 impl Layer {
     #[inline]
     pub fn edge(&self, node: u32, value: i32) -> Option<Edge> {
-        let edge = ((value as u32) < self.width).then(|| self.edges[(node * self.width + value as u32) as usize]);
-        edge.filter(|edge| edge.node != NOWHERE)
+        // A negative value becomes a huge one, so one test covers both ends.
+        if value as u32 >= self.width {
+            return None;
+        }
+        let edge = self.edges[(node * self.width + value as u32) as usize];
+        (edge.node != NOWHERE).then_some(edge)
+    }
+
+    /// Sets the offsets, given how many positions continue from each node of the next layer, and cuts the edges that
+    /// lead to none. Returns the same counts for this layer's nodes, unless one is too large.
+    fn count_positions(&mut self, onward: &[u64]) -> Option<Vec<u64>> {
+        let mut counts = Vec::new();
+        for row in self.edges.chunks_exact_mut(self.width as usize) {
+            let mut offset = 0u64;
+            for edge in row {
+                let count = onward.get(edge.node as usize).copied().unwrap_or(0);
+                *edge = Edge { offset, node: if count == 0 { NOWHERE } else { edge.node } };
+                offset = offset.checked_add(count).filter(|&sum| sum < MOST_POSITIONS)?;
+            }
+            counts.push(offset);
+        }
+        Some(counts)
     }
 
     fn row(&self, node: u32) -> &[Edge] {
@@ -52,6 +82,7 @@ impl Lattice {
         mut step: impl FnMut(usize, &[i64], i32) -> Option<Vec<i64>>,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
+        // Forwards: each different memory is a node of the next layer.
         let mut layers = Vec::new();
         let mut memories = vec![Vec::new()];
         let mut edge_count = 0usize;
@@ -64,35 +95,33 @@ impl Lattice {
             lease.resize(edge_count * size_of::<Edge>())?;
             let mut nodes = FxHashMap::<Vec<i64>, u32>::default();
             let mut edges = Vec::with_capacity(memories.len() * width as usize);
-            for (memory, value) in
-                memories.iter().flat_map(|memory| (0..width as i32).map(move |value| (memory, value)))
-            {
-                if edges.len().is_multiple_of(4096) {
-                    budget.check()?;
-                    if nodes.len() > MOST_EDGES / 16 {
-                        return Ok(None);
+            for memory in &memories {
+                for value in 0..width as i32 {
+                    // The first edge checks too, so that each layer does, however small.
+                    if edges.len().is_multiple_of(4096) {
+                        budget.check()?;
+                        if nodes.len() > MOST_EDGES / 16 {
+                            return Ok(None);
+                        }
                     }
+                    let fresh = nodes.len() as u32;
+                    let node = match step(counter, memory, value) {
+                        Some(memory) => *nodes.entry(memory).or_insert(fresh),
+                        None => NOWHERE,
+                    };
+                    edges.push(Edge { offset: 0, node });
                 }
-                let fresh = nodes.len() as u32;
-                let node = step(counter, memory, value).map_or(NOWHERE, |memory| *nodes.entry(memory).or_insert(fresh));
-                edges.push(Edge { offset: 0, node });
             }
             memories = vec![Vec::new(); nodes.len()];
-            nodes.into_iter().for_each(|(memory, node)| memories[node as usize] = memory);
+            for (memory, node) in nodes {
+                memories[node as usize] = memory;
+            }
             layers.push(Layer { width, edges });
         }
+        // Backwards: count the positions that continue from each node.
         let mut counts = vec![1u64; memories.len()];
         for layer in layers.iter_mut().rev() {
-            let count_row = |row: &mut [Edge]| {
-                row.iter_mut().try_fold(0u64, |offset, edge| {
-                    let count = counts.get(edge.node as usize).copied().unwrap_or(0);
-                    *edge = Edge { offset, node: if count == 0 { NOWHERE } else { edge.node } };
-                    offset.checked_add(count).filter(|&sum| sum < 1 << 48)
-                })
-            };
-            let Some(earlier) = layer.edges.chunks_exact_mut(layer.width as usize).map(count_row).collect() else {
-                return Ok(None);
-            };
+            let Some(earlier) = layer.count_positions(&counts) else { return Ok(None) };
             counts = earlier;
         }
         Ok(Some(Self { layers, len: counts[0], _lease: lease }))
@@ -110,10 +139,14 @@ impl Lattice {
 
     /// The number of a position, if it is in the set.
     pub fn rank(&self, counters: &[i32]) -> Option<u64> {
-        let step = |(node, rank), (layer, &value): (&Layer, &i32)| {
-            layer.edge(node, value).map(|edge| (edge.node, rank + edge.offset))
-        };
-        self.layers.iter().zip(counters).try_fold((0, 0), step).map(|(_, rank)| rank)
+        let mut node = 0;
+        let mut rank = 0;
+        for (layer, &value) in self.layers.iter().zip(counters) {
+            let edge = layer.edge(node, value)?;
+            node = edge.node;
+            rank += edge.offset;
+        }
+        Some(rank)
     }
 }
 
@@ -161,11 +194,13 @@ impl Cursor {
     fn raise(&mut self, lattice: &Lattice, counter: usize, least: i32) -> bool {
         let row = lattice.layers[counter].row(self.nodes[counter]);
         let Some(next) = row.get(least as usize) else { return false };
+        // If no position lies between here and the end of the row, the rest of it need not be scanned.
         if next.node == NOWHERE && row.last().is_some_and(|last| last.node == NOWHERE && last.offset == next.offset) {
             return false;
         }
-        let found = (least as usize..row.len()).find(|&value| row[value].node != NOWHERE);
-        found.map(|value| self.set(counter, value as i32, row[value])).is_some()
+        let Some(value) = (least as usize..row.len()).find(|&value| row[value].node != NOWHERE) else { return false };
+        self.set(counter, value as i32, row[value]);
+        true
     }
 
     #[inline]

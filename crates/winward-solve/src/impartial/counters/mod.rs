@@ -37,20 +37,33 @@ impl<'a> Counters<'a> {
         ending: Option<Ending<'a>>,
         stuck_wins: bool,
     ) -> Option<Self> {
-        let lead =
-            |changes: &Vec<Change>| changes.iter().position(|c| !c.keeps_all()).filter(|&i| changes[i].lowers_all());
-        let leads = moves.iter().map(lead).collect::<Option<_>>()?;
-        let changes = (0..lattice.counters()).map(|counter| moves.iter().map(|changes| changes[counter]).collect());
-        Some(Self { lattice, changes: changes.collect(), leads, ending, stuck_wins })
+        let mut leads = Vec::with_capacity(moves.len());
+        for changes in moves {
+            let lead = changes.iter().position(|change| !change.keeps_all())?;
+            if !changes[lead].lowers_all() {
+                return None;
+            }
+            leads.push(lead);
+        }
+        let changes_of = |counter: usize| moves.iter().map(|changes| changes[counter]).collect();
+        let changes = (0..lattice.counters()).map(changes_of).collect();
+        Some(Self { lattice, changes, leads, ending, stuck_wins })
     }
 
     fn has_move(&self, counters: &[i32]) -> bool {
-        (0..self.leads.len()).any(|index| {
-            let mut steps = counters.iter().zip(&self.changes).zip(&self.lattice.layers);
-            let step = |node, ((&x, changes), layer): ((&i32, &Vec<Change>), &lattice::Layer)| {
-                layer.edge(node, changes[index].apply(x)?).map(|edge| edge.node)
-            };
-            steps.try_fold(0, step).is_some()
-        })
+        (0..self.leads.len()).any(|index| self.is_legal(index, counters))
+    }
+
+    /// Whether move `index` can be made at `counters`.
+    #[inline]
+    fn is_legal(&self, index: usize, counters: &[i32]) -> bool {
+        let mut node = 0;
+        for ((&value, changes), layer) in counters.iter().zip(&self.changes).zip(&self.lattice.layers) {
+            match changes[index].apply(value).and_then(|value| layer.edge(node, value)) {
+                Some(edge) => node = edge.node,
+                None => return false,
+            }
+        }
+        true
     }
 }

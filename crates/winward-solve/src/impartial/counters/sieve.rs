@@ -1,16 +1,25 @@
-//! Outcomes at one bit for each position. Each lost position marks those that can move to it as won, and a position
-//! that is still unmarked when its turn comes is lost. Lost positions are few, so most are never looked at.
+//! Outcomes at one bit for each position, by a sieve like that of Eratosthenes.
+//!
+//! Each lost position marks those that can move to it as won. Every move leads to a lower number, so a position that is
+//! still unmarked when its turn comes is lost. Time is that of undoing every move from each lost position, and a scan of
+//! the bits. Where lost positions are few, most positions are never looked at.
+//!
+//! A *slab* is the positions that share their first counters. Moves that change none of those stay within it, and are
+//! marked at once. The others lead out of it, so their marks can wait until the slab is done, and are then made by all
+//! threads. No position is taken for lost while a mark that could fall on it is owed.
+//!
+//! Rules that end the game by themselves cost a second bit, and a look at every position.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use winward_core::{Budget, Lease, Limit, Outcome, Pool};
 
 use super::Counters;
-use super::lattice::Cursor;
+use super::lattice::{Cursor, Lattice};
 
 /// The outcome of every position in a lattice.
 pub struct OutcomeTable {
-    won: Bits,
+    won: AtomicBitSet,
 }
 
 impl OutcomeTable {
@@ -20,12 +29,12 @@ impl OutcomeTable {
     }
 }
 
-struct Bits {
+struct AtomicBitSet {
     words: Vec<AtomicU64>,
     _lease: Lease,
 }
 
-impl Bits {
+impl AtomicBitSet {
     fn new(len: u64, budget: &Budget) -> Result<Self, Limit> {
         let words = usize::try_from(len / 64 + 1).map_err(|_| Limit::Memory)?;
         let lease = budget.lease(words * 8)?;
@@ -48,95 +57,138 @@ impl Bits {
 
 /// Solves every position of `game`.
 pub fn outcomes(game: &Counters, budget: &Budget) -> Result<OutcomeTable, Limit> {
-    let lattice = game.lattice;
     let len = game.lattice.positions();
     let pool = budget.pool().if_worthwhile(len > 1 << 16);
-    let won = Bits::new(len, budget)?;
+    let won = AtomicBitSet::new(len, budget)?;
     let ended_lost = find_endings(game, &won, pool, budget)?;
-    // A slab is the positions that share their first counters. Moves that change none of those stay within it, and
-    // are marked at once. The others are marked by all threads when the slab is done.
-    let slabs = lattice.layers.iter().scan(1u64, |slabs, layer| {
-        *slabs = slabs.saturating_mul(layer.width.into());
-        Some(*slabs)
-    });
-    let shared = slabs.take_while(|&slabs| slabs <= len / 256).count().min(lattice.counters() - 1);
-    let (within, across): (Vec<usize>, Vec<usize>) =
-        (0..game.leads.len()).partition(|&index| game.leads[index] >= shared);
-    let mark_across = |lost: &[u64]| -> Result<(), Limit> {
-        let task = (1 << 12) / (across.len() + 1) + 1;
-        let done = pool.map(lost.len().div_ceil(task), |index| {
-            let mut marker = Marker::new(game, &won, budget);
-            lost[index * task..].iter().take(task).try_for_each(|&rank| {
-                marker.target.seek(lattice, rank);
-                marker.mark(&across)
-            })
-        });
-        done.into_iter().collect()
-    };
-    pool.enter(|| {
-        let mut marker = Marker::new(game, &won, budget);
-        let mut slab = Vec::new();
-        let mut lost = Vec::new();
-        let mut rank = 0;
-        while rank < len {
-            let word = (rank / 64) as usize;
-            let forced = ended_lost.as_ref().map_or(0, |bits| bits.words[word].load(Relaxed));
-            let open = (!won.words[word].load(Relaxed) | forced) >> (rank % 64);
-            if open & 1 == 0 {
-                rank = if open == 0 { (rank | 63) + 1 } else { rank + u64::from(open.trailing_zeros()) };
-                continue;
-            }
-            marker.target.seek(lattice, rank);
-            marker.pace(8)?;
-            if marker.target.counters[..shared] != slab[..] || lost.len() >= 1 << 14 {
-                // The marks that are still owed may fall on this position, so it is looked at again.
-                mark_across(&lost)?;
-                lost.clear();
-                slab = marker.target.counters[..shared].to_vec();
-                budget.report("positions solved", rank, Some(len));
-                continue;
-            }
-            if game.stuck_wins && forced >> (rank % 64) & 1 == 0 && !game.has_move(&marker.target.counters) {
-                won.insert(rank);
-            } else {
-                marker.mark(&within)?;
-                lost.push(rank);
-            }
-            rank += 1;
+    pool.enter(|| sieve(game, &won, ended_lost.as_ref(), pool, budget))?;
+    // Marks fall on lost endings too, though no move is made from there.
+    if let Some(ended_lost) = &ended_lost {
+        for (won, lost) in won.words.iter().zip(&ended_lost.words) {
+            won.fetch_and(!lost.load(Relaxed), Relaxed);
         }
-        mark_across(&lost)
-    })?;
-    for (won, lost) in won.words.iter().zip(ended_lost.iter().flat_map(|bits| &bits.words)) {
-        won.fetch_and(!lost.load(Relaxed), Relaxed);
     }
     Ok(OutcomeTable { won })
 }
 
+/// How many counters the positions of a slab share: as many as leave a slab 256 positions on average, but never all.
+fn count_slab_counters(lattice: &Lattice) -> usize {
+    let mut slabs = 1u64;
+    let mut count = 0;
+    for layer in &lattice.layers[..lattice.counters() - 1] {
+        slabs = slabs.saturating_mul(layer.width.into());
+        if slabs > lattice.positions() / 256 {
+            break;
+        }
+        count += 1;
+    }
+    count
+}
+
+/// Visits the lost positions in order, and marks in `won` all that can move to one.
+fn sieve(
+    game: &Counters,
+    won: &AtomicBitSet,
+    ended_lost: Option<&AtomicBitSet>,
+    pool: &Pool,
+    budget: &Budget,
+) -> Result<(), Limit> {
+    /// The most lost positions whose marks are owed.
+    const MOST_OWED: usize = 1 << 14;
+    let len = game.lattice.positions();
+    let slab_counters = count_slab_counters(game.lattice);
+    let (within, across): (Vec<usize>, Vec<usize>) =
+        (0..game.leads.len()).partition(|&index| game.leads[index] >= slab_counters);
+    let mut marker = Marker::new(game, won, budget);
+    let mut slab = Vec::new();
+    let mut lost = Vec::new();
+    let mut rank = 0;
+    while rank < len {
+        let word = (rank / 64) as usize;
+        let forced = ended_lost.map_or(0, |bits| bits.words[word].load(Relaxed));
+        let open = (!won.words[word].load(Relaxed) | forced) >> (rank % 64);
+        if open & 1 == 0 {
+            // Skip the won positions, up to a word of them at a time.
+            rank = if open == 0 { (rank | 63) + 1 } else { rank + u64::from(open.trailing_zeros()) };
+            continue;
+        }
+        marker.target.seek(game.lattice, rank);
+        marker.pace(8)?;
+        if marker.target.counters[..slab_counters] != slab[..] || lost.len() >= MOST_OWED {
+            // The marks that are still owed may fall on this position, so it is looked at again.
+            mark_in_parallel(game, won, &lost, &across, pool, budget)?;
+            lost.clear();
+            slab = marker.target.counters[..slab_counters].to_vec();
+            budget.report("positions solved", rank, Some(len));
+            continue;
+        }
+        let has_ended = forced >> (rank % 64) & 1 == 1;
+        if game.stuck_wins && !has_ended && !game.has_move(&marker.target.counters) {
+            won.insert(rank);
+        } else {
+            marker.mark(&within)?;
+            lost.push(rank);
+        }
+        rank += 1;
+    }
+    mark_in_parallel(game, won, &lost, &across, pool, budget)
+}
+
+/// Marks the positions from which one of `moves` leads to one of `lost`.
+fn mark_in_parallel(
+    game: &Counters,
+    won: &AtomicBitSet,
+    lost: &[u64],
+    moves: &[usize],
+    pool: &Pool,
+    budget: &Budget,
+) -> Result<(), Limit> {
+    // A task undoes about 4096 moves.
+    let task = (1 << 12) / (moves.len() + 1) + 1;
+    let done = pool.map(lost.len().div_ceil(task), |index| {
+        let mut marker = Marker::new(game, won, budget);
+        for &rank in lost[index * task..].iter().take(task) {
+            marker.target.seek(game.lattice, rank);
+            marker.mark(moves)?;
+        }
+        Ok(())
+    });
+    done.into_iter().collect()
+}
+
 /// Marks the positions that an ending makes won, and returns those that one makes lost.
-fn find_endings(game: &Counters, won: &Bits, pool: &Pool, budget: &Budget) -> Result<Option<Bits>, Limit> {
+fn find_endings(
+    game: &Counters,
+    won: &AtomicBitSet,
+    pool: &Pool,
+    budget: &Budget,
+) -> Result<Option<AtomicBitSet>, Limit> {
     const TASK: u64 = 1 << 16;
     let Some(ending) = game.ending else { return Ok(None) };
     let len = game.lattice.positions();
-    let lost = Bits::new(len, budget)?;
+    let lost = AtomicBitSet::new(len, budget)?;
     let done = pool.map(len.div_ceil(TASK) as usize, |task| {
         budget.check()?;
         let mut cursor = Cursor::new(game.lattice);
         cursor.seek(game.lattice, task as u64 * TASK);
         for rank in cursor.rank()..len.min(cursor.rank() + TASK) {
-            if let Some(outcome) = ending(&cursor.counters) {
-                if outcome == Outcome::Win { won } else { &lost }.insert(rank);
+            match ending(&cursor.counters) {
+                Some(Outcome::Win) => won.insert(rank),
+                Some(_) => lost.insert(rank),
+                None => {}
             }
             cursor.advance(game.lattice);
         }
         Ok(())
     });
-    done.into_iter().collect::<Result<(), Limit>>().map(|()| Some(lost))
+    done.into_iter().collect::<Result<(), Limit>>()?;
+    Ok(Some(lost))
 }
 
 /// Marks the positions that can move to a target.
 struct Marker<'a> {
     game: &'a Counters<'a>,
-    won: &'a Bits,
+    won: &'a AtomicBitSet,
     budget: &'a Budget,
     target: Cursor,
     /// For the move in hand, the range of values that each counter may have had.
@@ -147,11 +199,12 @@ struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
-    fn new(game: &'a Counters, won: &'a Bits, budget: &'a Budget) -> Self {
+    fn new(game: &'a Counters, won: &'a AtomicBitSet, budget: &'a Budget) -> Self {
         let origins = vec![(0, 0); game.lattice.counters()];
         Self { game, won, budget, target: Cursor::new(game.lattice), origins, same_from: 0, work: 0 }
     }
 
+    /// Counts `work` steps, and checks the budget now and then.
     #[inline]
     fn pace(&mut self, work: usize) -> Result<(), Limit> {
         self.work += work;
@@ -162,10 +215,12 @@ impl<'a> Marker<'a> {
         Ok(())
     }
 
+    /// Marks the positions from which one of `moves` leads to the target.
     fn mark(&mut self, moves: &[usize]) -> Result<(), Limit> {
         self.pace(moves.len())?;
         'moves: for &index in moves {
             let lead = self.game.leads[index];
+            // The leading counter is sure to change, so it is tried first as a quick way out.
             let (least, most) = self.game.changes[lead][index].origins(self.target.counters[lead]);
             if least > most {
                 continue;
@@ -180,6 +235,7 @@ impl<'a> Marker<'a> {
                     self.same_from = counter + 1;
                 }
             }
+            // The counters before the lead are the target's, and so is the path that far.
             self.mark_from(lead, self.target.nodes[lead], self.target.ranks[lead])?;
         }
         Ok(())
@@ -192,6 +248,7 @@ impl<'a> Marker<'a> {
         let next = counter + 1;
         self.pace((most - least) as usize + 1)?;
         for edge in (least..=most).filter_map(|value| layer.edge(node, value)) {
+            // Once the path rejoins the target's and no later counter differs, the rest of the sum is the target's.
             if next == self.origins.len() || (next >= self.same_from && edge.node == self.target.nodes[next]) {
                 self.won.insert(rank + edge.offset + self.target.rank() - self.target.ranks[next]);
             } else {

@@ -95,11 +95,7 @@ impl Kernel {
     pub(super) fn strike(self, seen: &[u8], wanted: &mut [u64]) {
         let seen = seen.as_chunks::<64>().0;
         match self.0 {
-            Level::Portable => wanted.iter_mut().zip(seen).for_each(|(word, bytes)| {
-                let eight =
-                    |bytes: &[u8; 8]| (u64::from_le_bytes(*bytes) & 0x0101_0101_0101_0101).wrapping_mul(GATHER) >> 56;
-                *word &= !bytes.as_chunks::<8>().0.iter().rev().fold(0, |bits, bytes| bits << 8 | eight(bytes));
-            }),
+            Level::Portable => strike_portable(seen, wanted),
             // SAFETY: every processor with one of these levels has AVX2.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 | Level::Avx512 => unsafe { x86::strike_avx2(seen, wanted) },
@@ -107,8 +103,19 @@ impl Kernel {
     }
 }
 
-/// Multiplying by this brings the lowest bits of eight bytes together in the highest byte.
-const GATHER: u64 = 0x0102_0408_1020_4080;
+#[inline]
+fn strike_portable(seen: &[[u8; 64]], wanted: &mut [u64]) {
+    const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
+    /// Multiplying by this brings the lowest bits of eight bytes together in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    for (word, bytes) in wanted.iter_mut().zip(seen) {
+        let mut bits = 0;
+        for eight in bytes.as_chunks::<8>().0.iter().rev() {
+            bits = bits << 8 | (u64::from_le_bytes(*eight) & LOWEST_BITS).wrapping_mul(GATHER) >> 56;
+        }
+        *word &= !bits;
+    }
+}
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
@@ -164,12 +171,15 @@ mod x86 {
                 for byte in &mut bytes {
                     *byte = _mm256_shuffle_epi8(*byte, index);
                 }
+                // A shuffle reads bits 0 to 3 of the row. Bits 4 to 6 choose among the tables, each moved in turn to
+                // the top of its byte, where a blend looks.
                 let choosers = [_mm256_slli_epi16::<3>(row), _mm256_slli_epi16::<2>(row), _mm256_slli_epi16::<1>(row)];
                 for (round, chooser) in choosers.into_iter().enumerate() {
                     for pair in 0..TABLES >> (round + 1) {
                         bytes[pair] = _mm256_blendv_epi8(bytes[2 * pair], bytes[2 * pair + 1], chooser);
                     }
                 }
+                // The value's bit within that byte, or 0 if the value lies in another window.
                 let bit = _mm256_shuffle_epi8(bits, _mm256_adds_epu8(_mm256_xor_si256(column, window), past_window));
                 let missed = _mm256_cmpeq_epi8(_mm256_and_si256(bytes[0], bit), _mm256_setzero_si256());
                 misses |= u64::from(_mm256_movemask_epi8(missed) as u32) << (32 * half);

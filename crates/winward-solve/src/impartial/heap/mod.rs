@@ -1,4 +1,15 @@
 //! Grundy values of games played on one heap, which a move shrinks or splits in two.
+//!
+//! Write `g(n)` for the value of heap `n`. Every option of a heap is at most two smaller heaps, so `g(n)` is the mex of
+//! some `g(a) ^ g(b)`, and values are found in order. With splits that is quadratic work, and most of this module is
+//! there to avoid it:
+//!
+//! - `narrow` is the main table, for values of up to 15 bits. It draws on `sparse`, which finds the few splits that
+//!   matter, and on `pairs` and `kernel`, which scan the others and stop early.
+//! - `wide` takes over when values grow past that, and suits games that only take long runs of amounts.
+//! - `period` finds the period, after which no more values need computing.
+//!
+//! Memory is linear in the heaps computed.
 
 mod kernel;
 mod narrow;
@@ -6,6 +17,7 @@ mod pairs;
 mod period;
 mod saved;
 mod sparse;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod wide;
@@ -20,12 +32,12 @@ use wide::Wide;
 /// The Grundy values of a heap game, computed from the empty heap up until a period is proved.
 pub struct HeapValues {
     rules: HeapRules,
-    table: Table,
+    table: ValueTable,
     period: Option<Period>,
     lease: Option<Lease>,
 }
 
-enum Table {
+enum ValueTable {
     Narrow(Box<Narrow>),
     Wide(Wide),
 }
@@ -40,10 +52,11 @@ impl HeapValues {
     pub fn with_kernel(rules: HeapRules, kernel: Kernel) -> Self {
         let rules = rules.normalised();
         let wide = Wide::new(&rules, Vec::new());
+        // The wide table pays for each run of amounts, and the narrow one, though much less, for each amount.
         let table = if rules.splits.is_empty() && wide.runs() <= 4 + rules.takes.len() / 16 {
-            Table::Wide(wide)
+            ValueTable::Wide(wide)
         } else {
-            Table::Narrow(Box::new(Narrow::new(kernel)))
+            ValueTable::Narrow(Box::new(Narrow::new(kernel)))
         };
         Self { rules, table, period: None, lease: None }
     }
@@ -51,8 +64,8 @@ impl HeapValues {
     /// How many heaps have been computed one by one.
     pub fn computed(&self) -> usize {
         match &self.table {
-            Table::Narrow(narrow) => narrow.values().len(),
-            Table::Wide(wide) => wide.values().len(),
+            ValueTable::Narrow(narrow) => narrow.values().len(),
+            ValueTable::Wide(wide) => wide.values().len(),
         }
     }
 
@@ -76,8 +89,8 @@ impl HeapValues {
             _ => usize::try_from(n).ok()?,
         };
         match &self.table {
-            Table::Narrow(narrow) => narrow.values().get(index).map(|&value| value.into()),
-            Table::Wide(wide) => wide.values().get(index).map(|&value| value.into()),
+            ValueTable::Narrow(narrow) => narrow.values().get(index).map(|&value| value.into()),
+            ValueTable::Wide(wide) => wide.values().get(index).map(|&value| value.into()),
         }
     }
 
@@ -87,6 +100,7 @@ impl HeapValues {
         while self.period.is_none() && self.computed() < wanted {
             // Looking for a period takes linear time, so it is done whenever the table has grown by a quarter.
             let len = wanted.min(self.computed() + self.computed() / 4 + 64);
+            // The tables keep the sizes of heaps in 32 bits.
             if len > u32::MAX as usize / 2 {
                 return Err(Limit::Memory);
             }
@@ -97,6 +111,7 @@ impl HeapValues {
         Ok(())
     }
 
+    /// Accepts a period only if the rules are all known and the values go far enough to prove it.
     fn look_for_period(&mut self) {
         if self.rules.complete {
             self.period = self.least_period(|found| found.values_needed(&self.rules) <= self.computed());
@@ -105,23 +120,27 @@ impl HeapValues {
 
     fn lease_for(&mut self, len: usize, budget: &Budget) -> Result<(), Limit> {
         // The values, their copies for the kernels or the counts of the wide table, and the search for a period.
-        let bytes_per_heap = if matches!(self.table, Table::Narrow(_)) { 12 } else { 18 };
+        let bytes_per_heap = if matches!(self.table, ValueTable::Narrow(_)) { 12 } else { 18 };
         let bytes = len * bytes_per_heap + self.rules.takes.len() * 3 * size_of::<Take>();
         match &mut self.lease {
             Some(lease) => lease.resize(bytes),
-            None => budget.lease(bytes).map(|lease| self.lease = Some(lease)),
+            None => {
+                self.lease = Some(budget.lease(bytes)?);
+                Ok(())
+            }
         }
     }
 
+    /// Computes values up to `len`, or fewer if the table has to be changed for the wide one.
     fn extend(&mut self, len: usize, budget: &Budget) -> Result<(), Limit> {
         self.lease_for(len, budget)?;
         match &mut self.table {
-            Table::Wide(wide) => wide.extend(&self.rules, len, budget),
-            Table::Narrow(narrow) => {
+            ValueTable::Wide(wide) => wide.extend(&self.rules, len, budget),
+            ValueTable::Narrow(narrow) => {
                 narrow.extend(&self.rules, len, budget)?;
                 if narrow.is_outgrown() {
                     let values = narrow.values().iter().map(|&value| value.into()).collect();
-                    self.table = Table::Wide(Wide::new(&self.rules, values));
+                    self.table = ValueTable::Wide(Wide::new(&self.rules, values));
                 }
                 Ok(())
             }
@@ -130,8 +149,8 @@ impl HeapValues {
 
     fn least_period(&self, accept: impl Fn(Period) -> bool) -> Option<Period> {
         match &self.table {
-            Table::Narrow(narrow) => period::least(narrow.values(), accept),
-            Table::Wide(wide) => period::least(wide.values(), accept),
+            ValueTable::Narrow(narrow) => period::least(narrow.values(), accept),
+            ValueTable::Wide(wide) => period::least(wide.values(), accept),
         }
     }
 }

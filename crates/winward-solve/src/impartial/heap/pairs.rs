@@ -1,4 +1,11 @@
 //! The values so far, and the search through the splits of a heap for values that are still wanted.
+//!
+//! A mex needs only to know which small values occur, and most occur many times. So the search keeps the set of values
+//! that it has not met, takes the splits in runs of growing length, and stops when the set is empty. Only a value that
+//! is truly missing costs a scan of all the splits, and most of that is done by a vector kernel.
+//!
+//! A kernel may pass splits that are not wanted, but drops none that is, and each one that it passes is looked up in
+//! the values themselves. A heap takes 6 bytes: its value, and its two bytes for the kernels in each direction.
 
 use std::ops::Range;
 
@@ -6,6 +13,7 @@ use super::kernel::{self, Kernel, Run, WINDOW};
 
 /// The most splits that are filtered against one state of the wanted set.
 const LONGEST_RUN: usize = 8192;
+/// A group is 64 splits, whose hits make one word.
 const GROUPS: usize = LONGEST_RUN / 64;
 
 /// The values, with copies laid out for the kernels.
@@ -21,8 +29,11 @@ pub(super) struct Sequence {
 
 /// One thread's working space for [`Sequence::strike_splits`].
 pub(super) struct Scratch {
+    /// 0xff for each value that was met, and otherwise 0.
     seen: Box<[u8; 1 << 16]>,
+    /// For each group of a run, the splits that the kernel passed.
     hits: [u64; GROUPS],
+    /// The groups that still have hits.
     groups: [u8; GROUPS],
 }
 
@@ -54,7 +65,10 @@ impl Sequence {
             bytes.reserve_exact(room + 64 - bytes.len());
             bytes.resize(room + 64, 0);
         }
-        self.backward.iter_mut().for_each(|bytes| bytes.copy_within(..self.room, more));
+        // Heap 0 lies at the end of the room, so the backward copies move up with it.
+        for bytes in &mut self.backward {
+            bytes.copy_within(..self.room, more);
+        }
         self.room = room;
     }
 
@@ -93,10 +107,12 @@ impl Sequence {
             }
             self.kernel.strike(&scratch.seen[..words * 64], &mut wanted[..words]);
             len = (len * if filtered { 3 } else { 2 }).min(LONGEST_RUN);
+            // A kernel makes a pass for each window of values, so it pays only while those are few.
             filtered = self.kernel.speedup() > words.div_ceil(WINDOW / 64);
         }
     }
 
+    /// Marks in `seen` the values of those splits in `run` that the kernel picks out.
     fn mark_wanted(&self, total: usize, run: Range<usize>, wanted: &[u64], scratch: &mut Scratch) {
         let Scratch { seen, hits, groups } = scratch;
         let count = run.len().div_ceil(64);
@@ -112,8 +128,10 @@ impl Sequence {
             }
             let set = std::array::from_fn(|word| words.get(word).copied().unwrap_or(0));
             self.kernel.filter(&bytes, window, &set, &mut hits[..count]);
+            // The last group may reach past the run.
             hits[count - 1] &= u64::MAX >> (count * 64 - run.len());
-            // Each round takes one hit from every group that has any, so that no branch depends on the data.
+            // Each round takes one hit from every group that has any, so that no branch depends on the data. The
+            // remainders by `GROUPS` change nothing, but show the compiler that no index is out of range.
             let mut live = 0;
             for (group, &hit) in hits[..count].iter().enumerate() {
                 groups[live % GROUPS] = group as u8;

@@ -1,4 +1,7 @@
 //! Finding a period in the values.
+//!
+//! A period `p` fits as far back as the values equal those `p` before them. The Z algorithm gives that length for every
+//! `p` at once, in linear time and with 2 bytes for each value.
 
 use super::Period;
 
@@ -8,6 +11,7 @@ pub(super) fn least<T: Eq>(values: &[T], accept: impl Fn(Period) -> bool) -> Opt
     let back = |steps: usize| &values[len - 1 - steps];
     // The Z algorithm, run from the end: `matched[p]` counts the last values that equal those `p` before them.
     let mut matched = vec![0u32; len / 2 + 1];
+    // Of the matches so far, `left..right` reaches furthest back. Within it, the values repeat the last ones.
     let mut left = 0;
     let mut right = 0;
     let mut earliest = len;
@@ -18,7 +22,8 @@ pub(super) fn least<T: Eq>(values: &[T], accept: impl Fn(Period) -> bool) -> Opt
         }
         matched[period] = count as u32;
         if period + count > right {
-            (left, right) = (period, period + count);
+            left = period;
+            right = period + count;
         }
         // A longer period that starts no earlier than a refused one would be refused too.
         let preperiod = len - period - count;

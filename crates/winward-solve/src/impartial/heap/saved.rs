@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use winward_core::{Budget, Halt, Limit};
 use winward_store::Folder;
 
-use super::{HeapValues, Table, Wide};
+use super::{HeapValues, ValueTable, Wide};
 
 const HEAPS_IN_A_BLOCK: usize = 1 << 16;
 /// A stretch takes about a twentieth of the time so far, within these bounds.
-const STRETCH: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(600)];
+const SHORTEST_STRETCH: Duration = Duration::from_secs(1);
+const LONGEST_STRETCH: Duration = Duration::from_secs(600);
 
 fn name(first: usize) -> String {
     format!("heaps-{first:010}")
@@ -28,19 +29,28 @@ impl HeapValues {
             let stepping = Instant::now();
             let reached = self.reach(last.min((self.computed() + step) as u64), budget);
             // Each step ends with a search for a period, so they must not be short.
-            step *= if stepping.elapsed() < STRETCH[0] / 2 { 2 } else { 1 };
-            let is_due = last_saved.elapsed() >= (began.elapsed() / 20).clamp(STRETCH[0], STRETCH[1]);
+            if stepping.elapsed() < SHORTEST_STRETCH / 2 {
+                step *= 2;
+            }
+            let is_due = last_saved.elapsed() >= (began.elapsed() / 20).clamp(SHORTEST_STRETCH, LONGEST_STRETCH);
             if self.computed() > saved && (is_due || reached.is_err() || self.value(last).is_some()) {
-                let block = |first: usize| {
-                    (first..self.computed().min(first + HEAPS_IN_A_BLOCK))
-                        .filter_map(|n| self.value(n as u64))
-                        .collect()
-                };
-                folder.write_blocks(&name(saved), (saved..self.computed()).step_by(HEAPS_IN_A_BLOCK).map(block))?;
-                (last_saved, saved) = (Instant::now(), self.computed());
+                self.save_from(saved, folder)?;
+                last_saved = Instant::now();
+                saved = self.computed();
             }
             reached?;
         }
+        Ok(())
+    }
+
+    /// Writes the values from heap `first` on as one stretch.
+    fn save_from(&self, first: usize, folder: &Folder) -> Result<(), Halt> {
+        let end = self.computed();
+        let block = |start: usize| {
+            let heaps = start..end.min(start + HEAPS_IN_A_BLOCK);
+            heaps.filter_map(|n| self.value(n as u64)).collect()
+        };
+        folder.write_blocks(&name(first), (first..end).step_by(HEAPS_IN_A_BLOCK).map(block))?;
         Ok(())
     }
 
@@ -54,6 +64,7 @@ impl HeapValues {
         while values.len() as u64 <= last
             && let Some(file) = folder.read(&name(values.len()))?
         {
+            // A file with no block is damaged too, and would otherwise be read for ever.
             for block in 0..file.blocks().max(1) {
                 budget.check()?;
                 if !(1..=HEAPS_IN_A_BLOCK).contains(&file.count(block)) {
@@ -63,12 +74,10 @@ impl HeapValues {
                 let wanted =
                     usize::try_from(last.saturating_add(1).saturating_sub(values.len() as u64)).unwrap_or(usize::MAX);
                 for value in file.numbers(block)?.into_iter().take(wanted) {
-                    values.push(
-                        u32::try_from(value)
-                            .ok()
-                            .filter(|_| value <= most(values.len()))
-                            .ok_or_else(|| file.damaged())?,
-                    );
+                    match u32::try_from(value) {
+                        Ok(narrow) if value <= most(values.len()) => values.push(narrow),
+                        _ => return Err(file.damaged().into()),
+                    }
                 }
             }
         }
@@ -81,11 +90,11 @@ impl HeapValues {
         }
         self.lease_for(values.len(), budget)?;
         let is_narrow = match &mut self.table {
-            Table::Narrow(narrow) => narrow.start_with(&values),
-            Table::Wide(_) => false,
+            ValueTable::Narrow(narrow) => narrow.start_with(&values),
+            ValueTable::Wide(_) => false,
         };
         if !is_narrow {
-            self.table = Table::Wide(Wide::new(&self.rules, values));
+            self.table = ValueTable::Wide(Wide::new(&self.rules, values));
         }
         self.look_for_period();
         Ok(())

@@ -2,6 +2,10 @@
 //!
 //! In many heap games nearly all values have an odd number of ones under some mask. Two such common values add up to
 //! one with an even number, so a common value can be reached only by a split with a rare part, and those are few.
+//!
+//! This is the *sparse space* of Winning Ways. The mask is the one that leaves the fewest rare heaps, and a
+//! Walsh-Hadamard transform counts them for all masks at once: with values below `w`, in time `w log w` and two passes
+//! over the heaps. A poor mask costs time but never gives a wrong value.
 
 use super::HeapRules;
 
@@ -19,19 +23,19 @@ pub(super) struct Classes {
 impl Classes {
     /// The division with the fewest rare heaps. Every value is below `width`, a power of two.
     pub fn fit(rules: &HeapRules, values: &[u16], width: usize) -> Self {
-        let shared = rules.splits.first().map(|split| split.take % 2);
-        let shared = shared.filter(|&parity| rules.splits.iter().all(|split| split.take % 2 == parity));
         let mut counts = vec![[0i64; 2]; width];
-        values.iter().enumerate().for_each(|(n, &value)| counts[usize::from(value)][n % 2] += 1);
-        let best = |alternating: Option<usize>| {
-            let weigh =
-                |count: &[i64; 2]| alternating.map_or(count[0] + count[1], |even| count[even] - count[1 - even]);
-            let excess = walsh_hadamard(counts.iter().map(weigh).collect());
-            (0..width).map(|mask| (excess[mask], mask as u16, alternating)).min()
-        };
-        let (_, mask, alternating) = best(None).into_iter().chain(best(shared)).min().unwrap_or_default();
-        let is_odd = |value: usize| u64::from((value as u16 & mask).count_ones() % 2);
-        let odd = (0..width / 64).map(|word| (0..64).map(|bit| is_odd(word * 64 + bit) << bit).sum()).collect();
+        for (n, &value) in values.iter().enumerate() {
+            counts[usize::from(value)][n % 2] += 1;
+        }
+        let mut best = Candidate::best(&counts, None);
+        if let Some(parity) = parity_of_splits(rules) {
+            best = best.min(Candidate::best(&counts, Some(parity)));
+        }
+        let Candidate { mask, alternating, .. } = best;
+        let mut odd = vec![0; width / 64];
+        for value in 0..width {
+            odd[value / 64] |= u64::from((value as u16 & mask).count_ones() % 2) << (value % 64);
+        }
         let mut classes = Self { mask, alternating, odd, rare: Vec::new() };
         classes.rare = (0..values.len()).filter(|&n| classes.is_rare(n, values[n])).map(|n| n as u32).collect();
         classes
@@ -53,13 +57,45 @@ impl Classes {
     }
 }
 
+/// One way to divide the heaps. The least is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// The rare heaps less the common ones.
+    excess: i64,
+    mask: u16,
+    alternating: Option<usize>,
+}
+
+impl Candidate {
+    /// The best mask, given for each value how many even and how many odd heaps have it.
+    fn best(counts: &[[i64; 2]], alternating: Option<usize>) -> Self {
+        let weigh = |count: &[i64; 2]| match alternating {
+            None => count[0] + count[1],
+            // For heaps of the other parity, rare and common values change places.
+            Some(parity) => count[parity] - count[1 - parity],
+        };
+        let excesses = walsh_hadamard(counts.iter().map(weigh).collect());
+        let candidates =
+            excesses.iter().enumerate().map(|(mask, &excess)| Self { excess, mask: mask as u16, alternating });
+        candidates.min().expect("the width is not 0")
+    }
+}
+
+/// The parity of what every split takes, if there are splits and they agree on it.
+fn parity_of_splits(rules: &HeapRules) -> Option<usize> {
+    let parity = rules.splits.first()?.take % 2;
+    rules.splits.iter().all(|split| split.take % 2 == parity).then_some(parity)
+}
+
 /// For each mask, the weight of the values that are even under it less that of the odd ones.
 fn walsh_hadamard(mut weights: Vec<i64>) -> Vec<i64> {
     let mut half = 1;
     while half < weights.len() {
         for chunk in weights.chunks_exact_mut(2 * half) {
             let (low, high) = chunk.split_at_mut(half);
-            low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+            for (a, b) in low.iter_mut().zip(high) {
+                (*a, *b) = (*a + *b, *a - *b);
+            }
         }
         half *= 2;
     }

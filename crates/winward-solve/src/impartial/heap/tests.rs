@@ -100,7 +100,7 @@ fn values_that_outgrow_fifteen_bits_stay_exact() {
     let splits = vec![Split { take: 40_000, least: 1, gap: 0, from: 0 }];
     let mut values = HeapValues::new(HeapRules { takes, splits, ..HeapRules::default() });
     values.reach(33_100, &Budget::unlimited()).unwrap();
-    assert!(matches!(values.table, Table::Wide(_)));
+    assert!(matches!(values.table, ValueTable::Wide(_)));
     assert!((0..=33_100).all(|n| values.value(n) == Some(n % 33_000)));
 }
 

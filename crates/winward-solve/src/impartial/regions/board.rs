@@ -12,7 +12,10 @@ pub(super) trait Bits: PrimInt + WrappingAdd + AsPrimitive<u64> + std::hash::Has
     fn cells(self) -> impl Iterator<Item = usize> {
         let mut rest = self;
         std::iter::from_fn(move || {
-            let cell = (!rest.is_zero()).then(|| rest.trailing_zeros() as usize)?;
+            if rest.is_zero() {
+                return None;
+            }
+            let cell = rest.trailing_zeros() as usize;
             rest = rest & (rest - Self::one());
             Some(cell)
         })
@@ -29,6 +32,13 @@ pub(super) struct Shape<B> {
 }
 
 impl<B: Bits> Shape<B> {
+    /// The piece with these normalised cells, on a board whose rows are `stride` bits apart.
+    fn new(cells: &[(isize, isize)], stride: usize) -> Self {
+        let offsets: Vec<usize> = cells.iter().map(|(r, c)| (r * stride as isize + c) as usize).collect();
+        let bits = offsets.iter().fold(B::zero(), |bits, &offset| bits | B::one() << offset);
+        Self { offsets, bits }
+    }
+
     /// The cells at which it can start.
     #[inline]
     pub(super) fn anchors(&self, free: B) -> B {
@@ -36,6 +46,8 @@ impl<B: Bits> Shape<B> {
     }
 }
 
+/// The layout of a board's cells as bits, row by row.
+///
 /// A spare column keeps shifts from wrapping round, and the longer side runs down so that it costs least.
 ///
 /// A set of cells has `N` images: 8 on a square board, and otherwise 4.
@@ -50,7 +62,8 @@ pub(super) struct Board<B, const N: usize> {
     images: Vec<[B; N]>,
 }
 
-fn normal(cells: impl Iterator<Item = (isize, isize)> + Clone) -> Vec<(isize, isize)> {
+/// Cells in order, as distances from the first, so that two placings of one shape compare equal.
+fn normalised(cells: impl Iterator<Item = (isize, isize)> + Clone) -> Vec<(isize, isize)> {
     let first = cells.clone().min().unwrap_or_default();
     let mut cells: Vec<_> = cells.map(|(r, c)| (r - first.0, c - first.1)).collect();
     cells.sort_unstable();
@@ -65,14 +78,15 @@ impl<B: Bits, const N: usize> Board<B, N> {
         let place =
             |&(r, c): &(usize, usize)| if is_transposed { (c as isize, r as isize) } else { (r as isize, c as isize) };
         let stride = width + 1;
-        let shapes: Vec<_> = pieces.iter().map(|piece| normal(piece.iter().map(place))).collect();
+        let shapes: Vec<_> = pieces.iter().map(|piece| normalised(piece.iter().map(place))).collect();
+        // Bit 0 of a symmetry flips the rows, bit 1 flips the columns, and bit 2 swaps rows with columns.
         let turned = |symmetry: usize, &(r, c): &(isize, isize)| {
             let r = if symmetry & 1 == 0 { r } else { height as isize - 1 - r };
             let c = if symmetry & 2 == 0 { c } else { width as isize - 1 - c };
             if symmetry & 4 == 0 { (r, c) } else { (c, r) }
         };
         let keeps = |symmetry| {
-            shapes.iter().all(|shape| shapes.contains(&normal(shape.iter().map(|cell| turned(symmetry, cell)))))
+            shapes.iter().all(|shape| shapes.contains(&normalised(shape.iter().map(|cell| turned(symmetry, cell)))))
         };
         let symmetries: [usize; N] = std::array::from_fn(|symmetry| if keeps(symmetry) { symmetry } else { 0 });
         let images = |cell: usize| {
@@ -82,16 +96,12 @@ impl<B: Bits, const N: usize> Board<B, N> {
                 .map(|symmetry| turned(symmetry, &place))
                 .map(|(r, c)| B::one() << (r as usize * stride + c as usize))
         };
-        let shape = |cells: &Vec<(isize, isize)>| {
-            let offsets: Vec<usize> = cells.iter().map(|(r, c)| (r * stride as isize + c) as usize).collect();
-            Shape { bits: offsets.iter().fold(B::zero(), |bits, &offset| bits | B::one() << offset), offsets }
-        };
         Self {
             cols,
             is_transposed,
             stride,
             places: (0..B::BITS).map(|cell| [cell / stride, cell % stride].map(|at| at as u32)).collect(),
-            shapes: shapes.iter().map(shape).collect(),
+            shapes: shapes.iter().map(|cells| Shape::new(cells, stride)).collect(),
             images: (0..height * stride).map(images).collect(),
         }
     }
@@ -108,10 +118,15 @@ impl<B: Bits, const N: usize> Board<B, N> {
     /// The free cells that some piece can still cover.
     #[inline]
     pub(super) fn live(&self, free: B) -> B {
-        self.shapes.iter().fold(B::zero(), |live, shape| {
+        let mut live = B::zero();
+        for shape in &self.shapes {
             let anchors = shape.anchors(free);
-            shape.offsets[1..].iter().fold(live | anchors, |live, &offset| live | anchors << offset)
-        })
+            live = live | anchors;
+            for &offset in &shape.offsets[1..] {
+                live = live | anchors << offset;
+            }
+        }
+        live
     }
 
     /// The region of the first of `cells`.
@@ -125,6 +140,7 @@ impl<B: Bits, const N: usize> Board<B, N> {
         let mut region = cells & !(cells - B::one());
         loop {
             let before = region;
+            // Three steps go to each test, since a step too many does no harm.
             region = grown(grown(grown(region)));
             if region == cells || region == before {
                 return region;
@@ -148,11 +164,12 @@ impl<B: Bits, const N: usize> Board<B, N> {
 
     /// The `images` of a set, with `cells` added or removed.
     #[inline]
-    pub(super) fn toggled(&self, images: [B; N], cells: B) -> [B; N] {
-        cells
-            .cells()
-            .map(|cell| &self.images[cell])
-            .fold(images, |images, cell| std::array::from_fn(|at| images[at] ^ cell[at]))
+    pub(super) fn toggled(&self, mut images: [B; N], cells: B) -> [B; N] {
+        for cell in cells.cells() {
+            let of_cell = &self.images[cell];
+            images = std::array::from_fn(|at| images[at] ^ of_cell[at]);
+        }
+        images
     }
 }
 

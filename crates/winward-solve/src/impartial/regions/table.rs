@@ -1,4 +1,7 @@
 //! What is known of each region's value, in a table whose slots can be fetched early.
+//!
+//! It is a hash table with linear probing that holds whole keys and drops none. It grows by half when it is five
+//! eighths full. A free slot allows every value, so looking up a region that was never met needs no special case.
 
 use winward_core::{Budget, Lease, Limit};
 
@@ -9,8 +12,10 @@ use crate::prefetch::prefetch;
 /// Of the values below [`LARGE`], those that a region may still have; the top bit stands for all others.
 pub(super) type Possible = u32;
 
+/// The least value that the engine cannot tell from greater ones.
 pub(super) const LARGE: u32 = Possible::BITS - 1;
 
+/// Packed, so that a key of 64 bits takes a slot of 12 bytes. A field must then be copied out, in braces, to compare it.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 struct Slot<B> {
@@ -19,13 +24,23 @@ struct Slot<B> {
     possible: Possible,
 }
 
-pub(super) struct Table<B> {
+/// Whether a region has `value`, if `possible` tells.
+#[inline]
+pub(super) fn verdict(possible: Possible, value: u32) -> Option<bool> {
+    let bit = 1 << value.min(LARGE);
+    let is_ruled_out = possible & bit == 0;
+    let is_only_one = possible == bit && value < LARGE;
+    (is_ruled_out || is_only_one).then_some(is_only_one)
+}
+
+/// The possible values of each region, by its key.
+pub(super) struct ValueTable<B> {
     slots: Vec<Slot<B>>,
     len: usize,
     lease: Option<Lease>,
 }
 
-impl<B: Bits> Table<B> {
+impl<B: Bits> ValueTable<B> {
     pub(super) fn new() -> Self {
         Self { slots: Self::free_slots(256), len: 0, lease: None }
     }
@@ -89,7 +104,8 @@ impl<B: Bits> Table<B> {
                 larger.slots[at] = *slot;
             }
         }
-        (self.slots, self.lease) = (larger.slots, larger.lease);
+        self.slots = larger.slots;
+        self.lease = larger.lease;
         Ok(())
     }
 }
