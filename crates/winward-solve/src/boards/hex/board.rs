@@ -46,7 +46,9 @@ impl<const N: usize> Board<N> {
         let mut fresh = Set::one(seed);
         while !fresh.is_empty() {
             chain |= fresh;
-            fresh.iter().for_each(|cell| around |= self.touching[side][cell]);
+            for cell in fresh.iter() {
+                around |= self.touching[side][cell];
+            }
             fresh = (around & own) - chain;
         }
         (chain, around)
@@ -72,18 +74,25 @@ impl<const N: usize> Graphs<N> {
         Self { stones: Stones::NONE, empty: all, closed: rows(), killers: rows(), all, borders: board.borders() }
     }
 
+    /// Builds both graphs for `stones`. A chain leaves no vertex, but makes a clique of all that it touches.
     pub fn set(&mut self, board: &Board<N>, stones: Stones<N>) {
         self.stones = stones;
         self.empty = self.all - stones.0[0] - stones.0[1];
         for (side, closed) in self.closed.iter_mut().enumerate() {
-            self.empty.iter().for_each(|cell| closed[cell] = board.touching[side][cell] | Set::one(cell));
-            self.borders.iter().for_each(|border| closed[border] = Set::NONE);
+            for cell in self.empty.iter() {
+                closed[cell] = board.touching[side][cell] | Set::one(cell);
+            }
+            for border in self.borders.iter() {
+                closed[border] = Set::NONE;
+            }
             let mut own = stones.of(side) | self.borders;
             while let Some(seed) = own.first() {
                 let (chain, around) = board.chain(side, own, seed);
                 own -= chain;
                 let clique = (around & self.empty) | (chain & self.borders);
-                clique.iter().for_each(|vertex| closed[vertex] |= clique);
+                for vertex in clique.iter() {
+                    closed[vertex] |= clique;
+                }
             }
         }
     }
@@ -94,11 +103,14 @@ impl<const N: usize> Graphs<N> {
         (0..2).find(|&side| self.borders.within(self.closed[side][border]))
     }
 
+    /// Gives `cell` to `side`, whose graph then joins up its neighbours.
     fn claim(&mut self, side: usize, cell: usize) {
         self.stones.0[side] |= Set::one(cell);
         self.empty -= Set::one(cell);
         let clique = self.closed[side][cell] & (self.empty | self.borders);
-        clique.iter().for_each(|vertex| self.closed[side][vertex] |= clique);
+        for vertex in clique.iter() {
+            self.closed[side][vertex] |= clique;
+        }
     }
 
     /// Removes dead cells, and gives each side in `capturing` the cells that it has captured, until none is left.
@@ -106,6 +118,7 @@ impl<const N: usize> Graphs<N> {
     /// A cell is dead if its neighbours in either graph form a clique, since no shortest path then needs it. Two
     /// cells are captured if a side kills each by taking the other. Neither step changes who wins.
     pub fn fill(&mut self, capturing: &[usize]) {
+        // The cells whose killers must be found again.
         let mut stale = self.empty;
         while let Some(cell) = (stale & self.empty).first() {
             stale -= Set::one(cell);
@@ -114,12 +127,7 @@ impl<const N: usize> Graphs<N> {
                 self.stones = self.stones.with(0, changed).with(1, changed);
                 self.empty -= changed;
             } else {
-                let captured = capturing.iter().find_map(|&side| {
-                    let killers = &self.killers[side];
-                    let mut partners = ((killers[cell] & self.empty) - stale).iter();
-                    partners.find(|&partner| killers[partner].has(cell)).map(|partner| (side, partner))
-                });
-                let Some((side, partner)) = captured else { continue };
+                let Some((side, partner)) = self.find_capture(cell, capturing, stale) else { continue };
                 self.claim(side, cell);
                 self.claim(side, partner);
                 changed |= Set::one(partner);
@@ -131,8 +139,25 @@ impl<const N: usize> Graphs<N> {
                     return;
                 }
             }
-            changed.iter().for_each(|cell| stale |= self.closed[0][cell] | self.closed[1][cell]);
+            for cell in changed.iter() {
+                stale |= self.closed[0][cell] | self.closed[1][cell];
+            }
         }
+    }
+
+    /// A side among `capturing`, and a partner that it has captured along with `cell`. The killers of `stale` cells are
+    /// out of date, so those are no partners.
+    #[inline]
+    fn find_capture(&self, cell: usize, capturing: &[usize], stale: Set<N>) -> Option<(usize, usize)> {
+        for &side in capturing {
+            let killers = &self.killers[side];
+            for partner in ((killers[cell] & self.empty) - stale).iter() {
+                if killers[partner].has(cell) {
+                    return Some((side, partner));
+                }
+            }
+        }
+        None
     }
 
     /// Records the killers of `cell`, and returns whether it is dead already.
@@ -146,6 +171,7 @@ impl<const N: usize> Graphs<N> {
             for next in around.iter() {
                 hubs &= closed[next];
                 let strangers = around - closed[next];
+                // Either `next` must go, or the one neighbour that it does not touch.
                 if let Some(stranger) = strangers.first() {
                     blocks &= if strangers == Set::one(stranger) { strangers | Set::one(next) } else { Set::one(next) };
                 }
@@ -173,8 +199,11 @@ impl<const N: usize> Graphs<N> {
         let mut replies = Set::NONE;
         for cell in (moves & dropped).iter() {
             let killers = self.killers[1 - mover][cell] & self.empty;
-            if !killers.meets(replies) {
-                replies |= killers.iter().take(1).collect();
+            // A reply that is already relied on serves again, which keeps the carrier small.
+            if !killers.meets(replies)
+                && let Some(reply) = killers.first()
+            {
+                replies |= Set::one(reply);
             }
         }
         for cell in (moves - dropped).iter() {

@@ -1,14 +1,37 @@
 //! Shannon's heuristic: a side's graph as a network of resistors between its borders. It only orders moves.
+//!
+//! One border is held at voltage 1 and the other at 0. Kirchhoff's law gives an equation for each empty cell, and a cell
+//! through which much current flows matters to many paths. With `n` empty cells, solving takes up to `n^3` steps and a
+//! matrix of `n^2`.
 
 use super::board::Graphs;
 use super::links::Links;
+use super::set::Set;
+
+/// The conductance between two adjacent cells, and between two that only a virtual connection joins.
+const ADJACENT: f32 = 1.0;
+const LINKED: f32 = 0.8;
+/// The same between a cell and a border.
+const ADJACENT_TO_BORDER: f32 = 2.0;
+const LINKED_TO_BORDER: f32 = 1.0;
+/// A leak from every cell keeps the system regular when one is cut off from both borders.
+const LEAK: f32 = 1e-4;
+
+/// A resistor between the cells of two ranks.
+#[derive(Clone, Copy)]
+struct Wire {
+    from: usize,
+    to: usize,
+    conductance: f32,
+}
 
 /// Room for one linear system. One is kept for each thread and reused.
 #[derive(Default)]
 pub struct Circuit {
+    /// The empty cells, and each cell's place among them, which is its row of the system.
     cells: Vec<usize>,
     rank: Vec<usize>,
-    wires: Vec<(usize, usize, f32)>,
+    wires: Vec<Wire>,
     matrix: Vec<f32>,
     voltage: Vec<f32>,
 }
@@ -22,9 +45,30 @@ impl Circuit {
         side: usize,
         current: &mut [f32],
     ) -> f32 {
+        self.rank.resize(current.len(), 0);
+        self.wire_up(graphs, links, side);
+        self.eliminate(self.cells.len());
+
+        let voltage = &self.voltage;
+        let into_far_border = self.cells.iter().zip(voltage).map(|(&cell, v)| to_border(links, 1, cell) * v);
+        let total = into_far_border.sum::<f32>().max(1e-6);
+        let scale = total.recip();
+        for (&cell, v) in self.cells.iter().zip(voltage) {
+            current[cell] += (to_border(links, 0, cell) * (1.0 - v) + to_border(links, 1, cell) * v) * scale;
+        }
+        for &Wire { from, to, conductance } in &self.wires {
+            let flow = (voltage[from] - voltage[to]).abs() * conductance * scale;
+            current[self.cells[from]] += flow;
+            current[self.cells[to]] += flow;
+        }
+        1.0 / total
+    }
+
+    /// Lists the wires, and writes the system's upper triangle to `matrix` and its right side to `voltage`.
+    #[inline]
+    fn wire_up<const N: usize>(&mut self, graphs: &Graphs<N>, links: &Links<N>, side: usize) {
         self.cells.clear();
         self.cells.extend(graphs.empty.iter());
-        self.rank.resize(current.len(), 0);
         for (rank, &cell) in self.cells.iter().enumerate() {
             self.rank[cell] = rank;
         }
@@ -33,16 +77,11 @@ impl Circuit {
         self.matrix.resize(n * n, 0.0);
         self.voltage.clear();
         self.wires.clear();
-        let virtual_wire = 0.8;
-        let to_border = |border: usize, cell| match (links.liberties[border].has(cell), links.reach[border].has(cell)) {
-            (true, _) => 2.0,
-            (_, true) => 1.0,
-            _ => 0.0,
-        };
         let mut later = graphs.empty;
         for (i, &cell) in self.cells.iter().enumerate() {
-            later -= super::set::Set::one(cell);
+            later -= Set::one(cell);
             let adjacent = graphs.closed[side][cell] & later;
+            // Two cells are linked if one touches a chain that the other reaches. The first two chains are borders.
             let mut linked = adjacent;
             for (&liberties, &reach) in links.liberties.iter().zip(&links.reach).skip(2) {
                 if liberties.has(cell) {
@@ -53,29 +92,15 @@ impl Circuit {
             }
             for other in linked.iter() {
                 let j = self.rank[other];
-                let wire = if adjacent.has(other) { 1.0 } else { virtual_wire };
-                self.wires.push((i, j, wire));
-                self.matrix[i * n + j] -= wire;
-                self.matrix[i * n + i] += wire;
-                self.matrix[j * n + j] += wire;
+                let conductance = if adjacent.has(other) { ADJACENT } else { LINKED };
+                self.wires.push(Wire { from: i, to: j, conductance });
+                self.matrix[i * n + j] -= conductance;
+                self.matrix[i * n + i] += conductance;
+                self.matrix[j * n + j] += conductance;
             }
-            // The leak keeps the system regular when a cell is cut off from both borders.
-            self.matrix[i * n + i] += to_border(0, cell) + to_border(1, cell) + 1e-4;
-            self.voltage.push(to_border(0, cell));
+            self.matrix[i * n + i] += to_border(links, 0, cell) + to_border(links, 1, cell) + LEAK;
+            self.voltage.push(to_border(links, 0, cell));
         }
-        self.eliminate(n);
-        let voltage = &self.voltage;
-        let total = self.cells.iter().zip(voltage).map(|(&cell, v)| to_border(1, cell) * v).sum::<f32>().max(1e-6);
-        let scale = total.recip();
-        for (&cell, v) in self.cells.iter().zip(voltage) {
-            current[cell] += (to_border(0, cell) * (1.0 - v) + to_border(1, cell) * v) * scale;
-        }
-        for &(i, j, wire) in &self.wires {
-            let flow = (voltage[i] - voltage[j]).abs() * wire * scale;
-            current[self.cells[i]] += flow;
-            current[self.cells[j]] += flow;
-        }
-        1.0 / total
     }
 
     /// Solves the symmetric system whose upper triangle is in `matrix`, with `voltage` as its right side.
@@ -86,7 +111,9 @@ impl Circuit {
             let inverse = 1.0 / pivot[i];
             for (j, row) in (i + 1..n).zip(below.chunks_exact_mut(n)).filter(|&(j, _)| pivot[j] != 0.0) {
                 let factor = pivot[j] * inverse;
-                row[j..].iter_mut().zip(&pivot[j..]).for_each(|(entry, above)| *entry -= factor * above);
+                for (entry, above) in row[j..].iter_mut().zip(&pivot[j..]) {
+                    *entry -= factor * above;
+                }
                 self.voltage[j] -= factor * self.voltage[i];
             }
         }
@@ -95,5 +122,15 @@ impl Circuit {
             let known: f32 = row[i + 1..].iter().zip(&self.voltage[i + 1..]).map(|(entry, v)| entry * v).sum();
             self.voltage[i] = (self.voltage[i] - known) / row[i];
         }
+    }
+}
+
+/// The conductance between a cell and a border.
+#[inline]
+fn to_border<const N: usize>(links: &Links<N>, border: usize, cell: usize) -> f32 {
+    match (links.liberties[border].has(cell), links.reach[border].has(cell)) {
+        (true, _) => ADJACENT_TO_BORDER,
+        (_, true) => LINKED_TO_BORDER,
+        _ => 0.0,
     }
 }

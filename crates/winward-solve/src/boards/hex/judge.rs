@@ -1,4 +1,7 @@
 //! All that is known of one position without search.
+//!
+//! The mover has won if she has a semi link between her borders, and lost if the opponent has a full one. Otherwise she
+//! must play where all of his semi links meet, and of those cells the inferior ones are dropped.
 
 use super::board::{Board, Graphs, Stones};
 use super::circuit::Circuit;
@@ -19,6 +22,7 @@ pub struct Judge<'a, const N: usize> {
     graphs: Graphs<N>,
     links: [Links<N>; 2],
     circuit: Circuit,
+    /// The current through each cell, in both sides' circuits together.
     current: Vec<f32>,
 }
 

@@ -1,6 +1,12 @@
 //! Hex: two players claim hexagons, and each tries to join two opposite borders.
 //!
 //! The search rests on the Hex theorem, that exactly one player connects on a full board.
+//!
+//! `tree` is a proof-number search. At each position `judge` fills in the cells that cannot matter (`board`), looks for
+//! virtual connections that decide the game or confine the mover to a few cells (`links`), and orders the moves that
+//! are left (`circuit`). Every result comes with a *carrier*, the empty cells that its winner needs.
+//!
+//! Inside, a side is 0 for [`Side::Down`] and 1 for [`Side::Across`], and sets of cells have `N` words.
 
 mod board;
 mod circuit;
@@ -18,6 +24,7 @@ use set::Set;
 use tree::Tree;
 
 /// The most empty cells and chains that the engine takes.
+/// With the two borders they fill the widest set, of six words.
 pub const MOST_VERTICES: usize = 6 * 64 - 2;
 
 /// A player, named by the way that the player must cross the board.
@@ -35,6 +42,7 @@ pub struct Hex {
     cols: usize,
     cells: Vec<Option<Side>>,
     mover: Side,
+    /// The empty cells in order. Each one's vertex is its place here.
     empty: Vec<usize>,
     /// The vertex of each cell, and how many vertices there are.
     vertex: Vec<usize>,
@@ -50,6 +58,7 @@ pub struct Verdicts {
     pub limit: Option<Limit>,
 }
 
+/// Calls a method with the narrowest sets that hold the vertices and the two borders.
 macro_rules! with_words {
     ($hex:ident.$method:ident($budget:ident)) => {
         match ($hex.vertices + 2).div_ceil(64) {
@@ -68,22 +77,33 @@ impl Hex {
         if !cells.len().is_multiple_of(cols) || empty.is_empty() || empty.len() > MOST_VERTICES {
             return None;
         }
-        let mut vertex = vec![usize::MAX; cells.len()];
         let mut hex = Self { cols, cells, mover, empty, vertex: Vec::new(), vertices: 0 };
-        for seed in hex.empty.clone().into_iter().chain(0..vertex.len()) {
-            if vertex[seed] != usize::MAX {
+        hex.number_vertices();
+        (hex.vertices <= MOST_VERTICES).then_some(hex)
+    }
+
+    /// Gives a vertex to each empty cell, and then one to each chain of stones.
+    fn number_vertices(&mut self) {
+        const UNNUMBERED: usize = usize::MAX;
+        let mut vertex = vec![UNNUMBERED; self.cells.len()];
+        for (number, &cell) in self.empty.iter().enumerate() {
+            vertex[cell] = number;
+        }
+        self.vertices = self.empty.len();
+        for seed in 0..self.cells.len() {
+            if vertex[seed] != UNNUMBERED {
                 continue;
             }
             let mut stack = vec![seed];
             while let Some(cell) = stack.pop() {
-                if std::mem::replace(&mut vertex[cell], hex.vertices) == usize::MAX && hex.cells[seed].is_some() {
-                    stack.extend(hex.neighbours(cell).filter(|&next| hex.cells[next] == hex.cells[seed]));
+                if vertex[cell] == UNNUMBERED {
+                    vertex[cell] = self.vertices;
+                    stack.extend(self.neighbours(cell).filter(|&next| self.cells[next] == self.cells[seed]));
                 }
             }
-            hex.vertices += 1;
+            self.vertices += 1;
         }
-        hex.vertex = vertex;
-        (hex.vertices <= MOST_VERTICES).then_some(hex)
+        self.vertex = vertex;
     }
 
     /// The outcome for the mover, with a winning cell if there is one.
@@ -106,16 +126,17 @@ impl Hex {
         }
         // A win by virtual connection leaves no move in the tree. One of its cells wins, and if it has none, any does.
         let mut candidates = tree.winning_moves(stones, mover);
-        let mut size = 1;
+        // The candidates take turns with growing effort, so that one which is hard to refute holds up no easy win.
+        let mut effort = 1;
         while candidates.len() > 1 {
             for cell in candidates.iter() {
-                match tree.solve_within(stones.with(mover, Set::one(cell)), 1 - mover, size)? {
+                match tree.solve_within(stones.with(mover, Set::one(cell)), 1 - mover, effort)? {
                     Some(solved) if solved.winner == mover => return Ok((Outcome::Win, Some(self.empty[cell]))),
                     Some(_) => candidates -= Set::one(cell),
                     None => {}
                 }
             }
-            size *= 4;
+            effort *= 4;
         }
         Ok((Outcome::Win, Some(self.empty[candidates.first().unwrap_or(0)])))
     }
@@ -124,6 +145,7 @@ impl Hex {
         let (board, stones) = self.board::<N>();
         let mover = self.mover as usize;
         let count = self.empty.len();
+        // A half turn of the board keeps each side's borders, and reverses the order of the cells.
         let symmetric = self.cells.iter().eq(self.cells.iter().rev());
         let mut outcomes = vec![None; count];
         // Central moves are the quickest to judge, so a budget that runs out has settled the most.
@@ -137,6 +159,7 @@ impl Hex {
                 let solved = tree.solve(stones.with(mover, Set::one(cell)), 1 - mover)?;
                 let (outcome, cells) = match solved.winner == mover {
                     true => (Outcome::Win, Set::one(cell)),
+                    // The same refutation meets every move outside its carrier.
                     false => (Outcome::Lose, (0..count).collect::<Set<N>>() - solved.carrier),
                 };
                 for cell in cells.iter() {
@@ -151,6 +174,7 @@ impl Hex {
         Verdicts { moves: self.empty.iter().copied().zip(outcomes).collect(), limit: judged.err() }
     }
 
+    /// Four times the square of the distance, on axes that meet at 60 degrees.
     fn distance_from_centre(&self, cell: usize) -> isize {
         let twice_off = |at: usize, size: usize| (2 * at + 1) as isize - size as isize;
         let r = twice_off(cell / self.cols, self.cells.len() / self.cols);
@@ -178,6 +202,7 @@ impl Hex {
             if let Some(side) = self.cells[cell] {
                 stones = stones.with(side as usize, Set::one(vertex));
             }
+            // For each side, whether the cell lies on its first border and on its second.
             let ends = [[cell < cols, cell + cols >= self.cells.len()], [cell % cols == 0, cell % cols == cols - 1]];
             for (touching, ends) in touching.iter_mut().zip(ends) {
                 let borders = (0..2).filter(|&end| ends[end]).map(|end| count + end);

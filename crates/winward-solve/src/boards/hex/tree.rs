@@ -2,6 +2,13 @@
 //!
 //! The search goes in rounds: one thread picks a batch of leaves, all threads judge them, and one thread enters the
 //! results. The batches do not depend on the number of threads, so neither does the move that is found.
+//!
+//! A node's proof number is the least disproof number of its children, and its disproof number the sum of their proof
+//! numbers, both over the first few moves only. They steer the search and decide nothing: a node is closed only by a
+//! move that wins, or when every move is refuted.
+//!
+//! Positions that are equal once filled in share a node. No node is ever dropped, so memory is linear in the positions
+//! judged, and those may be exponentially many.
 
 use rustc_hash::FxHashMap;
 use winward_core::{Budget, Lease, Limit};
@@ -10,10 +17,12 @@ use super::board::{Board, Stones};
 use super::judge::{Judge, Judgement};
 use super::set::Set;
 
+/// In place of a node's number: the move has not been judged.
 const UNSEEN: u32 = u32::MAX;
 /// The most leaves in one batch.
 const BATCH: usize = 256;
 
+/// A move of a node.
 #[derive(Clone, Copy)]
 struct Edge {
     cell: u16,
@@ -22,18 +31,38 @@ struct Edge {
     child: u32,
 }
 
+/// Estimates of the work to show that the mover wins, and that the mover loses.
+#[derive(Clone, Copy)]
+struct ProofNumbers {
+    proof: f32,
+    disproof: f32,
+}
+
+impl ProofNumbers {
+    /// Those of a child that has not been judged. The later its move comes in the order, the harder it is taken to be.
+    #[inline]
+    fn unseen(rank: usize) -> Self {
+        Self { proof: 1.0, disproof: 1.0 + rank as f32 / 10.0 }
+    }
+}
+
+/// A move of the present batch: its node, and its place among that node's edges.
+#[derive(Clone, Copy)]
+struct Pick {
+    parent: usize,
+    rank: usize,
+}
+
 struct Node<const N: usize> {
     stones: Stones<N>,
     /// The cells that the proof needs; while the node is open, those that the refutations so far need.
     carrier: Set<N>,
-    /// The moves that are not yet refuted.
+    /// The moves, of which the first `live` are not yet refuted. A closed node keeps only its winning move, if any.
     edges: Box<[Edge]>,
     live: u16,
     mover: u8,
     winner: Option<u8>,
-    /// Estimates of the work to show that the mover wins, and that the mover loses.
-    proof: f32,
-    disproof: f32,
+    numbers: ProofNumbers,
     /// How many leaves of the present batch were reached through this node, and whether no more can be.
     picked: u16,
     exhausted: bool,
@@ -47,15 +76,21 @@ pub struct Solved<const N: usize> {
     pub carrier: Set<N>,
 }
 
-/// A position with its dead and captured cells filled in, and its judgement unless the tree has it already.
-type Leaf<const N: usize> = (Stones<N>, Option<Judgement<N>>);
+/// A position with its dead and captured cells filled in.
+struct Leaf<const N: usize> {
+    stones: Stones<N>,
+    /// Nothing if the tree has the position already.
+    judgement: Option<Judgement<N>>,
+}
 
 /// The positions searched so far, which later questions about the same board reuse.
 pub struct Tree<'a, const N: usize> {
     budget: &'a Budget,
     judges: Vec<Judge<'a, N>>,
     nodes: Vec<Node<N>>,
+    /// For each mover, the node of each position.
     index: [FxHashMap<Stones<N>, u32>; 2],
+    /// The edges of all nodes together.
     edges: usize,
     lease: Lease,
 }
@@ -80,10 +115,7 @@ impl<'a, const N: usize> Tree<'a, N> {
         loop {
             let node = &self.nodes[root];
             if let Some(winner) = node.winner.map(usize::from) {
-                return Ok(Some(Solved {
-                    winner,
-                    carrier: node.carrier | (node.stones.of(winner) - stones.0[winner]),
-                }));
+                return Ok(Some(Solved { winner, carrier: node.needed_from(stones, winner) }));
             }
             if self.nodes.len() - before >= effort {
                 return Ok(None);
@@ -107,10 +139,13 @@ impl<'a, const N: usize> Tree<'a, N> {
         mover: usize,
     ) -> Leaf<N> {
         let filled = judge.fill(stones);
-        (filled, (!index[mover].contains_key(&filled)).then(|| judge.judge(mover)))
+        let is_new = !index[mover].contains_key(&filled);
+        Leaf { stones: filled, judgement: is_new.then(|| judge.judge(mover)) }
     }
 
-    fn enter(&mut self, (stones, judgement): Leaf<N>, mover: usize) -> usize {
+    /// The node of a leaf, which is made unless it exists. Two moves of one batch may lead to the same position.
+    fn enter(&mut self, leaf: Leaf<N>, mover: usize) -> usize {
+        let Leaf { stones, judgement } = leaf;
         let fresh = self.nodes.len();
         let id = *self.index[mover].entry(stones).or_insert(fresh as u32) as usize;
         let Some(judgement) = judgement.filter(|_| id == fresh) else { return id };
@@ -129,8 +164,7 @@ impl<'a, const N: usize> Tree<'a, N> {
             live,
             mover,
             winner,
-            proof: 1.0,
-            disproof: 1.0,
+            numbers: ProofNumbers { proof: 1.0, disproof: 1.0 },
             picked: 0,
             exhausted: false,
         });
@@ -138,6 +172,7 @@ impl<'a, const N: usize> Tree<'a, N> {
         id
     }
 
+    /// Judges up to `size` more leaves below `root`, and updates the nodes on the way to them.
     fn round(&mut self, root: usize, size: usize) -> Result<(), Limit> {
         self.budget.check()?;
         self.reserve(size)?;
@@ -146,20 +181,25 @@ impl<'a, const N: usize> Tree<'a, N> {
         let mut path = vec![root];
         while batch.len() < size && !self.nodes[root].exhausted {
             path.truncate(1);
-            batch.extend(self.pick(&mut path, &mut visited));
+            if let Some(pick) = self.pick(&mut path, &mut visited) {
+                batch.push(pick);
+            }
         }
-        for (&(parent, edge), leaf) in batch.iter().zip(self.judge_all(&batch)) {
+        for (&Pick { parent, rank }, leaf) in batch.iter().zip(self.judge_all(&batch)) {
             let child = self.enter(leaf, 1 - usize::from(self.nodes[parent].mover));
-            let edge = &mut self.nodes[parent].edges[edge];
-            (edge.child, edge.picked) = (child as u32, false);
+            let edge = &mut self.nodes[parent].edges[rank];
+            edge.child = child as u32;
+            edge.picked = false;
         }
         // A child has more stones than its parent, so this order updates children first.
         visited.sort_by_cached_key(|&id| {
-            (std::cmp::Reverse((self.nodes[id].stones.0[0] | self.nodes[id].stones.0[1]).len()), id)
+            let [down, across] = self.nodes[id].stones.0;
+            (std::cmp::Reverse((down | across).len()), id)
         });
         visited.dedup();
         for id in visited {
-            (self.nodes[id].picked, self.nodes[id].exhausted) = (0, false);
+            self.nodes[id].picked = 0;
+            self.nodes[id].exhausted = false;
             self.update(id);
         }
         self.budget.report("positions searched", self.nodes.len() as u64, None);
@@ -177,41 +217,24 @@ impl<'a, const N: usize> Tree<'a, N> {
     }
 
     /// Descends to the most proving move that is not yet in the batch. Marks the nodes where there is none.
-    fn pick(&mut self, path: &mut Vec<usize>, visited: &mut Vec<usize>) -> Option<(usize, usize)> {
+    fn pick(&mut self, path: &mut Vec<usize>, visited: &mut Vec<usize>) -> Option<Pick> {
         while let Some(&id) = path.last() {
-            let node = &self.nodes[id];
-            if node.picked == 0 {
+            if self.nodes[id].picked == 0 {
                 visited.push(id);
             }
-            let mut best = None;
-            let mut least = f32::INFINITY;
-            let mut stale = false;
-            for (rank, edge) in node.focus().iter().enumerate() {
-                let cost = match self.nodes.get(edge.child as usize) {
-                    None if edge.picked => continue,
-                    None => Node::<N>::unseen(rank).1,
-                    // A child that was solved by way of another parent must be entered here first.
-                    Some(child) if child.winner.is_some() => {
-                        stale = true;
-                        continue;
-                    }
-                    Some(child) if child.exhausted => continue,
-                    Some(child) => child.disproof + f32::from(child.picked) / 2.0,
-                };
-                if best.is_none() || cost < least {
-                    (best, least) = (Some(rank), cost);
-                }
-            }
+            let best = self.most_proving(&self.nodes[id]);
             let node = &mut self.nodes[id];
-            match best.filter(|_| !stale) {
+            match best {
                 None => {
                     node.exhausted = true;
                     path.pop();
                 }
                 Some(rank) if node.edges[rank].child == UNSEEN => {
                     node.edges[rank].picked = true;
-                    path.iter().for_each(|&id| self.nodes[id].picked += 1);
-                    return Some((id, rank));
+                    for &id in path.iter() {
+                        self.nodes[id].picked += 1;
+                    }
+                    return Some(Pick { parent: id, rank });
                 }
                 Some(rank) => path.push(node.edges[rank].child as usize),
             }
@@ -219,12 +242,35 @@ impl<'a, const N: usize> Tree<'a, N> {
         None
     }
 
-    fn judge_all(&mut self, batch: &[(usize, usize)]) -> Vec<Leaf<N>> {
+    /// The rank of the move whose child seems easiest to refute, among those that can still add to the batch.
+    #[inline]
+    fn most_proving(&self, node: &Node<N>) -> Option<usize> {
+        let mut best = None;
+        let mut least = f32::INFINITY;
+        for (rank, edge) in node.focus().iter().enumerate() {
+            let cost = match self.nodes.get(edge.child as usize) {
+                None if edge.picked => continue,
+                None => ProofNumbers::unseen(rank).disproof,
+                // A child that was solved by way of another parent must be entered here first.
+                Some(child) if child.winner.is_some() => return None,
+                Some(child) if child.exhausted => continue,
+                // Each leaf already picked below a child counts against it, which spreads the batch.
+                Some(child) => child.numbers.disproof + f32::from(child.picked) / 2.0,
+            };
+            if best.is_none() || cost < least {
+                best = Some(rank);
+                least = cost;
+            }
+        }
+        best
+    }
+
+    fn judge_all(&mut self, batch: &[Pick]) -> Vec<Leaf<N>> {
         let leaves = self.budget.pool().try_map_with(&mut self.judges, batch.len(), |judge, at| {
-            let (parent, edge) = batch[at];
+            let Pick { parent, rank } = batch[at];
             let node = &self.nodes[parent];
             let mover = usize::from(node.mover);
-            let stones = node.stones.with(mover, Set::one(node.edges[edge].cell.into()));
+            let stones = node.stones.with(mover, Set::one(node.edges[rank].cell.into()));
             Ok(Self::judge(&self.index, judge, stones, 1 - mover))
         });
         leaves.expect("judging does not fail")
@@ -242,7 +288,7 @@ impl<'a, const N: usize> Tree<'a, N> {
         for &edge in &node.edges[..node.live.into()] {
             let Some(child) = self.nodes.get(edge.child as usize) else { continue };
             let Some(winner) = child.winner.map(usize::from) else { continue };
-            let needed = child.carrier | (child.stones.of(winner) - node.stones.0[winner]);
+            let needed = child.needed_from(node.stones, winner);
             if winner == mover {
                 return self.close(id, mover, needed, Some(edge));
             }
@@ -254,27 +300,26 @@ impl<'a, const N: usize> Tree<'a, N> {
         }
         let node = &mut self.nodes[id];
         node.carrier = carrier;
-        for at in 0..std::mem::take(&mut node.live).into() {
-            node.edges[usize::from(node.live)] = node.edges[at];
-            node.live += u16::from(must_play.has(node.edges[at].cell.into()));
-        }
+        node.keep_moves(must_play);
         if node.live == 0 {
             return self.close(id, 1 - mover, carrier, None);
         }
-        let node = &self.nodes[id];
-        let mut proof = f32::MAX;
-        let mut disproof = 0.0;
-        for (rank, edge) in node.focus().iter().enumerate() {
-            let child = self
-                .nodes
-                .get(edge.child as usize)
-                .map_or(Node::<N>::unseen(rank), |child| (child.proof, child.disproof));
-            proof = proof.min(child.1);
-            disproof += child.0;
-        }
-        (self.nodes[id].proof, self.nodes[id].disproof) = (proof, disproof);
+        self.nodes[id].numbers = self.numbers_from_children(&self.nodes[id]);
     }
 
+    /// The mover needs one child that is lost for the opponent, and the opponent needs all to be won.
+    #[inline]
+    fn numbers_from_children(&self, node: &Node<N>) -> ProofNumbers {
+        let mut numbers = ProofNumbers { proof: f32::MAX, disproof: 0.0 };
+        for (rank, edge) in node.focus().iter().enumerate() {
+            let child = self.nodes.get(edge.child as usize).map_or(ProofNumbers::unseen(rank), |child| child.numbers);
+            numbers.proof = numbers.proof.min(child.disproof);
+            numbers.disproof += child.proof;
+        }
+        numbers
+    }
+
+    /// Records the winner of a node, and the move `by` which the mover wins.
     fn close(&mut self, id: usize, winner: usize, carrier: Set<N>, by: Option<Edge>) {
         let node = &mut self.nodes[id];
         node.carrier = self.judges[0].shrink(node.stones, winner, carrier);
@@ -291,8 +336,18 @@ impl<const N: usize> Node<N> {
         &self.edges[..live.min(2 + live / 4)]
     }
 
-    /// The proof and disproof numbers of a child that has not been judged.
-    fn unseen(rank: usize) -> (f32, f32) {
-        (1.0, 1.0 + rank as f32 / 10.0)
+    /// For a node that `winner` has won, the cells that the proof needs in the position `before` it was filled in.
+    fn needed_from(&self, before: Stones<N>, winner: usize) -> Set<N> {
+        self.carrier | (self.stones.of(winner) - before.0[winner])
+    }
+
+    /// Drops the live moves outside `must_play`, and keeps the order of the others.
+    fn keep_moves(&mut self, must_play: Set<N>) {
+        let before = usize::from(self.live);
+        self.live = 0;
+        for at in 0..before {
+            self.edges[usize::from(self.live)] = self.edges[at];
+            self.live += u16::from(must_play.has(self.edges[at].cell.into()));
+        }
     }
 }
