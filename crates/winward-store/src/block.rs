@@ -1,4 +1,7 @@
 //! Numbers as bytes: LEB128, then LZ4.
+//!
+//! A block's label is kept apart from its bytes, in the file's index. It holds a checksum, which is compared before
+//! anything is decompressed. Coding and decoding take linear time, with the whole block in memory.
 
 use integer_encoding::VarInt;
 
@@ -12,11 +15,13 @@ pub struct Block {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Label {
     pub(crate) numbers: u64,
+    /// The length before compression, and after.
     pub(crate) plain_bytes: u64,
     pub(crate) bytes: u64,
     pub(crate) checksum: u64,
 }
 
+/// The first 8 bytes of the BLAKE3 hash.
 fn checksum(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
 }
@@ -46,20 +51,18 @@ impl FromIterator<u64> for Block {
 }
 
 impl Label {
+    /// The label that [`Label::words`] gave, unless no block could have it.
     pub(crate) fn from_words([numbers, plain_bytes, bytes, checksum]: [u64; 4]) -> Option<Self> {
         // LZ4 cannot shrink anything more than 255 times, so no label can ask for much more memory than its file takes.
-        (numbers <= plain_bytes && plain_bytes <= bytes.checked_mul(255)?).then_some(Self {
-            numbers,
-            plain_bytes,
-            bytes,
-            checksum,
-        })
+        let is_possible = numbers <= plain_bytes && plain_bytes <= bytes.checked_mul(255)?;
+        is_possible.then_some(Self { numbers, plain_bytes, bytes, checksum })
     }
 
     pub(crate) fn words(self) -> [u64; 4] {
         [self.numbers, self.plain_bytes, self.bytes, self.checksum]
     }
 
+    /// Whether `bytes` have this label's checksum.
     pub(crate) fn fits(self, bytes: &[u8]) -> bool {
         self.numbers == 0 || checksum(bytes) == self.checksum
     }
@@ -69,9 +72,10 @@ impl Label {
         if self.numbers == 0 {
             return Some(Vec::new());
         }
-        let plain =
-            lz4_flex::block::decompress(Some(bytes).filter(|bytes| self.fits(bytes))?, self.plain_bytes as usize)
-                .ok()?;
+        if !self.fits(bytes) {
+            return None;
+        }
+        let plain = lz4_flex::block::decompress(bytes, self.plain_bytes as usize).ok()?;
         let mut numbers = Vec::with_capacity(self.numbers as usize);
         let mut rest = &plain[..];
         for _ in 0..self.numbers {

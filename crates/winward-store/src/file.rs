@@ -1,4 +1,14 @@
 //! One file: a header, blocks, an index that is a block of their labels, the index's label, and a seal.
+//!
+//! | part | bytes | holds |
+//! |---|---|---|
+//! | header | 12 | the magic string and the format's version |
+//! | blocks | any | each block's bytes, end to end |
+//! | index | any | a block of four numbers for each block's label |
+//! | trailer | 64 | the index's label, and a hash of it under the file's key |
+//!
+//! The seal covers the index's checksum, and the index those of the blocks, so opening a file reads none of its blocks.
+//! A file is written under a draft name, flushed, and then renamed, so under its own name it is whole or absent.
 
 use std::fs::File;
 use std::io::{BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -16,6 +26,7 @@ const TRAILER_BYTES: u64 = 64;
 /// A hash of what the folder is about and of the file's name, so that no file can stand in for another.
 pub(crate) type Key = [u8; 32];
 
+/// The index's label, and the seal.
 fn trailer(index: Label, key: &Key) -> Vec<u8> {
     let label = index.words().map(u64::to_le_bytes).concat();
     [&label[..], blake3::keyed_hash(key, &label).as_bytes()].concat()
@@ -65,7 +76,9 @@ impl Writer {
         };
         write().map_err(Error::writing(&path))?;
         // Not every system can flush a folder. If the name is lost, the file is only made again.
-        let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+        if let Some(folder) = path.parent() {
+            let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        }
         Reader::open(path.clone(), &key)?.ok_or(Error::Damaged(path))
     }
 }
@@ -90,32 +103,23 @@ impl Reader {
         Ok(Some(reader))
     }
 
+    /// Reads the index of a file of `len` bytes. Returns nothing if the file is damaged.
     fn index(&self, len: u64, key: &Key) -> Result<Option<Vec<(u64, Label)>>, Error> {
         let Some(body) = len.checked_sub(HEADER_BYTES + TRAILER_BYTES) else { return Ok(None) };
-        match self
-            .bytes(0, HEADER_BYTES)?
-            .strip_prefix(MAGIC)
-            .map(|version| u32::from_le_bytes(version.as_chunks().0[0]))
-        {
-            Some(VERSION) => {}
-            Some(version) => return Err(Error::Version(self.path.clone(), version)),
-            None => return Ok(None),
+        let header = self.bytes(0, HEADER_BYTES)?;
+        let Some(version) = header.strip_prefix(MAGIC) else { return Ok(None) };
+        let version = u32::from_le_bytes(version.as_chunks().0[0]);
+        if version != VERSION {
+            return Err(Error::Version(self.path.clone(), version));
         }
+
         let end = self.bytes(len - TRAILER_BYTES, TRAILER_BYTES)?;
         let index = Label::from_words(std::array::from_fn(|at| u64::from_le_bytes(end.as_chunks().0[at])));
         let Some(index) = index.filter(|&index| index.bytes <= body && trailer(index, key) == end) else {
             return Ok(None);
         };
         let index_start = len - TRAILER_BYTES - index.bytes;
-        let words = self.decode(index_start, index)?;
-        let mut next = HEADER_BYTES;
-        let placed = |&words: &[u64; 4]| {
-            let start = next;
-            let label = Label::from_words(words)?;
-            next = next.checked_add(label.bytes)?;
-            Some((start, label))
-        };
-        Ok(words.as_chunks().0.iter().map(placed).collect::<Option<_>>().filter(|_| next == index_start))
+        Ok(place_blocks(&self.decode(index_start, index)?, index_start))
     }
 
     fn bytes(&self, start: u64, len: u64) -> Result<Vec<u8>, Error> {
@@ -162,4 +166,16 @@ impl Reader {
         let &(start, label) = self.blocks.get(block).ok_or_else(|| self.damaged())?;
         if label.fits(&self.bytes(start, label.bytes)?) { Ok(()) } else { Err(self.damaged()) }
     }
+}
+
+/// The start and label of each block that the index's `words` list, if they fill the file from the header to `end`.
+fn place_blocks(words: &[u64], end: u64) -> Option<Vec<(u64, Label)>> {
+    let mut blocks = Vec::new();
+    let mut start = HEADER_BYTES;
+    for &words in words.as_chunks().0 {
+        let label = Label::from_words(words)?;
+        blocks.push((start, label));
+        start = start.checked_add(label.bytes)?;
+    }
+    (start == end).then_some(blocks)
 }

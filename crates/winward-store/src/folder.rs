@@ -69,7 +69,9 @@ impl Folder {
     /// Writes a whole file.
     pub fn write_blocks(&self, name: &str, blocks: impl IntoIterator<Item = Block>) -> Result<Reader, Error> {
         let mut writer = self.write(name)?;
-        blocks.into_iter().try_for_each(|block| writer.push(&block))?;
+        for block in blocks {
+            writer.push(&block)?;
+        }
         writer.finish()
     }
 
