@@ -21,6 +21,7 @@ pub fn reachable(edges: &[[i64; 2]], vertex: i64) -> Vec<i64> {
     let mut open = vec![vertex];
     while let Some(vertex) = open.pop() {
         seen.insert(vertex);
+        // Taking a vertex's neighbours out of the map keeps them from being added twice.
         open.extend(next.remove(&vertex).into_iter().flatten());
     }
     seen.into_iter().collect()
@@ -39,13 +40,13 @@ fn marked_cells(marked: &[Vec<bool>]) -> impl Iterator<Item = (usize, usize)> {
 
 /// Whether `k` consecutive cells of a row, column or diagonal are marked. That always holds for `k` below 1.
 pub fn line(marked: &[Vec<bool>], k: i64) -> bool {
+    // A run is measured from its first cell only, so the time is linear in the cells.
     let starts_line = |cell, (down, right): (isize, isize)| {
         let run = std::iter::successors(Some(cell), |&at| marked_at(marked, at, (down, right)));
         marked_at(marked, cell, (-down, -right)).is_none() && run.count() as i64 >= k
     };
-    k < 1
-        || marked_cells(marked)
-            .any(|cell| [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|step| starts_line(cell, step)))
+    let directions = [(0, 1), (1, 0), (1, 1), (1, -1)];
+    k < 1 || marked_cells(marked).any(|cell| directions.into_iter().any(|step| starts_line(cell, step)))
 }
 
 /// Whether marked cells connect the two sides that `way` names.
@@ -54,7 +55,8 @@ pub fn joins(marked: &[Vec<bool>], way: Way, cells: Cells) -> bool {
     let mut open: Vec<_> =
         marked_cells(marked).filter(|&(r, c)| if way == Way::Down { r == 0 } else { c == 0 }).collect();
     while let Some((r, c)) = open.pop() {
-        if if way == Way::Down { r + 1 == marked.len() } else { c + 1 == marked[r].len() } {
+        let has_arrived = if way == Way::Down { r + 1 == marked.len() } else { c + 1 == marked[r].len() };
+        if has_arrived {
             return true;
         }
         for &step in cells.steps() {

@@ -77,17 +77,35 @@ pub fn is_prime(n: i64) -> bool {
     if let Some(&factor) = BASES.iter().find(|&&base| n % base == 0) {
         return n == factor;
     }
+    // The first three bases suffice below 25,326,001 (Pomerance, Selfridge and Wagstaff, 1980).
+    let bases = if n < 25_326_001 { &BASES[..3] } else { &BASES[..] };
+    // No prime below 41 divides it, so it is composite only if it is at least 41 squared.
+    n < 41 * 41 || bases.iter().all(|&base| is_strong_probable_prime(n, base))
+}
+
+/// One round of the Miller–Rabin test, for an odd `n`.
+fn is_strong_probable_prime(n: u64, base: u64) -> bool {
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
-    let passes = |&base: &u64| {
-        let step =
-            |power, bit| if odd >> bit & 1 == 1 { times(times(power, power), base) } else { times(power, power) };
-        let power = (0..=odd.ilog2()).rev().fold(1, step);
-        power == 1 || std::iter::successors(Some(power), |&x| Some(times(x, x))).take(twos as usize).any(|x| x == n - 1)
-    };
-    // The first three bases suffice below 25,326,001 (Pomerance, Selfridge and Wagstaff, 1980).
-    n < 41 * 41 || BASES[..if n < 25_326_001 { 3 } else { 12 }].iter().all(passes)
+    let mut power = 1;
+    for bit in (0..=odd.ilog2()).rev() {
+        power = times(power, power);
+        if odd >> bit & 1 == 1 {
+            power = times(power, base);
+        }
+    }
+    if power == 1 {
+        return true;
+    }
+    // Modulo a prime, squaring can reach 1 only by way of -1.
+    for _ in 0..twos {
+        if power == n - 1 {
+            return true;
+        }
+        power = times(power, power);
+    }
+    false
 }
 
 /// 1, 2, 3, 5, 8, … as far as they fit.

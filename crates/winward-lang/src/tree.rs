@@ -192,10 +192,14 @@ impl Statement {
         visit(self);
         match &self.kind {
             StatementKind::If { branches, otherwise } => {
-                branches.iter().flat_map(|(_, body)| body).chain(otherwise).for_each(|inner| inner.walk(visit));
+                for inner in branches.iter().flat_map(|(_, body)| body).chain(otherwise) {
+                    inner.walk(visit);
+                }
             }
             StatementKind::For { body, .. } | StatementKind::While { body, .. } => {
-                body.iter().for_each(|inner| inner.walk(visit));
+                for inner in body {
+                    inner.walk(visit);
+                }
             }
             _ => {}
         }
@@ -219,7 +223,9 @@ impl MoveRule {
     /// Every statement of the body, at any depth.
     pub fn statements(&self) -> Vec<&Statement> {
         let mut all = Vec::new();
-        self.body.iter().for_each(|statement| statement.walk(&mut |inner| all.push(inner)));
+        for statement in &self.body {
+            statement.walk(&mut |inner| all.push(inner));
+        }
         all
     }
 

@@ -48,7 +48,9 @@ impl Checker<'_> {
                 return number;
             }
         };
-        arguments.iter().zip(parameters).for_each(|(argument, &ty)| self.expect(argument, ty));
+        for (argument, &ty) in arguments.iter().zip(parameters) {
+            self.expect(argument, ty);
+        }
         result
     }
 }

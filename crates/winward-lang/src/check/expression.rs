@@ -64,7 +64,9 @@ impl Checker<'_> {
                     let message = format!("{} cannot be unpacked into {} names", self.types.describe(ty), parts.len());
                     entry = self.fail(span, message, None);
                 }
-                parts.iter().for_each(|part| self.bind(part, entry, span));
+                for part in parts {
+                    self.bind(part, entry, span);
+                }
             }
         }
     }
@@ -92,7 +94,9 @@ impl Checker<'_> {
 
     fn infer_any_depth(&mut self, expr: &Expr) -> Ty {
         let mut uniform = |operands: Ty, result: Ty| {
-            expr.kind.children().into_iter().for_each(|child| self.expect(child, operands));
+            for child in expr.kind.children() {
+                self.expect(child, operands);
+            }
             result
         };
         match &expr.kind {
@@ -106,7 +110,9 @@ impl Checker<'_> {
             ExprKind::Local(slot) => self.local(*slot),
             ExprKind::List(items) => {
                 let entry = self.types.fresh();
-                items.iter().for_each(|item| self.expect(item, entry));
+                for item in items {
+                    self.expect(item, entry);
+                }
                 entry.listed()
             }
             ExprKind::Binary(operator, left, right) => {
@@ -135,7 +141,9 @@ impl Checker<'_> {
                 self.entry_of(list)
             }
             ExprKind::Slice(list, from, to) => {
-                from.iter().chain(to).for_each(|bound| self.expect(bound, Ty::NUMBER));
+                for bound in from.iter().chain(to) {
+                    self.expect(bound, Ty::NUMBER);
+                }
                 self.entry_of(list).listed()
             }
             ExprKind::Comprehension(inner) => {
@@ -152,7 +160,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn binary(&mut self, operator: Operator, (left, left_span): (Ty, Span), right: &Expr) -> Ty {
-        let (right, right_span) = (self.infer(right), right.span);
+        let right_span = right.span;
+        let right = self.infer(right);
         let left = self.types.resolved(left);
         let may_be_list = |ty: Ty| ty.depth > 0 || ty.is_open();
         let may_be_boolean = |ty: Ty| ty.depth == 0 && ty != Ty::NUMBER;
@@ -179,12 +188,14 @@ impl Checker<'_> {
             return self.fail(span, "the functions are called with too many different types", None);
         }
         let locals = key.1.iter().map(|&outline| self.types.instance_of(outline)).collect();
-        let outer =
-            (std::mem::replace(&mut self.locals, locals), std::mem::replace(&mut self.source, &self.rules.source));
+        let outer_locals = std::mem::replace(&mut self.locals, locals);
+        // The call may stand in a formula, but the body stands in the rules.
+        let outer_source = std::mem::replace(&mut self.source, &self.rules.source);
         let declaration = &self.rules.functions[function];
         let errors = self.diagnostics.len();
         let result = self.infer(&declaration.body);
-        (self.locals, self.source) = outer;
+        self.locals = outer_locals;
+        self.source = outer_source;
         if self.diagnostics.len() > errors && key.1.iter().any(|&outline| outline != Outline::UNKNOWN) {
             let note = format!("`{}` is called so on line {}", declaration.name, self.source.line_and_column(span).0);
             self.diagnostics[errors] = self.diagnostics[errors].clone().with_note(note);

@@ -1,4 +1,8 @@
 //! Infers and checks types, and checks that constants are constant.
+//!
+//! Each name starts with an unknown type, and each use of it unifies that with what the use needs. A function has no
+//! type of its own: its body is checked once for each list of argument types that it is called with, and once with
+//! unknown ones, so that an error shows even if it is never called. An error does not stop the check.
 
 mod builtin;
 mod constancy;
@@ -23,10 +27,16 @@ pub(crate) fn rules(rules: &mut Rules, diagnostics: &mut Vec<Diagnostic>) {
     let locals = checker.declarations();
     let Checker { types, constants, states, diagnostics: found, .. } = checker;
     diagnostics.extend(found);
-    rules.constants.iter_mut().zip(constants).for_each(|(constant, ty)| constant.ty = types.settled(ty));
-    rules.states.iter_mut().zip(states).for_each(|(state, ty)| state.ty = types.settled(ty));
+    for (constant, ty) in rules.constants.iter_mut().zip(constants) {
+        constant.ty = types.settled(ty);
+    }
+    for (state, ty) in rules.states.iter_mut().zip(states) {
+        state.ty = types.settled(ty);
+    }
     for (rule, locals) in rules.moves.iter_mut().zip(locals) {
-        rule.locals.iter_mut().zip(locals).for_each(|(local, ty)| local.ty = types.settled(ty));
+        for (local, ty) in rule.locals.iter_mut().zip(locals) {
+            local.ty = types.settled(ty);
+        }
     }
 }
 
@@ -54,15 +64,26 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(rules: &'a Rules, source: &'a Arc<Source>) -> Self {
-        let (constants, states, locals, results, diagnostics) = Default::default();
-        Self { rules, source, types: Unifier::default(), constants, states, locals, results, diagnostics }
+        Self {
+            rules,
+            source,
+            types: Unifier::default(),
+            constants: Vec::new(),
+            states: Vec::new(),
+            locals: Vec::new(),
+            results: FxHashMap::default(),
+            diagnostics: Vec::new(),
+        }
     }
 
     /// Reports an error, and returns a type that fits anywhere, so that no further message follows from it.
     fn fail(&mut self, span: Span, message: impl Into<String>, help: Option<String>) -> Ty {
-        let diagnostic = Diagnostic::new(message).at(self.source, span);
+        let mut diagnostic = Diagnostic::new(message).at(self.source, span);
+        if let Some(help) = help {
+            diagnostic = diagnostic.with_help(help);
+        }
         if self.diagnostics.len() < 10 * Report::MOST {
-            self.diagnostics.push(help.into_iter().fold(diagnostic, Diagnostic::with_help));
+            self.diagnostics.push(diagnostic);
         }
         self.types.fresh()
     }
@@ -102,7 +123,9 @@ impl<'a> Checker<'a> {
             self.strategy_rule(rule, &locals);
         }
         self.hints();
-        rules.shows.iter().for_each(|show| self.show(show));
+        for show in &rules.shows {
+            self.show(show);
+        }
         locals
     }
 
@@ -131,7 +154,9 @@ impl<'a> Checker<'a> {
     }
 
     fn body(&mut self, body: &[Statement]) {
-        body.iter().for_each(|statement| self.statement(statement));
+        for statement in body {
+            self.statement(statement);
+        }
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -175,7 +200,9 @@ impl<'a> Checker<'a> {
             }
             StatementKind::Again => {}
             StatementKind::Split { state, parts } => {
-                parts.iter().for_each(|part| self.expect(part, self.states[*state]))
+                for part in parts {
+                    self.expect(part, self.states[*state]);
+                }
             }
         }
     }
@@ -189,16 +216,21 @@ impl<'a> Checker<'a> {
                 self.local(slot);
                 self.locals[slot] = ty;
             }
-            condition.iter().for_each(|condition| self.expect(condition, Ty::BOOLEAN));
+            if let Some(condition) = condition {
+                self.expect(condition, Ty::BOOLEAN);
+            }
         }
         if let Some(play) = &rule.play {
             self.clauses(&play.clauses);
-            play.arguments.iter().zip(choices(play.rule)).for_each(|(argument, ty)| self.expect(argument, ty));
+            for (argument, ty) in play.arguments.iter().zip(choices(play.rule)) {
+                self.expect(argument, ty);
+            }
         }
     }
 
     fn show(&mut self, show: &Show) {
         for (at, argument) in show.arguments.iter().enumerate() {
+            // How many levels of list this argument of this style may have.
             let depths = match (show.style, at) {
                 (Style::Heaps, _) | (Style::Graph, 1) => 0..=1,
                 (Style::Grid | Style::Dominoes, _) => 1..=2,

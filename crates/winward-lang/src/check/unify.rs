@@ -1,4 +1,7 @@
 //! Types with unknown parts, and making two of them equal.
+//!
+//! The only way to build a type is "list of", so a type is a leaf and a depth, and unifying is subtracting depths. An
+//! unknown that would have to contain itself shows as equal leaves at different depths, so no other check is needed.
 
 use crate::tree::Type;
 
@@ -52,6 +55,7 @@ impl From<Type> for Ty {
     }
 }
 
+/// What each unknown has been found to be, if anything.
 #[derive(Default)]
 pub(super) struct Unifier(Vec<Option<Ty>>);
 

@@ -52,6 +52,7 @@ impl Meter {
     }
 }
 
+/// The values of all names during one evaluation. Its methods evaluate expressions and run statements.
 pub(crate) struct Machine<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) constants: &'a [Value],
@@ -143,6 +144,7 @@ impl<'a> Machine<'a> {
         Ok(all)
     }
 
+    /// A local of the innermost frame. Frames grow on demand, so nothing needs to know how many locals there are.
     #[inline]
     pub(super) fn local(&mut self, slot: usize) -> &mut Value {
         let at = self.base + slot;
@@ -156,7 +158,8 @@ impl<'a> Machine<'a> {
     pub(super) fn in_new_frame<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.base, self.frames.len());
         let result = work(self);
-        self.frames.truncate(std::mem::replace(&mut self.base, outer));
+        self.frames.truncate(self.base);
+        self.base = outer;
         result
     }
 
@@ -166,10 +169,12 @@ impl<'a> Machine<'a> {
             Pattern::Unpack(parts) => {
                 let list = self.as_list(&value, span)?;
                 if list.len() != parts.len() as u64 {
-                    return Err(self
-                        .fail(span, format!("{} cannot be unpacked into {} names", value.abridged(40), parts.len())));
+                    let message = format!("{} cannot be unpacked into {} names", value.abridged(40), parts.len());
+                    return Err(self.fail(span, message));
                 }
-                parts.iter().zip(list.iter()).try_for_each(|(part, entry)| self.bind(part, entry, span))?;
+                for (part, entry) in parts.iter().zip(list.iter()) {
+                    self.bind(part, entry, span)?;
+                }
             }
         }
         Ok(())

@@ -1,4 +1,11 @@
 //! The plain interpreter, which defines what rules mean.
+//!
+//! It walks the tree, with no cleverness that could make it wrong. A move rule's choices are tried in order, the last
+//! varying fastest. For each, the guard is tested, the body is run on a copy of the state, and the move is legal if
+//! what it leaves is valid. Lists are shared and copied on writing, so a copy of the state is cheap.
+//!
+//! Every loop spends steps on a `Meter`, which checks the budget, and every list that is spelt out is held against the
+//! limits. So rules that never finish, or that build something vast, end in an error.
 
 mod builtin;
 mod expression;
@@ -75,6 +82,7 @@ impl<'a> Interpreter<'a> {
         Machine::new(self.rules(), self.instance.constants(), position.state.clone(), position.mover, &self.meter)
     }
 
+    /// Adds to an error the position in which it arose.
     fn located(&self, error: Error, position: &Position) -> Error {
         error.with_note(|| format!("in the position {}", self.rules().describe(position)))
     }
@@ -105,17 +113,16 @@ impl<'a> Interpreter<'a> {
 
     /// The outcome for the player to move, if the game has ended at `position`. Misère play is taken into account.
     pub fn ending(&self, position: &Position) -> Result<Option<Outcome>, Error> {
-        match self.written_ending(position)? {
-            None => Ok(self
-                .is_stuck(position)
-                .map_err(|error| self.located(*error, position))?
-                .then(|| self.stuck_outcome())),
-            ended => Ok(ended),
+        if let Some(outcome) = self.written_ending(position)? {
+            return Ok(Some(outcome));
         }
+        let is_stuck = self.is_stuck(position).map_err(|error| self.located(*error, position))?;
+        Ok(is_stuck.then(|| self.stuck_outcome()))
     }
 
     /// The same, without the implied `other wins if stuck`.
     pub fn written_ending(&self, position: &Position) -> Result<Option<Outcome>, Error> {
+        // Moves are looked for only if an ending reads `stuck`, and then once.
         let known = OnceCell::new();
         let stuck = || known.get_or_init(|| self.is_stuck(position)).clone();
         let mut machine = self.machine(position);
@@ -221,6 +228,7 @@ impl<'a> Interpreter<'a> {
         };
         let list = machine.list(&choice.list);
         let list = list.map_err(|error| error.with_note(|| format!("in the choices of the move `{}`", rule.name)))?;
+        // A choice that is listed twice is one move.
         let mut seen = (!list.is_surely_distinct()).then(FxHashSet::default);
         for entry in list.iter() {
             machine.walk(&entry, choice.list.span)?;
@@ -243,25 +251,34 @@ impl<'a> Interpreter<'a> {
 
     /// Makes the move whose choices `machine` holds, if it is legal, and leaves `machine` as it was.
     fn attempt(&self, machine: &mut Machine<'_>, position: &Position, chosen: &Move) -> Evaluated<Option<Successor>> {
-        let rule = &self.rules().moves[chosen.rule];
-        let mut made = || {
-            if !rule.guard.as_ref().map_or(Ok(true), |guard| machine.holds(guard))? {
-                return Ok(None);
-            }
-            let successor = self.successor(machine, position, chosen);
-            machine.state.clone_from(&position.state);
-            for (choice, value) in
-                rule.choices.iter().zip(&chosen.choices).filter(|(choice, _)| rule.locals[choice.slot].mutable)
-            {
-                *machine.local(choice.slot) = value.clone();
-            }
-            successor
-        };
-        made().map_err(|error: Box<Error>| {
-            Box::new(error.with_note(|| format!("in the move {}", self.rules().spell(chosen))))
-        })
+        let made = self.make_if_guard_holds(machine, position, chosen);
+        made.map_err(|error| Box::new(error.with_note(|| format!("in the move {}", self.rules().spell(chosen)))))
     }
 
+    fn make_if_guard_holds(
+        &self,
+        machine: &mut Machine<'_>,
+        position: &Position,
+        chosen: &Move,
+    ) -> Evaluated<Option<Successor>> {
+        let rule = &self.rules().moves[chosen.rule];
+        if let Some(guard) = &rule.guard
+            && !machine.holds(guard)?
+        {
+            return Ok(None);
+        }
+        let successor = self.successor(machine, position, chosen);
+        // The body may have assigned to its choices as well as to the state, and the next attempt needs both back.
+        machine.state.clone_from(&position.state);
+        for (choice, value) in rule.choices.iter().zip(&chosen.choices) {
+            if rule.locals[choice.slot].mutable {
+                *machine.local(choice.slot) = value.clone();
+            }
+        }
+        successor
+    }
+
+    /// Runs the body, and returns what it leaves if every part of that is valid.
     fn successor(&self, machine: &mut Machine<'_>, before: &Position, chosen: &Move) -> Evaluated<Option<Successor>> {
         let rule = &self.rules().moves[chosen.rule];
         let mut effects = Effects::default();

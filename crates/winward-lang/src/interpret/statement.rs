@@ -73,6 +73,7 @@ impl Machine<'_> {
         for index in indices {
             let at = self.number(index)?;
             let list = self.as_list(&old, span)?;
+            // Writing will spell a lazy list out, so that is paid for first.
             if list.items().is_none() {
                 self.walk(&old, span)?;
             }
@@ -83,6 +84,7 @@ impl Machine<'_> {
         if let Some(operator) = operator {
             new = self.binary(operator, &old, &new, span)?;
         }
+        // While `old` shares a list with the variable, writing to it would copy it.
         drop(old);
         self.variable(target).replace(&path, new);
         let stored = self.variable(target).stored();

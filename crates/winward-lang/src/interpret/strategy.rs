@@ -33,7 +33,9 @@ impl Interpreter<'_> {
         let applies = match (&rule.trigger, last) {
             (Trigger::Always, _) | (Trigger::Opening, None) => true,
             (Trigger::After { rule, slots, condition }, Some(last)) if last.rule == *rule => {
-                slots.iter().zip(&last.choices).for_each(|(&slot, choice)| *machine.local(slot) = choice.clone());
+                for (&slot, choice) in slots.iter().zip(&last.choices) {
+                    *machine.local(slot) = choice.clone();
+                }
                 condition.as_ref().map_or(Ok(true), |condition| machine.holds(condition))?
             }
             _ => false,

@@ -40,11 +40,15 @@ impl<'a> Interpreter<'a> {
         let mut in_domains = true;
         let mut negative = None;
         for (index, domain) in self.instance.domains().iter().enumerate() {
-            let mut strayed = None;
             let name = &self.rules().states[index].name;
-            if !each_change(&before[index], &machine.state[index], &mut |n| {
-                strayed = strayed.or((!domain.contains(n)).then_some(n))
-            }) {
+            // The other numbers were valid before, so only the changes are looked at.
+            let mut strayed = None;
+            let keeps_shape = each_change(&before[index], &machine.state[index], &mut |number| {
+                if strayed.is_none() && !domain.contains(number) {
+                    strayed = Some(number);
+                }
+            });
+            if !keeps_shape {
                 let diagnostic = self
                     .rules()
                     .diagnostic(rule.span, format!("the move `{}` changes the shape of `{name}`", rule.name));
@@ -58,7 +62,8 @@ impl<'a> Interpreter<'a> {
                 None => {}
             }
         }
-        if let (true, Some((name, number))) = (in_domains, negative) {
+        // Below 0 is an error only in a move that would otherwise be legal by its domains.
+        if in_domains && let Some((name, number)) = negative {
             let message = format!("the move `{}` takes `{name}` below 0, to {number}", rule.name);
             let help = format!(
                 "give the move a guard; or write `state {name}: nat = …` to make such a move illegal, \
@@ -83,7 +88,11 @@ impl<'a> Interpreter<'a> {
 /// The first number of `value` that lies outside `domain`.
 fn stray(value: &Value, domain: &Domain) -> Option<i64> {
     let mut first = None;
-    value.each_leaf(&mut |number| first = first.or((!domain.contains(number)).then_some(number)));
+    value.each_leaf(&mut |number| {
+        if first.is_none() && !domain.contains(number) {
+            first = Some(number);
+        }
+    });
     first
 }
 

@@ -1,4 +1,8 @@
 //! Expressions, by precedence climbing.
+//!
+//! Each level has a function that calls the next. From the loosest: `a if c else b`, `or`, `and`, `not`, comparisons,
+//! `..`, the binary operators, signs and `**`, and indexing. The binary operators share one function, which is told how
+//! tightly an operator must bind to be taken.
 
 use super::lexer::Token;
 use super::parser::{Parsed, Parser, Reported};
@@ -40,6 +44,7 @@ impl<'a> Parser<'a> {
         self.chain(Token::Or, ExprKind::Or, |parser| parser.chain(Token::And, ExprKind::And, Self::negation))
     }
 
+    /// One `part`, or several with `link` between them. They make one flat node, so a long chain nests no deeper.
     fn chain(
         &mut self,
         link: Token,
@@ -100,6 +105,7 @@ impl<'a> Parser<'a> {
         self.node(ExprKind::Range(Box::new(first), Box::new(last)), start)
     }
 
+    /// An expression whose operators all bind more tightly than `looser`. Equal ones group to the left.
     fn arithmetic(&mut self, looser: u8) -> Parsed<Expr> {
         let mut left = self.signed()?;
         while let Token::Operator(operator) = self.peek()
@@ -122,6 +128,7 @@ impl<'a> Parser<'a> {
             let inner = self.nested(Self::signed)?;
             let kind = match &inner.kind {
                 ExprKind::Int(number) if *number > 0 => ExprKind::Int(-number),
+                // The least number is the one whose digits alone do not fit.
                 ExprKind::Huge(digits) if digits.parse() == Ok(i64::MIN.unsigned_abs()) => ExprKind::Int(i64::MIN),
                 _ => ExprKind::Negate(Box::new(inner)),
             };

@@ -37,7 +37,10 @@ pub fn without_comments(text: &str) -> String {
     let mut done = 0;
     for (_, span) in Token::lexer(&text).spanned().filter(|(token, _)| *token != Ok(Token::Newline)) {
         let is_apart = span.start > done && !line.is_empty();
-        line.extend(is_apart.then_some(" ").into_iter().chain(text.get(span.clone())));
+        if is_apart {
+            line.push(' ');
+        }
+        line.push_str(text.get(span.clone()).unwrap_or_default());
         done = span.end;
     }
     line

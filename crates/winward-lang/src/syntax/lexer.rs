@@ -1,4 +1,8 @@
 //! Text to tokens, with line ends and indentation made into tokens of their own.
+//!
+//! Indentation works as in Python, from a stack of the open blocks' indents: a longer one gives [`Token::Indent`], and
+//! going back to an earlier one gives a [`Token::Dedent`] for each block that it closes. Lines inside brackets run on.
+//! Lexing is one pass, and always yields tokens: what is wrong becomes a diagnostic or a [`Token::Foreign`].
 
 use std::sync::Arc;
 
@@ -130,6 +134,7 @@ pub(super) fn tokens(source: &Arc<Source>, is_formula: bool, diagnostics: &mut V
     let text = source.text();
     let span = |start: usize, end: usize| Span { start: start as u32 + source.offset, end: end as u32 + source.offset };
     let mut lines = Lines { source, diagnostics, tokens: Vec::new(), indents: Vec::new(), open: Vec::new() };
+    // Where the line starts, until its first token is met. So blank lines and comments do not count as lines.
     let mut line_start = Some(0);
     for (token, range) in Token::lexer(text).spanned() {
         let token = token.unwrap_or(Token::Foreign);
@@ -144,7 +149,9 @@ pub(super) fn tokens(source: &Arc<Source>, is_formula: bool, diagnostics: &mut V
         }
         match token {
             Token::OpenRound | Token::OpenSquare => lines.open.push(here),
-            Token::CloseRound | Token::CloseSquare => drop(lines.open.pop()),
+            Token::CloseRound | Token::CloseSquare => {
+                lines.open.pop();
+            }
             _ => {}
         }
         lines.tokens.push((token, here));
@@ -159,6 +166,7 @@ pub(super) fn tokens(source: &Arc<Source>, is_formula: bool, diagnostics: &mut V
     lines.tokens
 }
 
+/// The tokens so far, and the blocks and brackets that they leave open.
 struct Lines<'a> {
     source: &'a Arc<Source>,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -170,6 +178,7 @@ struct Lines<'a> {
 }
 
 impl Lines<'_> {
+    /// Ends the line before, and opens or closes blocks for one that has `indent`, then `rest`, and the token `first`.
     fn start_line(&mut self, indent: &str, rest: &str, first: Span) {
         if !self.open.is_empty() {
             if !(indent.is_empty() && opens_declaration(rest)) {
@@ -178,6 +187,7 @@ impl Lines<'_> {
             self.close_brackets();
         }
         self.end_line();
+        // Spaces of no width are dropped, and all other kinds count as plain ones.
         let visible = indent.chars().filter(|&c| c != '\u{200b}' && c != '\u{feff}');
         let indent: String = visible.map(|c| if c == '\t' { c } else { ' ' }).collect();
         let Some(current) = self.indents.last() else { return self.indents.push(indent) };
@@ -203,6 +213,7 @@ impl Lines<'_> {
         }
     }
 
+    /// Reports the innermost open bracket, if there is one, and forgets them all.
     fn close_brackets(&mut self) {
         if let Some(&bracket) = self.open.last() {
             self.report(bracket, &format!("this `{}` is never closed", self.source.slice(bracket)));

@@ -203,7 +203,9 @@ impl Expr {
     /// Calls `visit` on this expression and on each one inside it, without entering the functions that it calls.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
-        self.kind.children().into_iter().for_each(|child| child.walk(visit));
+        for child in self.kind.children() {
+            child.walk(visit);
+        }
     }
 
     /// Lets `change` rewrite this expression, and then each one that is inside the result.
@@ -232,6 +234,8 @@ impl Expr {
             }
             _ => Vec::new(),
         };
-        children.into_iter().for_each(|child| child.rewrite(change));
+        for child in children {
+            child.rewrite(change);
+        }
     }
 }
