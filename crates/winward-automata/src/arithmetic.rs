@@ -1,4 +1,8 @@
 //! The automata that all others are made from: linear conditions, residues and patterns of digits.
+//!
+//! Read from the most significant digit, a linear form's value so far is multiplied by the base at each letter. Once it
+//! is further from 0 than later digits can make up for, only its sign matters. So finitely many values need telling
+//! apart, about as many as the coefficients and the bound are large.
 
 use std::hash::Hash;
 
@@ -13,35 +17,44 @@ const LARGEST_COEFFICIENT: i64 = 1 << 24;
 /// A larger constant is read from a track of its own, which takes a state for each digit instead of each value.
 const LARGEST_DIRECT_CONSTANT: i64 = 256;
 
-/// Keeps the value of a linear form on the digits so far. For Zeckendorf digits it also keeps the value that they
-/// would have one place lower, since the next weight is the sum of two.
+/// The value of a linear form on the digits so far.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Prefix {
+    value: i64,
+    /// For Zeckendorf digits, the value that they would have one place lower, since the next weight is the sum of two.
+    lower: i64,
+}
+
+/// The machine that follows a linear form.
 struct Linear<'a, F, G> {
     numeration: Numeration,
     parts: &'a [(Track, i64)],
+    /// Brings a prefix into a finite range. It is told whether a whole letter has been read.
     settle: F,
     output: G,
 }
 
-impl<F: Fn(i64, i64, bool) -> (i64, i64), G: Fn(i64) -> i64> Machine for Linear<'_, F, G> {
-    type Memory = (i64, i64);
+impl<F: Fn(Prefix, bool) -> Prefix, G: Fn(i64) -> i64> Machine for Linear<'_, F, G> {
+    type Memory = Prefix;
 
-    fn start(&self) -> (i64, i64) {
-        (0, 0)
+    fn start(&self) -> Prefix {
+        Prefix { value: 0, lower: 0 }
     }
 
-    fn read(&self, &(value, lower): &(i64, i64), index: usize, digit: u8) -> (i64, i64) {
+    fn read(&self, &Prefix { value, lower }: &Prefix, index: usize, digit: u8) -> Prefix {
         let added = self.parts[index].1 * i64::from(digit);
-        let (value, lower) = match (self.numeration, index) {
-            (Numeration::Base(base), 0) => (value * i64::from(base) + added, 0),
-            (Numeration::Base(_), _) => (value + added, 0),
-            (Numeration::Zeckendorf, 0) => (value + lower + added, value + added),
-            (Numeration::Zeckendorf, _) => (value + added, lower + added),
+        // The first digit of a letter moves all earlier ones up a place.
+        let prefix = match (self.numeration, index) {
+            (Numeration::Base(base), 0) => Prefix { value: value * i64::from(base) + added, lower: 0 },
+            (Numeration::Base(_), _) => Prefix { value: value + added, lower: 0 },
+            (Numeration::Zeckendorf, 0) => Prefix { value: value + lower + added, lower: value + added },
+            (Numeration::Zeckendorf, _) => Prefix { value: value + added, lower: lower + added },
         };
-        (self.settle)(value, lower, index + 1 == self.parts.len())
+        (self.settle)(prefix, index + 1 == self.parts.len())
     }
 
-    fn output(&self, memory: &(i64, i64)) -> i64 {
-        (self.output)(memory.0)
+    fn output(&self, memory: &Prefix) -> i64 {
+        (self.output)(memory.value)
     }
 }
 
@@ -86,10 +99,7 @@ impl Space {
     /// The set where the sum of each track times its coefficient is `bound`, or with `or_less` at most `bound`.
     pub fn linear(&self, parts: &[(Track, i64)], bound: &BigInt, or_less: bool) -> Result<Automaton, Stop> {
         let Some(bound) = bound.to_i64().filter(|bound| bound.unsigned_abs() <= LARGEST_DIRECT_CONSTANT as u64) else {
-            let spare = NO_TRACK - 1;
-            let parts = [parts, &[(spare, if bound.is_negative() { 1 } else { -1 })]].concat();
-            let relation = self.linear(&parts, &BigInt::ZERO, or_less)?;
-            return self.exists(&self.and(&relation, &self.number(spare, bound.magnitude())?)?, spare);
+            return self.linear_with_large_bound(parts, bound, or_less);
         };
         if parts.iter().any(|part| part.1.unsigned_abs() > LARGEST_COEFFICIENT as u64) {
             return Err(Stop::TooLarge);
@@ -98,16 +108,35 @@ impl Space {
         let rise: i64 = parts.iter().map(|part| part.1.max(0)).sum();
         let fall: i64 = parts.iter().map(|part| (-part.1).max(0)).sum();
         let (high, low) = match self.numeration() {
-            Numeration::Base(_) => ((fall.max(bound + 1), 0), ((-rise).min(bound - 1), 0)),
-            Numeration::Zeckendorf => (((2 * fall).max(bound + 1), fall), ((-2 * rise).min(bound - 1), -rise)),
+            Numeration::Base(_) => {
+                (Prefix { value: fall.max(bound + 1), lower: 0 }, Prefix { value: (-rise).min(bound - 1), lower: 0 })
+            }
+            Numeration::Zeckendorf => (
+                Prefix { value: (2 * fall).max(bound + 1), lower: fall },
+                Prefix { value: (-2 * rise).min(bound - 1), lower: -rise },
+            ),
         };
-        let settle = |value, lower, whole_letter| match whole_letter {
-            true if value >= high.0 && lower >= high.1 => high,
-            true if value <= low.0 && lower <= low.1 => low,
-            _ => (value, lower),
+        let settle = |prefix: Prefix, whole_letter| match whole_letter {
+            true if prefix.value >= high.value && prefix.lower >= high.lower => high,
+            true if prefix.value <= low.value && prefix.lower <= low.lower => low,
+            _ => prefix,
         };
         let output = |value| i64::from(value == bound || or_less && value < bound);
         self.build(&tracks(parts), &Linear { numeration: self.numeration(), parts, settle, output })
+    }
+
+    /// The same, with the bound on a spare track that is then hidden.
+    fn linear_with_large_bound(
+        &self,
+        parts: &[(Track, i64)],
+        bound: &BigInt,
+        or_less: bool,
+    ) -> Result<Automaton, Stop> {
+        let spare = NO_TRACK - 1;
+        let parts = [parts, &[(spare, if bound.is_negative() { 1 } else { -1 })]].concat();
+        let relation = self.linear(&parts, &BigInt::ZERO, or_less)?;
+        let spare_is_bound = self.number(spare, bound.magnitude())?;
+        self.exists(&self.and(&relation, &spare_is_bound)?, spare)
     }
 
     /// Outputs the remainder of `offset` plus the sum of each track times its coefficient.
@@ -116,7 +145,7 @@ impl Space {
             return Err(Stop::TooLarge);
         }
         let parts: &Vec<_> = &parts.iter().map(|&(track, factor)| (track, factor.rem_euclid(modulus))).collect();
-        let settle = |value: i64, lower: i64, _| (value % modulus, lower % modulus);
+        let settle = |prefix: Prefix, _| Prefix { value: prefix.value % modulus, lower: prefix.lower % modulus };
         let output = |value| (value + offset.rem_euclid(modulus)) % modulus;
         self.build(&tracks(parts), &Linear { numeration: self.numeration(), parts, settle, output })
     }
@@ -124,6 +153,7 @@ impl Space {
     /// The set that holds just `number`.
     pub fn number(&self, track: Track, number: &BigUint) -> Result<Automaton, Stop> {
         let word = self.numeration().digits(number);
+        // The memory is how many digits have matched, after any leading zeros; or nothing once one has not.
         let step = |matched: &Option<usize>, letter: &[u8]| match *matched {
             Some(0) if letter[0] == 0 => Some(0),
             matched => matched.filter(|&matched| word.get(matched) == Some(&letter[0])).map(|matched| matched + 1),

@@ -14,6 +14,7 @@ use crate::{Numeration, Track};
 pub struct Automaton {
     pub(crate) numeration: Numeration,
     pub(crate) diagram: Diagram,
+    /// For each state, the edge at which reading a letter begins.
     pub(crate) roots: Vec<Edge>,
     pub(crate) outputs: Vec<i64>,
 }
@@ -68,11 +69,12 @@ impl Automaton {
         let tracks = self.tracks();
         let words: Vec<_> = tracks.iter().map(|&track| self.numeration.digits(&value(track))).collect();
         let length = words.iter().map(Vec::len).max().unwrap_or(0);
-        let last = (0..length).rev().fold(0, |state, place| {
+        let mut state = 0;
+        for place in (0..length).rev() {
             let digit = |track| digit_at(&words[tracks.partition_point(|&other| other < track)], place);
-            self.diagram.follow(self.roots[state], digit)
-        });
-        self.outputs[last]
+            state = self.diagram.follow(self.roots[state], digit);
+        }
+        self.outputs[state]
     }
 
     /// The transitions out of `state`: the digits that each one tests, and where it leads. `None` if over `most`.

@@ -41,11 +41,13 @@ impl Numeration {
         if let Self::Base(base) = self {
             return number.to_radix_be(base.into());
         }
+        // Climb to the largest Fibonacci number that fits, and then take each one that does on the way down.
         let mut weight = BigUint::one();
         let mut above = BigUint::from(2u8);
         let mut length = 1;
         while &above <= number {
-            (weight, above, length) = (above.clone(), above + weight, length + 1);
+            (weight, above) = (above.clone(), above + weight);
+            length += 1;
         }
         let mut rest = number.clone();
         let mut digits = Vec::with_capacity(length);
@@ -65,8 +67,13 @@ impl Numeration {
         match self {
             Self::Base(base) => digits.iter().fold(BigUint::zero(), |value, &digit| value * base + digit),
             Self::Zeckendorf => {
-                let append = |(value, shifted): (BigUint, BigUint), &digit| (&value + shifted + digit, value + digit);
-                digits.iter().fold(Default::default(), append).0
+                // A weight is the sum of the two below it, so keep also what the digits would be worth one place lower.
+                let mut value = BigUint::zero();
+                let mut lower = BigUint::zero();
+                for &digit in digits {
+                    (value, lower) = (&value + lower + digit, value + digit);
+                }
+                value
             }
         }
     }

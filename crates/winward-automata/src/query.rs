@@ -1,4 +1,7 @@
 //! Questions about the members of a set: whether there is one, the least, and how many.
+//!
+//! Each is a search of the automaton as a graph, so it costs the automaton's size, times the digits where it deals with
+//! numbers of a given length. Only [`Space::least`] may first have to hide tracks, which can cost far more.
 
 use std::collections::BTreeMap;
 
@@ -14,50 +17,11 @@ impl Space {
     pub fn example(&self, set: &Automaton) -> Result<Option<BTreeMap<Track, BigUint>>, Stop> {
         let tracks = set.tracks();
         let set = self.well_formed(set, &tracks)?;
-        // Breadth first over states. Each state and node keeps the node and digit, or the state, that first led to it.
-        let states = set.roots.len();
-        let diagram = &set.diagram;
-        let index = |edge: Edge| edge.state().unwrap_or_else(|| states + edge.node());
-        let mut source = vec![None; states + diagram.len()];
-        source[0] = Some((0, 0));
-        let mut queue = vec![0];
-        let mut done = 0;
-        while let Some(&state) = queue.get(done) {
-            done += 1;
-            if set.outputs[state] != 0 {
-                let mut words = vec![Vec::new(); tracks.len()];
-                let mut at = state;
-                while at != 0 {
-                    if at < states {
-                        words.iter_mut().for_each(|word| word.push(0));
-                    }
-                    let (from, digit) = source[at].expect("it was reached");
-                    if let Some(node) = usize::checked_sub(from, states) {
-                        let word = &mut words[tracks.partition_point(|&track| track < diagram.tracks[node])];
-                        *word.last_mut().expect("a letter was begun") = digit;
-                    }
-                    at = from;
-                }
-                words.iter_mut().for_each(|word| word.reverse());
-                return Ok(Some(
-                    tracks.into_iter().zip(words.iter().map(|word| self.numeration().value(word))).collect(),
-                ));
-            }
-            let mut stack = vec![(set.roots[state], (state, 0))];
-            while let Some((edge, from)) = stack.pop() {
-                if source[index(edge)].is_none() {
-                    source[index(edge)] = Some(from);
-                    match edge.state() {
-                        Some(next) => queue.push(next),
-                        None => {
-                            let fan = diagram.fan(edge.node()).iter().enumerate().rev();
-                            stack.extend(fan.map(|(digit, &next)| (next, (index(edge), digit as u8))));
-                        }
-                    }
-                }
-            }
-        }
-        Ok(None)
+        let mut paths = ShortestPaths::new(&set);
+        let Some(state) = paths.find_accepting_state() else { return Ok(None) };
+        let words = paths.words_to(state, &tracks);
+        let values = words.iter().map(|word| self.numeration().value(word));
+        Ok(Some(tracks.into_iter().zip(values).collect()))
     }
 
     /// The least number on `target` in any member of `set` that has the `fixed` values.
@@ -74,6 +38,7 @@ impl Space {
                 set = self.exists(&set, track)?;
             }
         }
+        // Without a member, the search for its length below would never end.
         if self.exists(&set, target)?.run(|track| fixed[&track].clone()) == 0 {
             return Ok(None);
         }
@@ -96,6 +61,7 @@ impl Space {
             let lives = |state| digits.clone().any(|digit| alive[place][next(state, place, digit)]);
             alive.push((0..set.roots.len()).map(lives).collect());
         }
+        // The length is the least possible, so the least digit that stays alive at each place gives the least number.
         let mut state = 0;
         let mut word = Vec::new();
         for place in (0..alive.len() - 1).rev() {
@@ -111,6 +77,7 @@ impl Space {
         let set = self.well_formed(set, tracks)?;
         let diagram = &set.diagram;
         let level = |edge| tracks.partition_point(|&track| track < diagram.top(edge));
+        // For each state, how many words of the length so far lead from it to a member.
         let mut states: Vec<BigUint> = set.outputs.iter().map(|&output| u8::from(output != 0).into()).collect();
         for _ in self.numeration().digits(largest) {
             self.budget().check()?;
@@ -121,11 +88,90 @@ impl Space {
             let mut nodes = Vec::with_capacity(diagram.len());
             for node in 0..diagram.len() {
                 let below = level(Edge::to_node(node)) + 1;
-                nodes
-                    .push(diagram.fan(node).iter().fold(BigUint::zero(), |sum, &edge| sum + ways(edge, below, &nodes)));
+                let mut sum = BigUint::zero();
+                for &edge in diagram.fan(node) {
+                    sum += ways(edge, below, &nodes);
+                }
+                nodes.push(sum);
             }
             states = set.roots.iter().map(|&edge| ways(edge, 0, &nodes)).collect();
         }
         Ok(states.swap_remove(0))
+    }
+}
+
+/// A search that is breadth first over the states. A *vertex* is a state, or a node numbered on after the states.
+struct ShortestPaths<'a> {
+    set: &'a Automaton,
+    /// How each vertex was first reached.
+    sources: Vec<Option<Source>>,
+}
+
+#[derive(Clone, Copy)]
+struct Source {
+    vertex: usize,
+    /// The digit that was read, if that vertex is a node.
+    digit: u8,
+}
+
+impl<'a> ShortestPaths<'a> {
+    fn new(set: &'a Automaton) -> Self {
+        let mut sources = vec![None; set.roots.len() + set.diagram.len()];
+        sources[0] = Some(Source { vertex: 0, digit: 0 });
+        Self { set, sources }
+    }
+
+    /// An accepting state that the fewest letters lead to.
+    fn find_accepting_state(&mut self) -> Option<usize> {
+        let set = self.set;
+        let mut queue = vec![0];
+        let mut done = 0;
+        while let Some(&state) = queue.get(done) {
+            done += 1;
+            if set.outputs[state] != 0 {
+                return Some(state);
+            }
+            // Within a letter the search is depth first, and tries low digits first.
+            let mut stack = vec![(set.roots[state], Source { vertex: state, digit: 0 })];
+            while let Some((edge, source)) = stack.pop() {
+                let vertex = edge.state().unwrap_or_else(|| set.roots.len() + edge.node());
+                if self.sources[vertex].is_some() {
+                    continue;
+                }
+                self.sources[vertex] = Some(source);
+                if let Some(next) = edge.state() {
+                    queue.push(next);
+                    continue;
+                }
+                for (digit, &next) in set.diagram.fan(edge.node()).iter().enumerate().rev() {
+                    stack.push((next, Source { vertex, digit: digit as u8 }));
+                }
+            }
+        }
+        None
+    }
+
+    /// The digits of each of `tracks` on the way to `state`. One that is not tested is 0.
+    fn words_to(&self, state: usize, tracks: &[Track]) -> Vec<Vec<u8>> {
+        let states = self.set.roots.len();
+        let mut words = vec![Vec::new(); tracks.len()];
+        let mut vertex = state;
+        while vertex != 0 {
+            if vertex < states {
+                for word in &mut words {
+                    word.push(0);
+                }
+            }
+            let source = self.sources[vertex].expect("it was reached");
+            if let Some(node) = source.vertex.checked_sub(states) {
+                let word = &mut words[tracks.partition_point(|&track| track < self.set.diagram.tracks[node])];
+                *word.last_mut().expect("a letter was begun") = source.digit;
+            }
+            vertex = source.vertex;
+        }
+        for word in &mut words {
+            word.reverse();
+        }
+        words
     }
 }

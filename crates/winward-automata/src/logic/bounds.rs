@@ -149,6 +149,7 @@ impl Logic {
         if let Some(constant) = b.as_constant() {
             return a.times(constant);
         }
+        // An opaque function takes a negative argument for 0, so of the four cases of signs at most one is not 0.
         let mut product = Term::default();
         for (x, y, sign) in [(a, b, 1), (a, &-b, -1), (&-a, b, -1), (&-a, &-b, 1)] {
             if [x, y].iter().all(|term| self.range(term).1.is_none_or(|most| most.is_positive())) {
@@ -230,6 +231,7 @@ impl Logic {
         let divisors = || (2..=modulus).filter(move |divisor| modulus % divisor == 0);
         let times = |term: &Term, factor: i64| term.times(&factor.into());
         let mut facts = Vec::new();
+        // `fact!(p, q => r)` states that `p` and `q` together imply `r`.
         macro_rules! fact {
             ($($premise:expr),* => $conclusion:expr) => {{
                 let cases = [$(!$premise,)* $conclusion];

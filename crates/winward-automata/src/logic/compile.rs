@@ -1,4 +1,12 @@
 //! From formulas to automata.
+//!
+//! A conjunction is a product, a quantifier a projection, and a negation a complement. A defined variable is hidden in
+//! each atom that reads it, after intersecting with the *graph* of its definition.
+//!
+//! What is built for a formula is a *cover*: a set that holds every solution, and no more unless something had to be
+//! approximated. The complement of an inexact cover is no cover, so a formula and its negation are compiled apart.
+//!
+//! Each alternation of quantifiers can cost an exponential, which the [`Space`] cuts short. Every cover is kept.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -128,6 +136,7 @@ impl Compiler {
         Ok(cover)
     }
 
+    /// Accounts for a cover that is about to be remembered.
     fn keep(&mut self, cover: &Cover) -> Result<(), Stop> {
         self.approximated |= !cover.exact;
         Ok(self.lease.resize(self.lease.bytes() + cover.set.bytes())?)
@@ -148,6 +157,7 @@ impl Compiler {
             exact &= cover.exact;
             sets.push(cover.set);
         }
+        // Each variable is hidden in the product of just the sets that read it, which keeps the products small.
         for var in vars.iter().rev() {
             let (with, without) = sets.into_iter().partition(|set| set.diagram.tracks.contains(&var.0));
             sets = without;
@@ -157,6 +167,7 @@ impl Compiler {
         Ok(if negated { self.complement(&cover) } else { cover })
     }
 
+    /// The intersection, taken from the smallest set up.
     fn intersection(&self, mut sets: Vec<Arc<Automaton>>) -> Result<Arc<Automaton>, Stop> {
         sets.sort_by_key(|set| set.bytes());
         let mut sets = sets.into_iter();
@@ -180,12 +191,15 @@ impl Compiler {
     /// The set where a term is 0, or with `or_less` at most 0.
     fn comparison(&self, term: &Term, or_less: bool) -> Result<Automaton, Stop> {
         // A variable with few values needs no track: an automaton can output it.
-        let mut sum = term.constant.to_i32().map(|constant| self.space.constant(constant.into()));
         let has_few_values = |&(var, _): &(Var, BigInt)| match self.logic.definition(var) {
             Some(Definition::Tally(_, _, fold)) => *fold != Fold::Whole,
             other => matches!(other, Some(Definition::Remainder(..))),
         };
-        if let Some(mut sum) = sum.take_if(|_| term.parts.len() <= 64 && term.parts.iter().all(has_few_values)) {
+        if term.parts.len() <= 64
+            && term.parts.iter().all(has_few_values)
+            && let Some(constant) = term.constant.to_i32()
+        {
+            let mut sum = self.space.constant(constant.into());
             for (track, factor) in parts(term)? {
                 sum = self.space.combine(&sum, &self.output(Var(track))?, |sum, value| sum + factor * value)?;
             }
@@ -211,51 +225,19 @@ impl Compiler {
             return Ok(Some(known.clone()));
         }
         let Some(definition) = self.logic.definition(var).cloned() else { return Ok(None) };
+        // A formula about `var` itself would ask for this graph again, so it is stated of the next track, and renamed.
         let value = Var(var.0 + 1);
-        let logic = &mut self.logic;
-        let or_zero = |logic: &mut Logic, term: &Term, holds: Formula| {
-            let negative = logic.less(term, 0);
-            let zero = logic.equal(value, 0);
-            logic.select(negative, zero, holds)
-        };
         let cover = match definition {
-            Definition::Choose(test, a, b) => {
-                let [a, b] = [a, b].map(|term| {
-                    let equal = logic.equal(value, &term);
-                    or_zero(logic, &term, equal)
-                });
-                let formula = logic.select(test, a, b);
-                self.cover(formula)?
-            }
-            Definition::Quotient(term, divisor) => {
-                let rest = &term - Term::from(value).times(&divisor);
-                let within = [logic.at_most(0, &rest), logic.less(&rest, divisor)];
-                let within = logic.all(within);
-                let formula = or_zero(logic, &term, within);
-                self.cover(formula)?
-            }
-            Definition::Remainder(term, modulus) => {
-                let residue =
-                    self.space.residue(&parts(&(&term - value))?, small(&term.constant)?, small(&modulus)?)?;
-                let congruent = self.space.map(&residue, |residue| (residue == 0).into())?;
-                let reduced = self.space.linear(&[(value.0, 1)], &(modulus - 1), true)?;
-                self.atom(self.space.and(&congruent, &reduced)?, false)?
-            }
+            Definition::Choose(test, a, b) => self.choice_graph(value, test, &a, &b)?,
+            Definition::Quotient(term, divisor) => self.quotient_graph(value, &term, divisor)?,
+            Definition::Remainder(term, modulus) => self.remainder_graph(value, &term, modulus)?,
             Definition::Digits(pattern, arguments) => {
-                self.atom(pattern.automaton(&self.space, &tracks(&[&[value], &arguments[..]].concat()))?, false)?
+                let vars = [&[value], &arguments[..]].concat();
+                self.atom(pattern.automaton(&self.space, &tracks(&vars))?, false)?
             }
-            Definition::Tally(..) => {
-                let tally = self.output(var)?;
-                let mut set = self.space.constant(0);
-                for &count in tally.outputs() {
-                    let number = self.space.number(value.0, &count.unsigned_abs().into())?;
-                    let case = self.space.combine(&tally, &number, |own, named| named & i64::from(own == count))?;
-                    set = self.space.combine(&set, &case, |a, b| a | b)?;
-                }
-                self.atom(set, false)?
-            }
+            Definition::Tally(..) => self.tally_graph(value, var)?,
             Definition::Opaque(function, a, b) => {
-                let facts = logic.facts(function, [value, a, b], self.precision);
+                let facts = self.logic.facts(function, [value, a, b], self.precision);
                 Cover { exact: false, ..self.cover(facts)? }
             }
         };
@@ -264,6 +246,51 @@ impl Compiler {
         self.keep(&cover)?;
         self.graphs.insert(var, cover.clone());
         Ok(Some(cover))
+    }
+
+    /// `holds` where `term` is natural, and elsewhere that `value` is 0. So a definition has a value for all arguments.
+    fn or_zero(&mut self, value: Var, term: &Term, holds: Formula) -> Formula {
+        let negative = self.logic.less(term, 0);
+        let zero = self.logic.equal(value, 0);
+        self.logic.select(negative, zero, holds)
+    }
+
+    fn choice_graph(&mut self, value: Var, test: Formula, a: &Term, b: &Term) -> Result<Cover, Stop> {
+        let [is_a, is_b] = [a, b].map(|term| {
+            let equal = self.logic.equal(value, term);
+            self.or_zero(value, term, equal)
+        });
+        let formula = self.logic.select(test, is_a, is_b);
+        self.cover(formula)
+    }
+
+    /// The quotient is the value that leaves a rest from 0 to below the divisor.
+    fn quotient_graph(&mut self, value: Var, term: &Term, divisor: BigInt) -> Result<Cover, Stop> {
+        let rest = term - Term::from(value).times(&divisor);
+        let bounds = [self.logic.at_most(0, &rest), self.logic.less(&rest, divisor)];
+        let within = self.logic.all(bounds);
+        let formula = self.or_zero(value, term, within);
+        self.cover(formula)
+    }
+
+    /// The remainder is the value below the modulus that is congruent to the term.
+    fn remainder_graph(&mut self, value: Var, term: &Term, modulus: BigInt) -> Result<Cover, Stop> {
+        let residue = self.space.residue(&parts(&(term - value))?, small(&term.constant)?, small(&modulus)?)?;
+        let congruent = self.space.map(&residue, |residue| (residue == 0).into())?;
+        let reduced = self.space.linear(&[(value.0, 1)], &(modulus - 1), true)?;
+        self.atom(self.space.and(&congruent, &reduced)?, false)
+    }
+
+    /// The tally `var` has few values, so its graph is a union with a case for each.
+    fn tally_graph(&mut self, value: Var, var: Var) -> Result<Cover, Stop> {
+        let tally = self.output(var)?;
+        let mut set = self.space.constant(0);
+        for &count in tally.outputs() {
+            let number = self.space.number(value.0, &count.unsigned_abs().into())?;
+            let case = self.space.combine(&tally, &number, |own, named| named & i64::from(own == count))?;
+            set = self.space.combine(&set, &case, |a, b| a | b)?;
+        }
+        self.atom(set, false)
     }
 }
 

@@ -65,10 +65,14 @@ impl Pattern {
             space.scan(tracks, Some(0), |memory, letter| step((*memory)?, letter), accepts)
         };
         match self {
-            Self::Bitwise(table) => scan(&|_, d| (d[0] == table[usize::from(2 * d[1] + d[2])]).then_some(0), &[0]),
-            Self::Shifted => scan(&|promised, d| (d[1] == promised).then_some(d[0]), &[0]),
+            Self::Bitwise(table) => {
+                scan(&|_, letter| (letter[0] == table[usize::from(2 * letter[1] + letter[2])]).then_some(0), &[0])
+            }
+            // Each digit of `y` promises the next digit of `x`, and the last must be 0.
+            Self::Shifted => scan(&|promised, letter| (letter[1] == promised).then_some(letter[0]), &[0]),
+            // The memory is whether the one of `y` has been seen.
             Self::Part(_) => scan(
-                &|seen, d| match (seen, d) {
+                &|seen, letter| match (seen, letter) {
                     (_, [0, _]) => Some(seen),
                     (0, [1, (1..)]) => Some(1),
                     _ => None,
@@ -77,7 +81,7 @@ impl Pattern {
             ),
             // 0: all zeros so far; 1: past the part; 2: only `x` has begun.
             Self::LowestPart(_) => scan(
-                &|phase, d| match (phase, d) {
+                &|phase, letter| match (phase, letter) {
                     (_, [0, 0]) => Some(phase),
                     (0 | 2, [0, _]) => Some(2),
                     (0 | 2, [1, (1..)]) => Some(1),
@@ -86,47 +90,62 @@ impl Pattern {
                 &[0, 1],
             ),
             Self::HighestPart(_) => scan(
-                &|begun, d| match (begun, d) {
+                &|begun, letter| match (begun, letter) {
                     (0, [0, 0]) | (1, [0, _]) => Some(begun),
                     (0, [1, (1..)]) => Some(1),
                     _ => None,
                 },
                 &[0, 1],
             ),
+            // 0: all zeros so far; 1: the number has begun; 2: the digit was found.
             Self::HasDigit(_, digit) => scan(
-                &|phase, d| match (phase, d[0]) {
+                &|phase, letter| match (phase, letter[0]) {
                     (0, 0) | (2, _) => Some(phase),
                     (_, read) => Some(if read == digit { 2 } else { 1 }),
                 },
                 &[2],
             ),
-            Self::FirstDigit(_, digit) => scan(&|first, d| Some(if first == 0 { d[0] } else { first }), &[digit]),
+            Self::FirstDigit(_, digit) => {
+                scan(&|first, letter| Some(if first == 0 { letter[0] } else { first }), &[digit])
+            }
             Self::Column(ones) => space.build(tracks, &Column { width: tracks.len(), ones }),
         }
     }
 }
 
+/// The machine for [`Pattern::Column`].
 struct Column {
     width: usize,
     ones: usize,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct ColumnMemory {
+    /// Whether a one has been seen, so that this is no column of leading zeros.
+    begun: bool,
+    found: bool,
+    /// The ones in the present column so far.
+    ones: usize,
+}
+
 impl Machine for Column {
-    /// Whether a one was seen, whether the column was found, and the ones in this column.
-    type Memory = (bool, bool, usize);
+    type Memory = ColumnMemory;
 
-    fn start(&self) -> Self::Memory {
-        (false, false, 0)
+    fn start(&self) -> ColumnMemory {
+        ColumnMemory::default()
     }
 
-    fn read(&self, &(begun, found, ones): &Self::Memory, index: usize, digit: u8) -> Self::Memory {
-        let begun = begun || digit == 1;
-        let ones = ones + usize::from(digit);
-        if index + 1 == self.width { (begun, found || begun && ones == self.ones, 0) } else { (begun, found, ones) }
+    fn read(&self, memory: &ColumnMemory, index: usize, digit: u8) -> ColumnMemory {
+        let begun = memory.begun || digit == 1;
+        let ones = memory.ones + usize::from(digit);
+        if index + 1 < self.width {
+            return ColumnMemory { begun, found: memory.found, ones };
+        }
+        ColumnMemory { begun, found: memory.found || begun && ones == self.ones, ones: 0 }
     }
 
-    fn output(&self, memory: &Self::Memory) -> i64 {
-        memory.1.into()
+    fn output(&self, memory: &ColumnMemory) -> i64 {
+        memory.found.into()
     }
 }
 
@@ -170,6 +189,7 @@ impl Tally {
     }
 }
 
+/// Fails unless the space reads numbers in `numeration`.
 pub(super) fn need(space: &Space, numeration: Numeration) -> Result<(), Stop> {
     if space.numeration() == numeration {
         return Ok(());
@@ -225,6 +245,7 @@ impl Logic {
         let tallies: Option<Vec<_>> = term.parts.iter().map(|part| self.whole_tally(part.0)).collect();
         match (tallies.as_deref(), &term.parts[..]) {
             (Some(&[(tally, number)]), [(_, factor)]) => {
+                // Past the constant's size the sign no longer changes, so the count can stop there.
                 let Some(cap) = (term.constant.abs() + 1u8).to_i64() else { return term };
                 let capped = self.define(Definition::Tally(tally, number, Fold::AtMost(cap)), Some(cap.into()));
                 Term::from(capped).times(factor) + term.constant

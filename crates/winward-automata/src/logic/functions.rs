@@ -1,4 +1,7 @@
 //! Functions of terms that are not linear.
+//!
+//! Each is a linear term over new variables with definitions. A variable is natural, so a value that may be negative is
+//! shifted up by a lower bound where one is known, and is otherwise the difference of two variables.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -43,6 +46,7 @@ impl Logic {
         if let Some(truth) = test.as_constant().or((a == b).then_some(true)) {
             return if truth { a } else { b }.clone();
         }
+        // A variable that is 0 or 1 is enough where the two differ by a constant.
         if let Some(step) = (a - b).as_constant().filter(|_| a.as_constant().is_none()) {
             return self.indicator(test).times(step) + b;
         }
@@ -142,6 +146,7 @@ impl Logic {
                 continue;
             }
             let bit = |x: u8, y: u8| u8::from(operator.apply(&(x ^ a_sign).into(), &(y ^ b_sign).into()).is_one());
+            // The leading zeros of the two naturals give the result's sign. Taking it out leaves a natural again.
             let sign = bit(0, 0);
             let table = [0, bit(0, 1) ^ sign, bit(1, 0) ^ sign, bit(1, 1) ^ sign];
             let inverted = |term: &Term, sign| if sign == 1 { -term - 1 } else { term.clone() };

@@ -54,7 +54,14 @@ impl Compiler {
             Node::NotPositive(term) => !self.value_at(&term, point)?.is_positive(),
             Node::All(parts) => {
                 let truths: Vec<Option<bool>> = parts.into_iter().map(|part| self.truth_at(part, point)).collect();
-                (truths.contains(&Some(false)) || !truths.contains(&None)).then(|| !truths.contains(&Some(false)))?
+                // One false part decides, even if others are unknown.
+                if truths.contains(&Some(false)) {
+                    false
+                } else if truths.contains(&None) {
+                    return None;
+                } else {
+                    true
+                }
             }
             Node::Exists(..) | Node::Pattern(..) | Node::Member(..) | Node::Outputs(..) => {
                 self.run_at(formula, point)?
@@ -64,10 +71,13 @@ impl Compiler {
         Some(truth)
     }
 
+    /// Runs the formula's cover. An inexact one can only say no, so then the negation's cover must say no for a yes.
     fn run_at(&mut self, formula: Formula, point: &Point) -> Option<bool> {
         let mut may_hold = |formula: Formula| {
             let cover = self.cover(formula).ok()?;
-            cover.set.tracks().into_iter().all(|track| point.has(Var(track))).then_some(())?;
+            if !cover.set.tracks().into_iter().all(|track| point.has(Var(track))) {
+                return None;
+            }
             Some((cover.set.run(|track| point.values[&Var(track)].clone()) == 1, cover.exact))
         };
         match may_hold(formula)? {
