@@ -99,17 +99,17 @@ impl Saved {
 
     /// What is known of a canonical position: nothing, unless the solve reached it.
     pub fn verdict(&self, position: &[u64], budget: &Budget) -> Result<Verdict, Halt> {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let shard = shard_of(hash(position));
-        for depth in (cache.depth..self.layers.len()).chain((0..cache.depth).rev()) {
+        let mut cache = lock();
+        let first = cache.depth;
+        for depth in (first..self.layers.len()).chain((0..first).rev()) {
             if !cache.shards.contains_key(&(depth, shard)) {
+                // A check may pause this job for long, and other jobs must be able to use the cache meanwhile.
+                drop(cache);
                 budget.check()?;
-                let layer = &self.layers[depth];
-                if layer.bytes_to_read(shard) * 4 > budget.memory_left() || cache.shards.len() > 4 * SHARDS {
-                    cache.shards.clear();
-                }
-                let lease = budget.lease(layer.bytes_to_read(shard))?;
-                cache.shards.insert((depth, shard), (layer.shard(shard)?, lease));
+                cache = lock();
+                cache.load(&self.layers[depth], depth, shard, budget)?;
             }
             if let Some(verdict) = cache.shards[&(depth, shard)].0.verdict(position) {
                 cache.depth = depth;
@@ -117,6 +117,19 @@ impl Saved {
             }
         }
         Ok(Verdict::default())
+    }
+}
+
+impl ShardCache {
+    /// Reads a shard of the layer at `depth`. All others are dropped first if they are many, or memory is short.
+    fn load(&mut self, layer: &Layer, depth: usize, shard: usize, budget: &Budget) -> Result<(), Halt> {
+        let bytes = layer.bytes_to_read(shard);
+        if bytes * 4 > budget.memory_left() || self.shards.len() > 4 * SHARDS {
+            self.shards.clear();
+        }
+        let lease = budget.lease(bytes)?;
+        self.shards.insert((depth, shard), (layer.shard(shard)?, lease));
+        Ok(())
     }
 }
 
@@ -140,4 +153,41 @@ fn write_table(game: &dyn Game, solution: &Solution, folder: &Folder, budget: &B
         verdict_file.push(&verdicts_block(sorted.iter().map(|key| solution.verdict(game, key))))?;
     }
     Layer::new(key_file.finish()?, words)?.with_verdicts(verdict_file.finish()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use winward_core::{Moves, Outcome};
+
+    use super::*;
+
+    /// A move takes one counter.
+    struct Countdown;
+
+    impl Game for Countdown {
+        fn words(&self) -> usize {
+            1
+        }
+
+        fn expand(&self, position: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
+            let Some(left) = position[0].checked_sub(1) else { return Ok(Some(Outcome::Lose)) };
+            moves.push(&[left]);
+            Ok(None)
+        }
+    }
+
+    #[test]
+    fn a_paused_look_up_does_not_hold_the_cache() {
+        let directory = tempfile::tempdir().unwrap();
+        let folder = Folder::open(directory.path()).unwrap();
+        let saved = Arc::new(Saved::solve(&Countdown, &[3], &folder, &Budget::unlimited()).unwrap());
+        let shared = Arc::clone(&saved);
+        let budget = Budget::unlimited().with_checkpoint(move || {
+            assert!(shared.cache.try_lock().is_ok(), "the cache is locked during a check");
+            Ok(())
+        });
+        assert_eq!(saved.verdict(&[3], &budget).unwrap().outcome, Some(Outcome::Win));
+    }
 }
