@@ -2,6 +2,9 @@
 //!
 //! A list is the index of a cell that holds its length and is followed by its entries. Lists never change, so sharing
 //! them is copying. A service that cannot give the interpreter's result gives none, and the interpreter takes over.
+//!
+//! The cells are a header, the constant lists, the lists made in play, and last a stack. A list is made by advancing the
+//! first free cell, and all are freed at once by setting it back. Each thread's arena takes 8 MiB, and never grows.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -20,6 +23,12 @@ pub(super) const HEADER: usize = 3;
 /// From here on lie the entries of unfinished comprehensions.
 pub(super) const STACK_START: usize = CELLS / 4 * 3;
 
+/// The divisors of numbers from here on are left to the interpreter, which can check the budget while it looks.
+const LEAST_UNFACTORED: i64 = 1 << 36;
+/// The same for the distinct entries of lists this long, since finding them here takes quadratic time.
+const TOO_LONG_FOR_DISTINCT: usize = 1 << 12;
+
+/// Declares the services, and the list by which native code names one as a number.
 macro_rules! services {
     ($($name:ident),* $(,)?) => {
         #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,15 +102,16 @@ impl Arena<'_> {
             Service::IsPrime => Some(numbers::is_prime(a).into()),
             Service::IsSquare => Some(numbers::is_square(a).into()),
             Service::Digits => self.store(&numbers::digits(a, b).ok()?),
-            Service::Divisors => self.store(&(a < 1 << 36).then(|| numbers::divisors(a, || true))?.ok()?),
+            Service::Divisors if a >= LEAST_UNFACTORED => None,
+            Service::Divisors => self.store(&numbers::divisors(a, || true).ok()?),
             Service::Zeckendorf => self.store(&numbers::zeckendorf(a).ok()?),
             Service::BitColumns => self.store(&numbers::bit_columns(self.entries(a)?).ok()?),
             Service::Neighbours => self.store(&graphs::neighbours(&self.edges(a)?, b)),
             Service::Reachable => self.store(&graphs::reachable(&self.edges(a)?, b)),
             Service::Line => Some(graphs::line(&self.marked(a, b)?, c).into()),
             Service::Joins => {
-                let way = [Way::Down, Way::Across][c as usize & 1];
-                let cells = [Cells::Square, Cells::Hex][c as usize >> 1 & 1];
+                let way = if c & 1 == 0 { Way::Down } else { Way::Across };
+                let cells = if c & 2 == 0 { Cells::Square } else { Cells::Hex };
                 Some(graphs::joins(&self.marked(a, b)?, way, cells).into())
             }
             Service::Compare => Some(self.compare(a, b, c)? as i64),
@@ -114,7 +124,8 @@ impl Arena<'_> {
     fn build(&mut self, service: Service, a: i64, b: i64, c: i64) -> Option<i64> {
         match service {
             Service::Range => {
-                self.make(usize::try_from(b.checked_sub(a)?.checked_add(1)?.max(0)).ok()?, |_, at| Some(a + at as i64))
+                let len = usize::try_from(b.checked_sub(a)?.checked_add(1)?.max(0)).ok()?;
+                self.make(len, |_, at| Some(a + at as i64))
             }
             Service::Gather => {
                 let entries = usize::try_from(a).ok()?..self.cells[STACK] as usize;
@@ -154,12 +165,15 @@ impl Arena<'_> {
             }
             Service::Sorted => {
                 let mut entries = self.entries(a)?.to_vec();
-                entries.iter().try_for_each(|&entry| self.compare(entry, entry, b).map(drop))?;
+                // A sort cannot fail midway, so each entry is first shown to be comparable.
+                for &entry in &entries {
+                    self.compare(entry, entry, b)?;
+                }
                 entries.sort_unstable_by(|&x, &y| self.compare(x, y, b).unwrap_or(Ordering::Equal));
                 self.store(&entries)
             }
             Service::Distinct => self.collect(|arena, list| {
-                for at in arena.span(a).filter(|span| span.len() < 1 << 12)? {
+                for at in arena.span(a).filter(|span| span.len() < TOO_LONG_FOR_DISTINCT)? {
                     if !arena.find(list + 1..arena.cells[TOP] as usize, arena.cells[at], b)? {
                         arena.push(arena.cells[at])?;
                     }
@@ -172,6 +186,7 @@ impl Arena<'_> {
         }
     }
 
+    /// The cells that hold a list's entries, unless they would lie outside the arena.
     fn span(&self, list: i64) -> Option<Range<usize>> {
         let start = usize::try_from(list).ok()? + 1;
         let end = start + usize::try_from(*self.cells.get(start - 1)?).ok()?;
@@ -217,6 +232,7 @@ impl Arena<'_> {
         self.make(entries.len(), |_, at| Some(entries[at]))
     }
 
+    /// Compares two values with `depth` levels of list, in dictionary order.
     fn compare(&self, a: i64, b: i64, depth: i64) -> Option<Ordering> {
         if depth == 0 {
             return Some(a.cmp(&b));
@@ -227,25 +243,39 @@ impl Arena<'_> {
         if depth > 2 {
             self.budget.check().ok()?;
         }
-        let mut orders = a.iter().zip(b).map(|(&a, &b)| self.compare(a, b, depth - 1));
-        orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
+        for (&x, &y) in a.iter().zip(b) {
+            let order = self.compare(x, y, depth - 1)?;
+            if order.is_ne() {
+                return Some(order);
+            }
+        }
+        Some(a.len().cmp(&b.len()))
     }
 
     fn find(&self, among: Range<usize>, wanted: i64, depth: i64) -> Option<bool> {
-        let mut matches =
-            self.cells[among].iter().map(|&entry| self.compare(entry, wanted, depth).map(Ordering::is_eq));
-        matches.find(|found| *found != Some(false)).unwrap_or(Some(false))
+        for &entry in &self.cells[among] {
+            if self.compare(entry, wanted, depth)?.is_eq() {
+                return Some(true);
+            }
+        }
+        Some(false)
     }
 
     fn push_leaves(&mut self, list: i64, depth: i64) -> Option<()> {
         if depth > 1 {
             self.budget.check().ok()?;
         }
-        self.span(list)?.try_for_each(|at| {
-            if depth == 0 { self.push(self.cells[at]) } else { self.push_leaves(self.cells[at], depth - 1) }
-        })
+        for at in self.span(list)? {
+            if depth == 0 {
+                self.push(self.cells[at])?;
+            } else {
+                self.push_leaves(self.cells[at], depth - 1)?;
+            }
+        }
+        Some(())
     }
 
+    /// The Cartesian product. A tuple's index, in the mixed radix of the factors' lengths, gives its entries.
     fn product(&mut self, lists: i64) -> Option<i64> {
         let factors = self.span(lists)?;
         let len = factors.clone().try_fold(1usize, |len, at| len.checked_mul(self.span(self.cells[at])?.len()))?;
@@ -259,6 +289,7 @@ impl Arena<'_> {
         })
     }
 
+    /// The subsets of `size` entries, in dictionary order of their places.
     fn subsets(&mut self, list: i64, size: usize) -> Option<i64> {
         let span = self.span(list)?;
         if size > span.len() {
@@ -269,9 +300,12 @@ impl Arena<'_> {
         let mut places: smallvec::SmallVec<[usize; 16]> = (0..size).collect();
         self.make(len, |arena, _| {
             let subset = arena.make(size, |arena, at| Some(arena.cells[span.start + places[at]]));
+            // The next subset: advance the last place that can, and put the later ones right behind it.
             if let Some(last) = (0..size).rfind(|&at| places[at] < span.len() - size + at) {
                 let first = places[last] + 1;
-                places[last..].iter_mut().zip(first..).for_each(|(place, next)| *place = next);
+                for (place, next) in places[last..].iter_mut().zip(first..) {
+                    *place = next;
+                }
             }
             subset
         })
@@ -281,6 +315,7 @@ impl Arena<'_> {
         self.entries(list)?.iter().map(|&edge| self.entries(edge)?.try_into().ok()).collect()
     }
 
+    /// Which cells of a board equal `value`. Rows may be shared, so their total length needs a limit of its own.
     fn marked(&self, board: i64, value: i64) -> Option<Vec<Vec<bool>>> {
         let mut cells = 0;
         let row = |&row: &i64| {

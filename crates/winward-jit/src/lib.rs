@@ -1,5 +1,9 @@
 //! Native code for one game: making it, calling it and freeing it.
 //!
+//! The code is one function, from a packed position to its ending or its packed children. `translate` makes it, and
+//! `arena` holds its lists and does for it what is not worth emitting. The function either agrees with the interpreter
+//! or *declines* the position, so it never has to report an error itself.
+//!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 #![allow(unsafe_code, reason = "calling generated code, and being called by it")]
 
@@ -8,6 +12,7 @@ mod translate;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
@@ -42,6 +47,7 @@ struct Code {
     _memory: Memory,
 }
 
+/// The pages that hold the code, which Cranelift does not free by itself.
 struct Memory(Option<JITModule>);
 
 // SAFETY: once its code is finished, the module is only kept, to be freed through `&mut` on drop.
@@ -58,6 +64,7 @@ impl Drop for Memory {
     }
 }
 
+/// One thread's arena. It travels with the thread's list of moves.
 struct Scratch {
     identity: u64,
     cells: Box<[i64]>,
@@ -78,20 +85,22 @@ extern "C" fn serve(runtime: &Runtime<'_>, service: i64, a: i64, b: i64, c: i64)
     result.unwrap_or(0)
 }
 
+/// The code generator for this processor, if it has one with 64-bit pointers.
+fn host_isa() -> Option<OwnedTargetIsa> {
+    let mut flags = settings::builder();
+    let verify = if cfg!(debug_assertions) { "true" } else { "false" };
+    for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false")] {
+        flags.set(name, value).ok()?;
+    }
+    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+    (isa.pointer_bits() == 64).then_some(isa)
+}
+
 impl Code {
     /// Returns nothing if the processor is not supported, or the code would be too large to pay.
     fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<Self> {
         static IDENTITIES: AtomicU64 = AtomicU64::new(0);
-        let mut flags = settings::builder();
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false")] {
-            flags.set(name, value).ok()?;
-        }
-        let isa = cranelift_native::builder()
-            .ok()?
-            .finish(settings::Flags::new(flags))
-            .ok()
-            .filter(|isa| isa.pointer_bits() == 64)?;
+        let isa = host_isa()?;
         let (function, constants) =
             translate::function(instance, layout, isa.frontend_config(), serve as *const () as i64, budget)?;
         let mut memory =
@@ -133,7 +142,11 @@ impl NativeMoves for Code {
             }
             _ => {
                 moves.clear();
-                Expanded::Ended([Outcome::Lose, Outcome::Draw, Outcome::Win][(ENDED - result) as usize])
+                Expanded::Ended(match ENDED - result {
+                    0 => Outcome::Lose,
+                    1 => Outcome::Draw,
+                    _ => Outcome::Win,
+                })
             }
         }
     }

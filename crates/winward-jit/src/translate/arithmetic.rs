@@ -1,4 +1,7 @@
 //! Numbers and booleans, with their bounds.
+//!
+//! This is interval arithmetic: each result gets bounds from those of its operands. A comparison that the bounds decide
+//! is a constant, and an operation that cannot overflow within them has no check.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -11,6 +14,7 @@ use super::{Flow, Stop, Translator};
 use crate::arena::Service;
 
 impl Translator<'_> {
+    /// The number in a register, which a constant is given now.
     pub(super) fn register(&mut self, num: Num) -> ir::Value {
         num.register.unwrap_or_else(|| self.code.ins().iconst(I64, num.least))
     }
@@ -127,6 +131,7 @@ impl Translator<'_> {
         }
     }
 
+    /// A sum, difference or product. Each is monotone in either operand alone, so its extremes lie at the corners.
     fn ring(&mut self, operator: Operator, a: Num, b: Num) -> Flow<Num> {
         let corners =
             [(a.least, b.least), (a.least, b.most), (a.most, b.least), (a.most, b.most)].map(|(a, b)| match operator {
@@ -153,11 +158,9 @@ impl Translator<'_> {
             self.decline_if(overflow)?;
             result
         };
-        Ok(Num::within(
-            result,
-            clamped.into_iter().fold(i64::MAX, i64::min),
-            clamped.into_iter().fold(i64::MIN, i64::max),
-        ))
+        let least = clamped.into_iter().fold(i64::MAX, i64::min);
+        let most = clamped.into_iter().fold(i64::MIN, i64::max);
+        Ok(Num::within(result, least, most))
     }
 
     fn bitwise(&mut self, operator: Operator, a: Num, b: Num) -> Num {
@@ -176,19 +179,18 @@ impl Translator<'_> {
         }
     }
 
+    /// A quotient or a remainder. Only a positive divisor is worth code of its own.
     fn division(&mut self, quotient: bool, a: Num, b: Num) -> Flow<Num> {
+        let service = if quotient { Service::Divide } else { Service::Remainder };
         if b.most <= 0 {
-            return self.serve(if quotient { Service::Divide } else { Service::Remainder }, &[a, b]);
+            return self.serve(service, &[a, b]);
         }
         let is_positive = self.compare(Comparison::Greater, b, 0.into());
         let result = self.branch(is_positive, &[], &mut |this, is_positive| {
-            let service = if quotient { Service::Divide } else { Service::Remainder };
-            Ok(if is_positive {
-                this.by_positive(quotient, a, b.narrowed(1, i64::MAX))
-            } else {
-                this.serve(service, &[a, b])?
+            if is_positive {
+                return Ok(this.by_positive(quotient, a, b.narrowed(1, i64::MAX)).into());
             }
-            .into())
+            Ok(this.serve(service, &[a, b])?.into())
         })?;
         Self::number_of(result)
     }
@@ -213,6 +215,7 @@ impl Translator<'_> {
         Num::within(self.code.ins().isub(x, whole), 0, if a.least < 0 { b.most - 1 } else { a.most.min(b.most - 1) })
     }
 
+    /// Up to 62 places, `1 << b` is positive, so a left shift is a product and shares its check for overflow.
     fn shift(&mut self, left: bool, a: Num, b: Num) -> Flow<Num> {
         let is_small = self.between(0.into(), b, 62.into());
         let result = self.branch(is_small, &[], &mut |this, is_small| {

@@ -1,4 +1,8 @@
 //! `line` and `joins` on a packed grid, as shifts and masks.
+//!
+//! The cells that equal a value are found a word at a time, and stay where the packing has them. Shifting such a set
+//! moves every cell one step at once, and masks drop the steps that would leave the board. A line of `k` takes about
+//! `log k` shifts in each direction. A connection takes a round of shifts for each step of the longest flood.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -33,7 +37,8 @@ impl<'a> Translator<'a> {
     /// The cells of `grid` that equal `value`, if it is a whole packed grid.
     pub(super) fn board(&mut self, grid: &Sym, value: Num) -> Option<Board<'a>> {
         let Sym::View(view) = grid else { return None };
-        let (field, &[rows, cols]) = (&self.layout.fields[view.state], &*view.dimensions) else { return None };
+        let &[rows, cols] = &*view.dimensions else { return None };
+        let field = &self.layout.fields[view.state];
         if rows * cols != field.count {
             return None;
         }
@@ -41,6 +46,7 @@ impl<'a> Translator<'a> {
         let value = self.register(value);
         let bias = self.bits(field.bias as u64);
         let wanted = self.code.ins().isub(value, bias);
+        // Exclusive or leaves zeros where a cell is equal. Each cell's bits are then folded into its lowest.
         let equal = |(&word, low_bits): (&ir::Value, u64)| {
             let ones = self.bits(low_bits);
             let everywhere = self.code.ins().imul(wanted, ones);
@@ -87,6 +93,7 @@ impl<'a> Translator<'a> {
         a.iter().zip(b).map(|(&a, &b)| self.code.ins().band(a, b)).collect()
     }
 
+    /// Whether any bit of `words` is set.
     fn is_inhabited(&mut self, words: Set) -> Num {
         let Some(any) = words.into_iter().reduce(|a, b| self.code.ins().bor(a, b)) else { return 0.into() };
         let zero = self.bits(0);
@@ -94,6 +101,7 @@ impl<'a> Translator<'a> {
         self.flag(flag)
     }
 
+    /// Whether `k` marked cells lie in a row, a column or a diagonal.
     pub(super) fn line(&mut self, board: &Board<'_>, k: i64) -> Num {
         if k < 1 || k > board.rows.max(board.cols) as i64 {
             return i64::from(k < 1).into();

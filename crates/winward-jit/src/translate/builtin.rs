@@ -55,7 +55,8 @@ impl Fold {
                     this.select(seen, better, entry)
                 }
             };
-            (this.slots[self.total], this.slots[self.seen]) = (total.into(), 1.into());
+            this.slots[self.total] = total.into();
+            this.slots[self.seen] = 1.into();
             Ok(())
         })
     }
@@ -98,7 +99,9 @@ impl Translator<'_> {
             Get => self.get(first, &[number(1)?, number(2)?], &arguments[3]),
             Grid => {
                 let is_sized = [number(0)?, number(1)?].map(|size| self.between(0.into(), size, 8192.into()));
-                is_sized.into_iter().try_for_each(|holds| self.require(holds))?;
+                for holds in is_sized {
+                    self.require(holds)?;
+                }
                 let row = self.repeated(&Sym::Fixed([arguments[2].clone()].into()), number(1)?)?;
                 self.repeated(&Sym::Fixed([row].into()), number(0)?)
             }

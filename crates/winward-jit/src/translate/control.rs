@@ -1,4 +1,8 @@
 //! Checks, branches and loops, and how values pass through them.
+//!
+//! Slots hold symbols and not Cranelift variables, so where paths join their values are passed as block parameters. A
+//! [`Form`] says how. After a branch it is the most that both arms have in common. At the head of a loop it must be
+//! chosen before the body is seen, so it keeps a value's shape and forgets its bounds.
 
 use std::rc::Rc;
 
@@ -24,6 +28,7 @@ enum Form {
     Stored(usize),
 }
 
+/// The code for one turn of a loop.
 pub(super) type Body<'b, T, A> = &'b mut dyn FnMut(&mut T, A) -> Flow<()>;
 
 impl Form {
@@ -65,11 +70,13 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// The same if `condition` fails.
     pub(super) fn require(&mut self, condition: Num) -> Flow<()> {
         let fails = self.not(condition);
         self.decline_if(fails)
     }
 
+    /// Jumps to `exit` if `condition` holds, and goes on in a new block otherwise.
     pub(super) fn exit_if(&mut self, condition: Num, exit: ir::Block) {
         if condition.constant() != Some(0) {
             let condition = self.register(condition);
@@ -124,31 +131,44 @@ impl Translator<'_> {
             }
             self.slots.clone_from(&before);
         }
-        let mut values = match &ends[..] {
+        let mut values = self.join(&ends)?;
+        let result = values.pop().unwrap_or(Sym::Unset);
+        self.set_slots(changed, values);
+        Ok(result)
+    }
+
+    /// Goes on after the arms that did not decline, each given by its last block and its values. Returns the values
+    /// that hold from here on.
+    fn join(&mut self, ends: &[(ir::Block, Vec<Sym>)]) -> Flow<Vec<Sym>> {
+        match ends {
             [(_, a), (_, b)] => {
                 let forms: Vec<Form> = a.iter().zip(b).map(|(a, b)| Form::of_either(a, b)).collect();
                 let join = self.code.create_block();
                 let values = forms.iter().map(|form| self.receive(form, join)).collect();
-                for (end, values) in &ends {
+                for (end, values) in ends {
                     self.code.switch_to_block(*end);
                     self.jump(join, &forms, values)?;
                 }
                 self.code.switch_to_block(join);
-                values
+                Ok(values)
             }
             [(end, values)] => {
                 self.code.switch_to_block(*end);
-                values.clone()
+                Ok(values.clone())
             }
             _ => {
+                // Whoever takes the decline expects an open block to jump from.
                 let unreachable = self.code.create_block();
                 self.code.switch_to_block(unreachable);
-                return Err(Stop::Decline);
+                Err(Stop::Decline)
             }
-        };
-        let result = values.pop().unwrap_or(Sym::Unset);
-        changed.iter().zip(values).for_each(|(&slot, value)| self.slots[slot] = value);
-        Ok(result)
+        }
+    }
+
+    fn set_slots(&mut self, slots: &[usize], values: Vec<Sym>) {
+        for (&slot, value) in slots.iter().zip(values) {
+            self.slots[slot] = value;
+        }
     }
 
     /// Runs `work` if `condition` holds.
@@ -158,8 +178,13 @@ impl Translator<'_> {
         changed: &[usize],
         work: &mut dyn FnMut(&mut Self) -> Flow<()>,
     ) -> Flow<()> {
-        self.branch(condition, changed, &mut |this, holds| if holds { work(this) } else { Ok(()) }.map(|()| Sym::Unset))
-            .map(drop)
+        self.branch(condition, changed, &mut |this, holds| {
+            if holds {
+                work(this)?;
+            }
+            Ok(Sym::Unset)
+        })?;
+        Ok(())
     }
 
     /// A loop that runs `body` while `condition` holds. Of the slots, only `changed` keep what it assigns.
@@ -175,7 +200,7 @@ impl Translator<'_> {
         let current = |this: &Self| changed.iter().map(|&slot| this.slots[slot].clone()).collect::<Vec<_>>();
         self.jump(head, &forms, &current(self))?;
         self.code.switch_to_block(head);
-        changed.iter().zip(received).for_each(|(&slot, value)| self.slots[slot] = value);
+        self.set_slots(changed, received);
         let at_head = self.slots.clone();
         let goes_on = condition(self)?;
         let goes_on = self.register(goes_on);
@@ -227,6 +252,7 @@ impl Translator<'_> {
         Self::number_of(self.slots[slot].clone())
     }
 
+    /// Counts one turn of a loop, and asks the budget when the fuel is gone.
     fn burn_fuel(&mut self) -> Flow<()> {
         let fuel = self.code.use_var(self.fuel);
         let one = self.bits(1);
@@ -264,9 +290,9 @@ impl Translator<'_> {
             }
             Form::View(view) => {
                 let mut words = view.words.to_vec();
-                self.layout.fields[view.state]
-                    .words()
-                    .for_each(|word| words[word] = self.code.append_block_param(block, I64));
+                for word in self.layout.fields[view.state].words() {
+                    words[word] = self.code.append_block_param(block, I64);
+                }
                 Sym::View(View { words: Rc::from(words), ..view.clone() })
             }
         }
@@ -282,17 +308,20 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Adds the arguments for one value, in the order in which [`Self::receive`] added the parameters.
     fn pass(&mut self, form: &Form, value: &Sym, arguments: &mut Vec<BlockArg>) -> Flow<()> {
         match (form, value) {
             (Form::Same(_), _) => {}
             (Form::Num(..), Sym::Num(num)) => arguments.push(self.register(*num).into()),
             (Form::Fixed(forms), Sym::Fixed(entries)) if forms.len() == entries.len() => {
-                forms.iter().zip(&**entries).try_for_each(|(form, entry)| self.pass(form, entry, arguments))?;
+                for (form, entry) in forms.iter().zip(&**entries) {
+                    self.pass(form, entry, arguments)?;
+                }
             }
             (Form::View(_), Sym::View(view)) => {
-                arguments.extend(
-                    view.words[self.layout.fields[view.state].words()].iter().map(|&word| BlockArg::from(word)),
-                );
+                for word in self.layout.fields[view.state].words() {
+                    arguments.push(view.words[word].into());
+                }
             }
             (Form::Stored(_), list) if list.depth() > 0 => {
                 let at = self.stored(list)?;

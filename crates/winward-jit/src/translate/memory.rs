@@ -1,4 +1,7 @@
 //! Code that uses the arena.
+//!
+//! Every index is masked before it is used, so even code that the rules do not reach stays inside the arena. Lists of
+//! constants are laid out once, at compile time, in the [`Pool`].
 
 use std::rc::Rc;
 
@@ -31,6 +34,7 @@ pub(super) struct Gathering {
 }
 
 impl Translator<'_> {
+    /// The address of a cell. Asking for one marks the code as needing an arena.
     fn address(&mut self, cell: Num) -> ir::Value {
         self.pool.cells.resize(self.pool.cells.len().max(arena::HEADER), 0);
         let cell = self.register(cell);
@@ -133,6 +137,7 @@ impl Translator<'_> {
 
     /// Runs `work`, after which none of the lists that it made is needed.
     pub(super) fn reclaiming(&mut self, work: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+        // Whether `work` allocates is known only afterwards, so the top is read now and the read taken back if need be.
         let allocations = self.pool.allocations;
         let cells = self.pool.cells.len();
         let top = self.load((arena::TOP as i64).into());

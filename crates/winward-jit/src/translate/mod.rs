@@ -2,6 +2,13 @@
 //!
 //! Whatever the params decide is decided here: constants fold, loops over known lists unroll, functions inline, and
 //! bounds on each number remove most checks. A check that fails at run time leaves the position to the interpreter.
+//!
+//! The translator walks the tree as the interpreter does, but its values are `Sym`s: what is known of a value, with a
+//! register for what is not. State lists stay packed for as long as every write is sure to fit its bits.
+//!
+//! An attempt that grows too large starts again with less unrolling, and one that meets a write that may not fit starts
+//! again with that list unpacked. So there are a few attempts, and one more for each state list at most, each bounded in
+//! steps and instructions.
 
 mod arithmetic;
 mod bitboard;
@@ -35,6 +42,7 @@ const UNROLL_LIMITS: [usize; 4] = [256, 24, 8, 1];
 const MOST_INSTRUCTIONS: usize = 24_000;
 /// Bounds the work on constants, which makes no instructions.
 const MOST_STEPS: usize = 400_000;
+/// A game with wider positions is not compiled. The code holds each word as a value, and stores all for each child.
 const MOST_WORDS: usize = 64;
 
 /// Why translation of something did not finish.
@@ -68,22 +76,27 @@ struct Translator<'a> {
     arguments: Arguments,
     /// The signature and address of [`super::serve`].
     server: (ir::SigRef, i64),
+    /// The blocks that return [`DECLINED`] and [`OUT_OF_ROOM`].
     declined: ir::Block,
     out_of_room: ir::Block,
     /// How many moves have been written, and how many turns of loops remain until the budget is asked.
     count: Variable,
     fuel: Variable,
+    /// This attempt's entry of [`UNROLL_LIMITS`], and the steps that it has taken.
     unroll: usize,
     steps: usize,
     /// The state lists that moves unpack.
     unpacked: &'a [bool],
     pool: Pool,
     constants: Vec<Option<Sym>>,
+    /// The words of the position, as they were before any move.
     words: Rc<[ir::Value]>,
     mover: Num,
+    /// Whether there is no move, once the moves have been made.
     stuck: Option<Num>,
     /// The state, whether the move says `again`, and then the locals of each open frame.
     slots: Vec<Sym>,
+    /// Where the innermost frame starts in `slots`.
     frame: usize,
     rule: Option<&'a MoveRule>,
     /// While code runs that the rules may not reach: whether they do.
@@ -98,14 +111,20 @@ pub(super) fn function(
     server: i64,
     budget: &Budget,
 ) -> Option<(ir::Function, Vec<i64>)> {
+    if layout.words > MOST_WORDS {
+        return None;
+    }
+
     let interpreter = Interpreter::new(instance, budget);
     let mut unpacked = vec![false; layout.fields.len()];
     let signature = |arguments: usize| {
         let mut signature = ir::Signature::new(target.default_call_conv);
-        (signature.params, signature.returns) = (vec![AbiParam::new(I64); arguments], vec![AbiParam::new(I64)]);
+        signature.params = vec![AbiParam::new(I64); arguments];
+        signature.returns = vec![AbiParam::new(I64)];
         signature
     };
-    let mut limits = UNROLL_LIMITS.iter().filter(|_| layout.words <= MOST_WORDS).peekable();
+    let mut limits = UNROLL_LIMITS.into_iter();
+    let mut unroll = limits.next()?;
     loop {
         budget.check().ok()?;
         let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature(6));
@@ -126,7 +145,7 @@ pub(super) fn function(
             count: code.declare_var(I64),
             fuel: code.declare_var(I64),
             code,
-            unroll: **limits.peek()?,
+            unroll,
             steps: 0,
             unpacked: &unpacked,
             pool: Pool::default(),
@@ -145,13 +164,14 @@ pub(super) fn function(
                 return Some((function, constants));
             }
             Err(Stop::Unpack(state)) if !unpacked[state] => unpacked[state] = true,
-            Err(Stop::TooLarge) => drop(limits.next()),
+            Err(Stop::TooLarge) => unroll = limits.next()?,
             Err(_) => return None,
         }
     }
 }
 
 impl Translator<'_> {
+    /// Fills the two exits, and returns the first cells of the arena.
     fn finish(mut self, target: TargetFrontendConfig) -> Vec<i64> {
         for (block, result) in [(self.declined, DECLINED), (self.out_of_room, OUT_OF_ROOM)] {
             self.code.set_cold_block(block);
@@ -168,6 +188,7 @@ impl Translator<'_> {
         self.code.ins().return_(&[result]);
     }
 
+    /// Counts `steps` of translation, and gives the attempt up if it has grown too large.
     fn spend(&mut self, steps: usize) -> Flow<()> {
         self.steps += steps;
         if self.steps > MOST_STEPS || self.code.func.dfg.num_insts() > MOST_INSTRUCTIONS {
@@ -190,7 +211,9 @@ impl Translator<'_> {
                 let ExprKind::Comprehension(inner) = &inner.kind else { return };
                 for clause in &inner.clauses {
                     if let Clause::For(pattern, _) = clause {
-                        size = pattern.slots().into_iter().fold(size, |size, local| size.max(local + 1));
+                        for local in pattern.slots() {
+                            size = size.max(local + 1);
+                        }
                     }
                 }
             });
@@ -199,7 +222,8 @@ impl Translator<'_> {
         self.slots.extend(arguments);
         self.slots.resize(self.frame + size, Sym::Unset);
         let result = work(self);
-        self.slots.truncate(std::mem::replace(&mut self.frame, outer));
+        self.slots.truncate(self.frame);
+        self.frame = outer;
         result
     }
 }

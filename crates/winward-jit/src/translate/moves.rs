@@ -1,6 +1,9 @@
 //! Translating a position's endings and moves.
+//!
+//! A move rule becomes nested loops over its choices, with the guard and the body innermost. What the body has changed
+//! is found by comparing symbols, so only those numbers are checked against their domains and written into the child.
 
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 use winward_core::Outcome;
 use winward_lang::Domain;
 use winward_lang::tree::{
@@ -12,42 +15,59 @@ use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
 use crate::ENDED;
 
-/// A number that a move may have changed: its state variable, its place there, and its new value.
-type Change = (usize, usize, Num);
+/// A number that a move may have changed.
+#[derive(Clone, Copy)]
+struct Change {
+    state: usize,
+    /// Its place among the numbers of that state variable.
+    at: usize,
+    number: Num,
+}
 
 impl<'a> Translator<'a> {
-    /// The whole function. Moves are made before the first ending that reads `stuck`.
+    /// The whole function.
     pub(super) fn expansion(&mut self) -> Flow<()> {
-        let rules = &**self.instance.rules();
         let zero = self.bits(0);
         let fuel = self.bits(FUEL);
         self.code.def_var(self.count, zero);
         self.code.def_var(self.fuel, fuel);
         self.read_position()?;
+        // The slot for `again`.
         self.slots.push(0.into());
-        let (early, late) = rules
-            .endings
-            .split_at(rules.endings.iter().take_while(|ending| !rules.reads(&ending.condition).stuck).count());
-        let rest = (|| {
-            early.iter().try_for_each(|ending| self.ending(ending))?;
-            rules.moves.iter().try_for_each(|rule| self.move_rule(rule))?;
-            let count = Num::any(self.code.use_var(self.count));
-            let stuck = self.not(count);
-            self.stuck = Some(stuck);
-            late.iter().try_for_each(|ending| self.ending(ending))?;
-            Ok(self.select(stuck, self.result(Outcome::Lose), count))
-        })();
-        match rest {
+        match self.endings_and_moves() {
             Ok(result) => self.leave(result),
-            Err(Stop::Decline) => drop(self.code.ins().jump(self.declined, &[])),
+            Err(Stop::Decline) => {
+                self.code.ins().jump(self.declined, &[]);
+            }
             Err(stop) => return Err(stop),
         }
         Ok(())
     }
 
+    /// Returns the function's result where no written ending applies. Moves are made before the first ending that reads
+    /// `stuck`.
+    fn endings_and_moves(&mut self) -> Flow<Num> {
+        let rules = &**self.instance.rules();
+        let early = rules.endings.iter().take_while(|ending| !rules.reads(&ending.condition).stuck).count();
+        for ending in &rules.endings[..early] {
+            self.ending(ending)?;
+        }
+        for rule in &rules.moves {
+            self.move_rule(rule)?;
+        }
+        let count = Num::any(self.code.use_var(self.count));
+        let stuck = self.not(count);
+        self.stuck = Some(stuck);
+        for ending in &rules.endings[early..] {
+            self.ending(ending)?;
+        }
+        Ok(self.select(stuck, self.result(Outcome::Lose), count))
+    }
+
     /// What the function returns for an ending that gives `outcome` in normal play.
     fn result(&self, outcome: Outcome) -> Num {
-        (ENDED - if self.instance.is_misere() { outcome.flipped() } else { outcome } as i64).into()
+        let outcome = if self.instance.is_misere() { outcome.flipped() } else { outcome };
+        (ENDED - outcome as i64).into()
     }
 
     fn ending(&mut self, ending: &Ending) -> Flow<()> {
@@ -74,13 +94,11 @@ impl<'a> Translator<'a> {
         let mut before = self.slots[..self.again_slot()].to_vec();
         self.rule = Some(rule);
         let result = self.in_frame(vec![Sym::Unset; rule.locals.len()], [], |this| {
-            for state in this
-                .assigned(&rule.body, false)
-                .into_iter()
-                .filter(|&slot| this.unpacked.get(slot) == Some(&true))
-                .collect::<Vec<_>>()
-            {
-                before[state] = this.spelt_out(&before[state])?;
+            // A list that moves unpack is spelt out once, ahead of the loops.
+            for slot in this.assigned(&rule.body, false) {
+                if this.unpacked.get(slot) == Some(&true) {
+                    before[slot] = this.spelt_out(&before[slot])?;
+                }
             }
             this.choose(rule, 0, &before)
         });
@@ -129,6 +147,7 @@ impl<'a> Translator<'a> {
         Ok(None)
     }
 
+    /// The numbers outside packed lists whose symbols differ from those `before` the body ran.
     fn changes(&self, before: &[Sym]) -> Vec<Change> {
         let mut changes = Vec::new();
         for (state, (old, new)) in before.iter().zip(&self.slots).enumerate().filter(|(_, (old, new))| !old.is(new)) {
@@ -136,18 +155,21 @@ impl<'a> Translator<'a> {
             let mut at = 0;
             old.each_leaf(&mut |number| olds.push(number));
             new.each_leaf(&mut |number| {
-                changes.extend((olds.get(at) != Some(&number)).then_some((state, at, number)));
+                if olds.get(at) != Some(&number) {
+                    changes.push(Change { state, at, number });
+                }
                 at += 1;
             });
         }
         changes
     }
 
+    /// Writes the child if its numbers lie in their domains and it meets every requirement.
     fn keep_if_valid(&mut self, before: &[Sym]) -> Flow<()> {
         let changes = self.changes(before);
         let domains = self.instance.domains();
         let mut is_valid = Num::from(1);
-        for &(state, _, number) in &changes {
+        for &Change { state, number, .. } in &changes {
             let is_inside = match &domains[state] {
                 Domain::Bool | Domain::Unsigned | Domain::Int => continue,
                 Domain::Nat => self.compare(Comparison::AtLeast, number, 0.into()),
@@ -159,7 +181,7 @@ impl<'a> Translator<'a> {
             is_valid = self.and(is_valid, is_inside);
         }
         self.when(is_valid, &[], &mut |this| {
-            for &(_, _, number) in changes.iter().filter(|change| domains[change.0] == Domain::Unsigned) {
+            for &Change { number, .. } in changes.iter().filter(|change| domains[change.state] == Domain::Unsigned) {
                 let is_negative = this.compare(Comparison::Less, number, 0.into());
                 this.decline_if(is_negative)?;
             }
@@ -173,8 +195,10 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// Packs the present state, and adds it to the children.
     fn write_child(&mut self, changes: &[Change]) -> Flow<()> {
         let mut words = self.words.to_vec();
+        // Lists may share a word, and each view knows only its own changes, so they are merged by exclusive or.
         for state in 0..self.again_slot() {
             let Sym::View(view) = self.slots[state].clone() else { continue };
             for at in self.layout.fields[state].words().filter(|&at| view.words[at] != self.words[at]) {
@@ -183,7 +207,7 @@ impl<'a> Translator<'a> {
                     if words[at] == self.words[at] { view.words[at] } else { self.code.ins().bxor(words[at], change) };
             }
         }
-        for &(state, at, number) in changes {
+        for &Change { state, at, number } in changes {
             let field = &self.layout.fields[state];
             let domain = &self.instance.domains()[state];
             let valid = number.narrowed(domain.least().unwrap_or(i64::MIN), domain.greatest().unwrap_or(i64::MAX));
@@ -197,6 +221,12 @@ impl<'a> Translator<'a> {
             let flip = self.register(flip);
             words[at] = self.code.ins().bxor(words[at], flip);
         }
+        self.push_child(words, again);
+        Ok(())
+    }
+
+    /// Stores a child and its step after those so far, or leaves the function if there is no room.
+    fn push_child(&mut self, words: Vec<ir::Value>, again: Num) {
         let count = self.code.use_var(self.count);
         let is_full = self.compare(Comparison::AtLeast, Num::any(count), Num::any(self.arguments.room));
         self.exit_if(is_full, self.out_of_room);
@@ -212,6 +242,5 @@ impl<'a> Translator<'a> {
         self.code.ins().istore8(MemFlagsData::trusted(), again, step, 0);
         let count = self.code.ins().iadd(count, one);
         self.code.def_var(self.count, count);
-        Ok(())
     }
 }

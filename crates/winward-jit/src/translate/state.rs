@@ -1,4 +1,7 @@
 //! Reading and writing the numbers of a packed position.
+//!
+//! The words are loaded once, and a write makes new values of them and touches no memory. Where an index is known only
+//! in play, each word that it could fall in is handled, and a `select` picks the right one without a branch.
 
 use std::rc::Rc;
 
@@ -35,6 +38,7 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// Reads a value of the shape of `like`, from number `next` of a state variable on.
     fn read_like(&mut self, state: usize, like: &Value, next: &mut i64) -> Flow<Sym> {
         self.spend(1)?;
         if let Some(list) = like.as_list() {
@@ -124,7 +128,8 @@ impl Translator<'_> {
         let domain = &self.instance.domains()[view.state];
         let mut part = view.clone();
         for &index in path {
-            (part.first, part.dimensions) = (self.start_of_entry(&part, index)?, part.dimensions[1..].into());
+            part.first = self.start_of_entry(&part, index)?;
+            part.dimensions = part.dimensions[1..].into();
         }
         let mut numbers = Vec::new();
         let mut words = view.words.to_vec();

@@ -57,7 +57,9 @@ impl Translator<'_> {
                     // A local that every branch declares lives on. One left from an earlier turn of a loop must not.
                     let changed = self.assigned([statement], true);
                     let kept = self.assigned([statement], false);
-                    changed.iter().filter(|slot| !kept.contains(slot)).for_each(|&slot| self.slots[slot] = Sym::Unset);
+                    for &slot in changed.iter().filter(|slot| !kept.contains(slot)) {
+                        self.slots[slot] = Sym::Unset;
+                    }
                     self.choose_branch(branches, otherwise, &changed)?;
                 }
                 StatementKind::For { pattern, list, body } => {

@@ -38,6 +38,7 @@ impl From<i64> for Num {
     }
 }
 
+/// A value, in the form that says most about it. A list goes to the arena only when no other form will do.
 #[derive(Clone)]
 pub(super) enum Sym {
     /// A local that has no value here, or the result of a statement.
@@ -45,6 +46,7 @@ pub(super) enum Sym {
     Num(Num),
     /// A list whose length is known.
     Fixed(Rc<[Sym]>),
+    /// The numbers from the first to the last, both included.
     Range(Num, Num),
     /// A product of a known number of lists.
     Product(Rc<[Sym]>),
@@ -57,6 +59,7 @@ pub(super) enum Sym {
     View(View),
 }
 
+/// A part of a packed state list. Indexing it narrows the view, and only a single number is ever read out.
 #[derive(Clone)]
 pub(super) struct View {
     pub(super) state: usize,
@@ -161,7 +164,11 @@ impl Sym {
     pub(super) fn each_leaf(&self, visit: &mut impl FnMut(Num)) {
         match self {
             Self::Num(num) => visit(*num),
-            Self::Fixed(entries) => entries.iter().for_each(|entry| entry.each_leaf(visit)),
+            Self::Fixed(entries) => {
+                for entry in entries.iter() {
+                    entry.each_leaf(visit);
+                }
+            }
             _ => {}
         }
     }
