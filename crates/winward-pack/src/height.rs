@@ -1,6 +1,10 @@
 //! Guesses, from sampled moves, a quantity that every move lowers. The engines check it as they go.
+//!
+//! The candidates are simple: for one state variable or for all, the sum of its numbers or how many of them are above
+//! their least, with either sign. Random play drops each candidate that some move fails to lower. A wrong guess costs
+//! only time, since an engine that relies on the height declines the game at the first move that breaks it.
 
-use winward_core::Step;
+use winward_core::{Moves, Step};
 
 use crate::layout::Field;
 use crate::{Packed, sample};
@@ -33,37 +37,68 @@ impl Term {
 }
 
 impl Height {
+    /// The words of positions that random play makes.
     const EFFORT: usize = 600;
+    /// Only this many state variables are considered.
     const MOST_STATES: usize = 32;
 
     #[inline]
     pub(crate) fn of(&self, words: &[u64]) -> i64 {
-        self.0.iter().fold(0, |height: i64, (term, sign)| height.wrapping_add(term.of(words).wrapping_mul(*sign)))
+        let mut height = 0i64;
+        for (term, sign) in &self.0 {
+            height = height.wrapping_add(term.of(words).wrapping_mul(*sign));
+        }
+        height
     }
 
     /// Prefers a height that every move lowers by the same step.
     pub(crate) fn guess(game: &Packed) -> Option<Self> {
-        let fields = || game.layout.fields.iter().take(Self::MOST_STATES);
-        let counts: Vec<_> =
-            fields().map(|field| Term { field: field.clone(), counted: Some(field.low_bits(|_| true)) }).collect();
-        let sums: Vec<_> = fields().map(|field| Term { field: field.clone(), counted: None }).collect();
-        let groups = counts.chunks(1).chain(sums.chunks(1)).chain([&counts[..], &sums[..]]);
-        let signed = |terms: &[Term], sign| Self(terms.iter().map(|term| (term.clone(), sign)).collect());
-        // Each candidate, with the least and the greatest step by which a move has lowered it.
-        let mut candidates: Vec<_> =
-            groups.flat_map(|terms| [1, -1].map(|sign| (signed(terms, sign), i64::MAX, 0))).collect();
+        let mut candidates = Self::candidates(game);
         let start = game.pack(game.instance.start()).ok()??;
-        sample::playouts(game, &start, Self::EFFORT, |position, moves| {
-            candidates.retain_mut(|(height, least, most)| {
-                for (child, _) in moves.iter().filter(|(_, step)| *step != Step::Beyond) {
-                    let step = height.of(position).wrapping_sub(height.of(child));
-                    (*least, *most) = (step.min(*least), step.max(*most));
-                }
-                *least > 0
-            });
+        let sampled = sample::playouts(game, &start, Self::EFFORT, |position, moves| {
+            candidates.retain_mut(|candidate| candidate.survives(position, moves));
             Ok(())
-        })
-        .ok()?;
-        candidates.into_iter().min_by_key(|(_, least, most)| least != most).map(|(height, ..)| height)
+        });
+        sampled.ok()?;
+        let best = candidates.into_iter().min_by_key(|candidate| candidate.least_step != candidate.greatest_step)?;
+        Some(best.height)
+    }
+
+    /// Every height that is tried, the preferred ones first.
+    fn candidates(game: &Packed) -> Vec<Candidate> {
+        let mut counts = Vec::new();
+        let mut sums = Vec::new();
+        for field in game.layout.fields.iter().take(Self::MOST_STATES) {
+            counts.push(Term { field: field.clone(), counted: Some(field.low_bits(|_| true)) });
+            sums.push(Term { field: field.clone(), counted: None });
+        }
+        let singles = counts.chunks(1).chain(sums.chunks(1));
+        let mut candidates = Vec::new();
+        for terms in singles.chain([&counts[..], &sums[..]]) {
+            for sign in [1, -1] {
+                let height = Self(terms.iter().map(|term| (term.clone(), sign)).collect());
+                candidates.push(Candidate { height, least_step: i64::MAX, greatest_step: 0 });
+            }
+        }
+        candidates
+    }
+}
+
+/// A height on trial, with the least and the greatest step by which a move has lowered it.
+struct Candidate {
+    height: Height,
+    least_step: i64,
+    greatest_step: i64,
+}
+
+impl Candidate {
+    /// Takes in the moves of `position`, and returns whether every move so far has lowered the height.
+    fn survives(&mut self, position: &[u64], moves: &Moves) -> bool {
+        for (child, _) in moves.iter().filter(|(_, step)| *step != Step::Beyond) {
+            let step = self.height.of(position).wrapping_sub(self.height.of(child));
+            self.least_step = self.least_step.min(step);
+            self.greatest_step = self.greatest_step.max(step);
+        }
+        self.least_step > 0
     }
 }

@@ -1,11 +1,19 @@
 //! Checks declared symmetries before they are used.
+//!
+//! A symmetry holds at a position if each image has the same ending, or the same moves up to symmetry. If that is so at
+//! every position of a set that is closed under moves and images, the symmetry is a bisimulation there, and equivalent
+//! positions have the same value.
+//!
+//! The check first tries to list such a set from the starts, which proves the hint for a small game. If its effort runs
+//! out, it tries positions from random play instead. Beyond one try for each start, both efforts are fixed.
 
 use rustc_hash::FxHashSet;
 use winward_core::{Game, Halt, Moves, Outcome, Step};
 use winward_lang::{Interpreter, Report};
 
+use crate::Packed;
+use crate::sample::{self, Sampled};
 use crate::symmetry::Symmetries;
-use crate::{Packed, sample};
 
 /// How a hint was checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,46 +42,41 @@ enum Future {
     Moves(Vec<(Vec<u64>, u8)>),
 }
 
-/// Positions are equivalent if they have the same ending and their moves lead to equivalent positions.
+/// Tries the symmetries from the game's starts. One that does not hold is a fault of type [`FalseHint`].
 pub(crate) fn check(game: &Packed, symmetries: &Symmetries) -> Result<Evidence, Halt> {
-    let packed = [game.instance.start()].into_iter().chain(&*game.starts).map(|start| game.pack(start).ok().flatten());
-    let mut is_whole = true;
-    let mut seen = FxHashSet::default();
-    let mut queue = Vec::new();
-    for start in packed {
-        is_whole &= start.is_some();
-        queue.extend(start.filter(|start| seen.insert(start.clone())));
+    let mut queue = Queue::default();
+    let mut has_every_start = true;
+    for start in [game.instance.start()].into_iter().chain(&*game.starts) {
+        match game.pack(start) {
+            Ok(Some(words)) => queue.offer(words),
+            _ => has_every_start = false,
+        }
     }
-    let starts = queue.len();
+    let starts = queue.positions.len();
     let mut checker = Checker { game, symmetries, moves: Moves::new(game.words()) };
-    let mut tried = 0;
-    let mut spent = 0;
-    // Every start is tried, at about the cost of solving it once its successors are solved.
-    while let Some(position) = queue.get(tried).cloned().filter(|_| tried < starts || spent < EXHAUSTIVE_EFFORT) {
-        game.budget.check()?;
-        is_whole &= checker.try_at(&position)?;
-        if sample::try_expand(game, &position, &mut checker.moves)? != Some(None) {
-            checker.moves.clear();
-        }
-        if spent < EXHAUSTIVE_EFFORT {
-            let children =
-                checker.moves.iter().filter(|(_, step)| *step != Step::Beyond).map(|(child, _)| child.to_vec());
-            let images = symmetries.images(&position).map(|(_, image)| image);
-            queue.extend(images.chain(children).filter(|next| seen.insert(next.clone())));
-        } else {
-            is_whole = false;
-        }
-        spent += checker.moves.children().len() + game.words();
-        tried += 1;
-    }
-    if tried == queue.len() && is_whole {
+    if checker.try_closure(&mut queue)? && has_every_start {
         return Ok(Evidence::Proved);
     }
     // The last starts are usually the richest.
-    for start in queue[..starts].iter().rev().step_by(starts.div_ceil(MOST_SAMPLED_STARTS).max(1)) {
+    for start in queue.positions[..starts].iter().rev().step_by(starts.div_ceil(MOST_SAMPLED_STARTS).max(1)) {
         sample::playouts(game, start, SAMPLING_EFFORT, |position, _| checker.try_at(position).map(drop))?;
     }
     Ok(Evidence::Sampled)
+}
+
+/// Distinct positions, in the order in which they were met.
+#[derive(Default)]
+struct Queue {
+    positions: Vec<Vec<u64>>,
+    seen: FxHashSet<Vec<u64>>,
+}
+
+impl Queue {
+    fn offer(&mut self, position: Vec<u64>) {
+        if self.seen.insert(position.clone()) {
+            self.positions.push(position);
+        }
+    }
 }
 
 struct Checker<'a> {
@@ -83,48 +86,92 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// Tries the starts in `queue`, and breadth first all that moves and images lead to. Returns whether it came to the
+    /// end of them, and could compare each.
+    fn try_closure(&mut self, queue: &mut Queue) -> Result<bool, Halt> {
+        let starts = queue.positions.len();
+        let mut is_whole = true;
+        let mut tried = 0;
+        let mut spent = 0;
+        // Every start is tried, at about the cost of solving it once its successors are solved.
+        while tried < queue.positions.len() && (tried < starts || spent < EXHAUSTIVE_EFFORT) {
+            let position = queue.positions[tried].clone();
+            self.game.budget.check()?;
+            is_whole &= self.try_at(&position)?;
+            sample::try_expand(self.game, &position, &mut self.moves)?;
+            if spent < EXHAUSTIVE_EFFORT {
+                for (_, image) in self.symmetries.images(&position) {
+                    queue.offer(image);
+                }
+                for (child, _) in self.moves.iter().filter(|(_, step)| *step != Step::Beyond) {
+                    queue.offer(child.to_vec());
+                }
+            } else {
+                is_whole = false;
+            }
+            spent += self.moves.children().len() + self.game.words();
+            tried += 1;
+        }
+        Ok(is_whole && tried == queue.positions.len())
+    }
+
+    /// The future of `position`, unless the rules hold an error there.
     fn future(&mut self, position: &[u64]) -> Result<Option<Future>, Halt> {
-        Ok(sample::try_expand(self.game, position, &mut self.moves)?.map(|ending| {
-            ending.map(Future::Ended).unwrap_or_else(|| {
-                self.game.canonical_each(self.moves.children_mut());
-                let known = |(child, step): (&[u64], Step)| {
-                    (if step == Step::Beyond { Vec::new() } else { child.to_vec() }, step as u8)
-                };
-                let mut moves: Vec<_> = self.moves.iter().map(known).collect();
-                moves.sort_unstable();
-                moves.dedup();
-                Future::Moves(moves)
-            })
-        }))
+        match sample::try_expand(self.game, position, &mut self.moves)? {
+            Sampled::Faulty => return Ok(None),
+            Sampled::Ended(outcome) => return Ok(Some(Future::Ended(outcome))),
+            Sampled::Open => {}
+        }
+        self.game.canonical_each(self.moves.children_mut());
+        let mut moves = Vec::new();
+        for (child, step) in self.moves.iter() {
+            // The words of a position beyond the horizon mean nothing.
+            let child = if step == Step::Beyond { Vec::new() } else { child.to_vec() };
+            moves.push((child, step as u8));
+        }
+        moves.sort_unstable();
+        moves.dedup();
+        Ok(Some(Future::Moves(moves)))
     }
 
     /// Fails if an image of `position` differs from it. Returns whether each could be compared.
     fn try_at(&mut self, position: &[u64]) -> Result<bool, Halt> {
         let Some(own) = self.future(position)? else { return Ok(false) };
-        let game = self.game;
         let mut is_whole = true;
-        let rules = game.instance.rules();
         for (declaration, image) in self.symmetries.images(position).filter(|(_, image)| image != position) {
-            let is_valid = rules.requirements.is_empty()
-                || Interpreter::new(&game.instance, &game.budget).is_valid(&game.unpack(&image))?;
-            let difference = match (&own, is_valid.then(|| self.future(&image)).transpose()?) {
-                (_, None) => "the second is not a valid position",
-                (_, Some(None)) => {
-                    is_whole = false;
-                    continue;
-                }
-                (_, Some(Some(future))) if future == own => continue,
-                (Future::Moves(_), Some(Some(Future::Moves(_)))) => "their moves lead to different positions",
-                _ => "they do not end alike",
+            if !self.is_valid(&image)? {
+                return Err(self.false_hint(declaration, position, &image, "the second is not a valid position"));
+            }
+            let Some(future) = self.future(&image)? else {
+                is_whole = false;
+                continue;
             };
-            let symmetry = &rules.symmetries[declaration];
-            let [first, second] = [position, &image].map(|words| rules.describe(&game.unpack(words)));
-            let diagnostic = rules
-                .diagnostic(symmetry.span, "this symmetry does not hold")
-                .with_note(format!("it equates {first}\n      with {second},\nbut {difference}"))
-                .with_help("remove the line, or run with --no-symmetry");
-            return Err(Halt::fault(FalseHint(diagnostic.into())));
+            if future != own {
+                let difference = match (&own, &future) {
+                    (Future::Moves(_), Future::Moves(_)) => "their moves lead to different positions",
+                    _ => "they do not end alike",
+                };
+                return Err(self.false_hint(declaration, position, &image, difference));
+            }
         }
         Ok(is_whole)
+    }
+
+    fn is_valid(&self, position: &[u64]) -> Result<bool, Halt> {
+        let game = self.game;
+        let has_requirements = !game.instance.rules().requirements.is_empty();
+        Ok(!has_requirements || Interpreter::new(&game.instance, &game.budget).is_valid(&game.unpack(position))?)
+    }
+
+    /// The fault for a declaration that equates `position` with an `image` that differs from it.
+    fn false_hint(&self, declaration: usize, position: &[u64], image: &[u64], difference: &str) -> Halt {
+        let rules = self.game.instance.rules();
+        let first = rules.describe(&self.game.unpack(position));
+        let second = rules.describe(&self.game.unpack(image));
+        let diagnostic = rules
+            .diagnostic(rules.symmetries[declaration].span, "this symmetry does not hold")
+            .with_note(format!("it equates {first}\n      with {second},\nbut {difference}"))
+            .with_help("remove the line, or run with --no-symmetry");
+        Halt::fault(FalseHint(diagnostic.into()))
     }
 }

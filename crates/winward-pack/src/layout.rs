@@ -1,4 +1,11 @@
-//! Where each number of a position lies in its words. Given the bits of each number, this is part of the format of saved work.
+//! Where each number of a position lies in its words.
+//!
+//! Each state variable is a field of equally wide numbers, each stored as its distance above a bias. Fields follow in
+//! the order of their declarations, and the turn comes last. Bits outside them are 0, so two positions are equal just
+//! if their words are.
+//!
+//! A number with a large or open domain starts with the bits that it needs, and is widened when it outgrows them. Given
+//! the bits of each number, the layout is part of the format of saved work.
 
 use winward_core::Player;
 use winward_lang::{Domain, Instance, Position};
@@ -50,7 +57,8 @@ impl Field {
         let mut within = 0;
         (0..self.count).map(move |_| {
             if within == self.per_word {
-                (word, within) = (word + 1, 0);
+                word += 1;
+                within = 0;
             }
             within += 1;
             (word, self.shift + (within - 1) as u32 * self.bits)
@@ -116,6 +124,7 @@ fn full_bits(domain: &Domain) -> u32 {
     bits_for(domain, domain.greatest().unwrap_or(i64::MAX))
 }
 
+/// The bits that `number` needs: as a distance above the domain's least, or with a sign if there is none.
 fn bits_for(domain: &Domain, number: i64) -> u32 {
     match domain.least() {
         Some(least) => 64 - (number.abs_diff(least) | 1).leading_zeros(),
@@ -128,13 +137,16 @@ impl Widths {
     const SMALL: u32 = 8;
 
     pub(crate) fn new(instance: &Instance) -> Self {
-        let mut widths = Self(
-            instance.domains().iter().map(full_bits).map(|bits| if bits <= Self::SMALL { bits } else { 1 }).collect(),
-        );
+        let initial = |domain: &Domain| match full_bits(domain) {
+            bits if bits <= Self::SMALL => bits,
+            _ => 1,
+        };
+        let mut widths = Self(instance.domains().iter().map(initial).collect());
         widths.cover(instance, instance.start());
         widths
     }
 
+    /// Widens the numbers until `position` fits.
     pub(crate) fn cover(&mut self, instance: &Instance, position: &Position) {
         for ((bits, domain), value) in self.0.iter_mut().zip(instance.domains()).zip(&position.state) {
             value.each_leaf(&mut |number| *bits = bits_for(domain, number).max(*bits));
@@ -149,57 +161,92 @@ impl Widths {
     }
 }
 
+/// How far a layout has filled its words.
+#[derive(Default)]
+struct Cursor {
+    word: usize,
+    /// The bits of that word that are taken.
+    used: u32,
+}
+
+impl Cursor {
+    /// Takes room for `count` numbers, and returns the word and shift of the first. A field shares a word with the one
+    /// before only if all of it fits there.
+    fn place(&mut self, bits: u32, count: usize) -> (usize, u32) {
+        let per_word = (64 / bits) as usize;
+        if self.used > 0 && self.used as usize + count.max(1) * bits as usize > 64 {
+            self.word += 1;
+            self.used = 0;
+        }
+        let start = (self.word, self.used);
+        let further_words = count.saturating_sub(1) / per_word;
+        self.word += further_words;
+        self.used += (count - further_words * per_word) as u32 * bits;
+        start
+    }
+}
+
 impl Layout {
     /// The layout whose numbers have just these bits, unless they do not suit the rules.
     pub(crate) fn exact(instance: &Instance, bits: &[u32]) -> Option<(Widths, Self)> {
         let suits = |(bits, domain): (&u32, &Domain)| (1..=full_bits(domain)).contains(bits);
-        (bits.len() == instance.domains().len() && bits.iter().zip(instance.domains()).all(suits))
-            .then(|| (Widths(bits.to_vec()), Self::arrange(instance, &leaf_counts(instance), bits, None)))
+        if bits.len() != instance.domains().len() || !bits.iter().zip(instance.domains()).all(suits) {
+            return None;
+        }
+        Some((Widths(bits.to_vec()), Self::arrange(instance, &leaf_counts(instance), bits, None)))
     }
 
     /// Bits that the last word leaves spare go to the numbers that may grow.
     pub(crate) fn new(instance: &Instance, widths: &Widths, horizon: Option<u64>) -> Self {
+        /// Each try lays out every field again, so with more state variables than this none is made.
+        const MOST_STATES: usize = 64;
         let counts = leaf_counts(instance);
-        let (mut bits, arrange) = (widths.0.clone(), |bits: &[u32]| Self::arrange(instance, &counts, bits, horizon));
-        let mut layout = arrange(&bits);
-        let mut growing: Vec<usize> = (0..if bits.len() <= 64 { bits.len() } else { 0 }).collect();
+        let mut bits = widths.0.clone();
+        let mut layout = Self::arrange(instance, &counts, &bits, horizon);
+        if bits.len() > MOST_STATES {
+            return layout;
+        }
+        // The variables take a bit each in turn, until one more would be useless or cost a word.
+        let mut growing: Vec<usize> = (0..bits.len()).collect();
         while !growing.is_empty() {
             growing.retain(|&state| {
+                if bits[state] >= full_bits(&instance.domains()[state]) {
+                    return false;
+                }
                 bits[state] += 1;
-                let wider = (bits[state] <= full_bits(&instance.domains()[state])).then(|| arrange(&bits));
-                let fits = wider.filter(|wider| wider.words == layout.words).map(|wider| layout = wider).is_some();
-                bits[state] -= u32::from(!fits);
-                fits
+                let wider = Self::arrange(instance, &counts, &bits, horizon);
+                if wider.words != layout.words {
+                    bits[state] -= 1;
+                    return false;
+                }
+                layout = wider;
+                true
             });
         }
         layout
     }
 
+    /// Lays out `counts[state]` numbers of `bits[state]` bits for each state variable.
     fn arrange(instance: &Instance, counts: &[usize], bits: &[u32], horizon: Option<u64>) -> Self {
-        let mut word = 0;
-        let mut used = 0;
-        let mut next = |bits: u32, count: usize| {
-            let per_word = (64 / bits) as usize;
-            if used > 0 && used as usize + count.max(1) * bits as usize > 64 {
-                (word, used) = (word + 1, 0);
-            }
-            let start = (word, used);
-            let further_words = count.saturating_sub(1) / per_word;
-            word += further_words;
-            used += (count - further_words * per_word) as u32 * bits;
-            start
-        };
-        let fields = instance.domains().iter().zip(counts).zip(bits).map(|((domain, &count), &bits)| {
-            let (word, shift) = next(bits, count);
+        let horizon = horizon.and_then(|horizon| i64::try_from(horizon).ok());
+        let mut cursor = Cursor::default();
+        let mut fields = Vec::new();
+        for ((domain, &count), &bits) in instance.domains().iter().zip(counts).zip(bits) {
+            let (word, shift) = cursor.place(bits, count);
             let bias = domain.least().unwrap_or(-1 << (bits - 1));
-            let most = bias.saturating_add_unsigned(u64::MAX >> (64 - bits)).min(domain.greatest().unwrap_or(i64::MAX));
-            let horizon = horizon.filter(|_| *domain != Domain::Bool).and_then(|horizon| i64::try_from(horizon).ok());
-            let (least, most) = horizon.map_or((bias, most), |horizon| (bias.max(-horizon), most.min(horizon)));
-            Field { word, shift, bits, count, per_word: (64 / bits) as usize, bias, least, most }
-        });
-        let fields = fields.collect();
-        let turn = (!instance.rules().is_impartial()).then(|| next(1, 1));
-        Self { fields, turn, words: word + 1 }
+            let mut least = bias;
+            let mut most =
+                bias.saturating_add_unsigned(u64::MAX >> (64 - bits)).min(domain.greatest().unwrap_or(i64::MAX));
+            if let Some(horizon) = horizon
+                && *domain != Domain::Bool
+            {
+                least = least.max(-horizon);
+                most = most.min(horizon);
+            }
+            fields.push(Field { word, shift, bits, count, per_word: (64 / bits) as usize, bias, least, most });
+        }
+        let turn = (!instance.rules().is_impartial()).then(|| cursor.place(1, 1));
+        Self { fields, turn, words: cursor.word + 1 }
     }
 
     /// Packs a valid position into `words`.
@@ -220,10 +267,11 @@ impl Layout {
         if let Some((word, bit)) = self.turn {
             words[word] |= u64::from(position.mover == Player::Second) << bit;
         }
-        if is_beyond {
-            Err(Unpackable::Beyond)
-        } else {
-            outgrown.map_or(Ok(()), |outgrown| Err(Unpackable::Outgrown(outgrown)))
+        // A position beyond the horizon is never stored, so it is no reason to widen anything.
+        match outgrown {
+            _ if is_beyond => Err(Unpackable::Beyond),
+            Some(outgrown) => Err(Unpackable::Outgrown(outgrown)),
+            None => Ok(()),
         }
     }
 

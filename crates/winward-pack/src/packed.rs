@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome, Step};
-use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report};
+use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report, Successor};
 
 use crate::height::Height;
 use crate::hints::{self, Evidence};
@@ -50,6 +50,7 @@ pub struct Packed {
     packing: Packing,
     symmetries: Symmetries,
     evidence: Option<Evidence>,
+    /// Both are made when they are first needed, and hold nothing if that failed.
     height: OnceLock<Option<Height>>,
     code: OnceLock<Option<Box<dyn NativeMoves>>>,
     interpreted: AtomicU64,
@@ -87,17 +88,20 @@ impl Packed {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let mut widths = Widths::new(instance);
-        let positions = positions.into_iter().inspect(|position| widths.cover(instance, position));
-        let starts = positions.filter(|_| packing.uses_hints(instance)).cloned().collect();
-        Self::with_widths(instance, starts, widths, packing, budget)
+        let mut starts = Vec::new();
+        for position in positions {
+            widths.cover(instance, position);
+            if packing.uses_hints(instance) {
+                starts.push(position.clone());
+            }
+        }
+        Self::with_widths(instance, starts.into(), widths, packing, budget)
     }
 
     /// A wider game, if `halt` says that a number outgrew its bits; otherwise `halt`.
     pub fn widened(&self, halt: Halt) -> Result<Self, Halt> {
-        let Some(&outgrown) = (if let Halt::Fault(fault) = &halt { fault.downcast_ref::<Outgrown>() } else { None })
-        else {
-            return Err(halt);
-        };
+        let Halt::Fault(fault) = &halt else { return Err(halt) };
+        let Some(&outgrown) = fault.downcast_ref::<Outgrown>() else { return Err(halt) };
         let mut widths = self.widths.clone();
         widths.widen(&self.instance, &self.layout, outgrown);
         Self::with_widths(&self.instance, Arc::clone(&self.starts), widths, self.packing, &self.budget)
@@ -123,9 +127,8 @@ impl Packed {
     ) -> Result<Option<Self>, Halt> {
         let packing = Packing { horizon: None, ..packing };
         let starts = positions.iter().copied().filter(|_| packing.uses_hints(instance)).cloned().collect();
-        Layout::exact(instance, bits)
-            .map(|(widths, layout)| Self::with_layout(instance, starts, layout, widths, packing, budget))
-            .transpose()
+        let Some((widths, layout)) = Layout::exact(instance, bits) else { return Ok(None) };
+        Self::with_layout(instance, starts, layout, widths, packing, budget).map(Some)
     }
 
     /// The bits of each number of each state variable.
@@ -206,6 +209,7 @@ impl Packed {
         self.layout.unpack(words, self.instance.start())
     }
 
+    /// The native code, which is compiled now if its time has come.
     #[inline]
     fn code(&self) -> Option<&dyn NativeMoves> {
         if let Some(code) = self.code.get() {
@@ -225,6 +229,7 @@ impl Packed {
         if bytes > 1 << 16 && bytes * 4 > self.budget.memory_left() { Err(Limit::Memory) } else { Ok(()) }
     }
 
+    /// [`Game::expand`] by the interpreter.
     #[cold]
     fn interpret(&self, words: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
         self.budget.check()?;
@@ -238,18 +243,27 @@ impl Packed {
         let mut child = words.to_vec();
         let mut result = Ok(());
         interpreter.each_move(&position, |successor| {
-            result = self.pack_into(&successor.position, &mut child).and_then(|is_inside| {
-                if !successor.further_parts.is_empty() {
-                    return Err(Halt::fault(Report::from(Diagnostic::new("this needs a game without `split`"))));
-                }
-                let step = if successor.again { Step::Again } else { Step::Pass };
-                moves.push_step(&child, if is_inside { step } else { Step::Beyond });
-                Ok(self.ensure_room(moves)?)
-            });
+            result = self.push_successor(&successor, &mut child, moves);
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         self.interpreted.fetch_add(moves.len() as u64 + interpreter.steps() / 8, Relaxed);
-        result.map(|()| moves.is_empty().then(|| interpreter.stuck_outcome()))
+        result?;
+        Ok(moves.is_empty().then(|| interpreter.stuck_outcome()))
+    }
+
+    /// Packs one of the interpreter's moves into `child`, and adds it to `moves`.
+    fn push_successor(&self, successor: &Successor, child: &mut [u64], moves: &mut Moves) -> Result<(), Halt> {
+        let is_inside = self.pack_into(&successor.position, child)?;
+        if !successor.further_parts.is_empty() {
+            return Err(Halt::fault(Report::from(Diagnostic::new("this needs a game without `split`"))));
+        }
+        let step = match (is_inside, successor.again) {
+            (false, _) => Step::Beyond,
+            (true, true) => Step::Again,
+            (true, false) => Step::Pass,
+        };
+        moves.push_step(child, step);
+        Ok(self.ensure_room(moves)?)
     }
 }
 
@@ -291,10 +305,10 @@ impl Game for Packed {
 
     /// Native code takes the bounds of each number for granted.
     fn can_expand(&self, position: &[u64]) -> bool {
-        self.layout
-            .fields
-            .iter()
-            .all(|field| field.read(position).all(|number| number <= field.most.abs_diff(field.bias)))
+        self.layout.fields.iter().all(|field| {
+            let most = field.most.abs_diff(field.bias);
+            field.read(position).all(|number| number <= most)
+        })
     }
 
     fn height(&self, position: &[u64]) -> Option<i64> {

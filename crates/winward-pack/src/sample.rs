@@ -1,22 +1,29 @@
 //! Positions from random play, the same on every run.
 
-use winward_core::{Game, Halt, Limit, Moves, Step};
+use winward_core::{Game, Halt, Limit, Moves, Outcome, Step};
 
 use crate::Packed;
 
-/// Expands a position, but returns nothing if the rules hold an error there. Whether that error
-/// matters is for the solver to find.
-pub(crate) fn try_expand(
-    game: &Packed,
-    position: &[u64],
-    moves: &mut Moves,
-) -> Result<Option<Option<winward_core::Outcome>>, Limit> {
+/// What came of expanding a position.
+pub(crate) enum Sampled {
+    /// Its moves are listed.
+    Open,
+    Ended(Outcome),
+    /// The rules hold an error there. Whether that error matters is for the solver to find.
+    Faulty,
+}
+
+/// Expands a position. `moves` is left empty unless the position is open.
+pub(crate) fn try_expand(game: &Packed, position: &[u64], moves: &mut Moves) -> Result<Sampled, Limit> {
     moves.clear();
-    match game.expand(position, moves) {
-        Ok(ending) => Ok(Some(ending)),
-        Err(Halt::Limit(limit)) => Err(limit),
-        Err(_) => Ok(None),
-    }
+    let sampled = match game.expand(position, moves) {
+        Ok(None) => return Ok(Sampled::Open),
+        Ok(Some(outcome)) => Sampled::Ended(outcome),
+        Err(Halt::Limit(limit)) => return Err(limit),
+        Err(_) => Sampled::Faulty,
+    };
+    moves.clear();
+    Ok(sampled)
 }
 
 /// Plays at random from `start`, and visits each position with its moves, until about `effort` words of positions have
@@ -32,13 +39,18 @@ pub(crate) fn playouts(
     let mut position = start.to_vec();
     let mut spent = 0;
     while spent < effort {
-        if try_expand(game, &position, &mut moves)? != Some(None) {
-            moves.clear();
-        }
+        try_expand(game, &position, &mut moves)?;
         visit(&position, &moves)?;
         spent += moves.children().len() + game.words();
-        let next = (!moves.is_empty() && rng.u8(..) > 0).then(|| rng.usize(..moves.len()));
-        position.copy_from_slice(next.filter(|&at| moves.step(at) != Step::Beyond).map_or(start, |at| moves.child(at)));
+        // Play starts again where it ends or leaves the horizon, and once in 256 moves in case it does neither.
+        let mut next = start;
+        if !moves.is_empty() && rng.u8(..) > 0 {
+            let at = rng.usize(..moves.len());
+            if moves.step(at) != Step::Beyond {
+                next = moves.child(at);
+            }
+        }
+        position.copy_from_slice(next);
     }
     Ok(())
 }

@@ -1,4 +1,11 @@
 //! Brings positions to a normal form under the declared symmetries.
+//!
+//! Each state list is treated on its own. Its normal form is the least of its images under the rotations and
+//! reflections (the *turns*), each image sorted first if the entries may come in any order. The result is always an
+//! image of the position, so positions that are not equivalent are never merged.
+//!
+//! A list within one word takes a table look-up for each of its bytes, which gives all its images at once, from up to
+//! 112 KiB of tables. Any other is unpacked, and costs its length for each turn, and the sorting.
 
 use std::ops::Range;
 
@@ -15,6 +22,7 @@ type Permutation = Vec<usize>;
 #[derive(Default)]
 pub(crate) struct Symmetries(Vec<Group>);
 
+/// The symmetries of one state list.
 struct Group {
     field: Field,
     /// Each declared rearrangement, with the index of its declaration.
@@ -27,6 +35,7 @@ struct Group {
 }
 
 /// For a list in one word without `order`: for each byte of the word and each value of it, its bits in each image.
+/// The symmetries of a rectangle form groups of 2, 4 or 8, and the identity needs no table.
 enum Tables {
     None,
     One(Vec<[[u64; 1]; 256]>),
@@ -36,21 +45,27 @@ enum Tables {
 
 impl Symmetries {
     pub(crate) fn new(instance: &Instance, layout: &Layout) -> Self {
-        let groups =
-            layout.fields.iter().zip(&instance.start().state).enumerate().filter_map(|(state, (field, value))| {
-                let declared =
-                    instance.rules().symmetries.iter().enumerate().filter(|(_, symmetry)| symmetry.state == state);
-                let kinds: Vec<_> = declared.map(|(index, symmetry)| (index, symmetry.kind)).collect();
-                (!kinds.is_empty()).then(|| Group::new(field, value, &kinds))
-            });
-        Self(groups.collect())
+        let mut groups = Vec::new();
+        for (state, (field, value)) in layout.fields.iter().zip(&instance.start().state).enumerate() {
+            let declared =
+                instance.rules().symmetries.iter().enumerate().filter(|(_, symmetry)| symmetry.state == state);
+            let kinds: Vec<_> = declared.map(|(index, symmetry)| (index, symmetry.kind)).collect();
+            if !kinds.is_empty() {
+                groups.push(Group::new(field, value, &kinds));
+            }
+        }
+        Self(groups)
     }
 
     #[inline]
     pub(crate) fn canonical_each(&self, positions: &mut [u64], words: usize) {
         for group in &self.0 {
             match &group.tables {
-                Tables::None => positions.chunks_exact_mut(words).for_each(|position| group.canonical(position)),
+                Tables::None => {
+                    for position in positions.chunks_exact_mut(words) {
+                        group.canonical(position);
+                    }
+                }
                 Tables::One(tables) => group.look_up(tables, positions, words),
                 Tables::Three(tables) => group.look_up(tables, positions, words),
                 Tables::Seven(tables) => group.look_up(tables, positions, words),
@@ -74,6 +89,7 @@ impl Symmetries {
 impl Group {
     fn new(field: &Field, value: &Value, kinds: &[(usize, SymmetryKind)]) -> Self {
         let entries: Vec<Value> = value.as_list().into_iter().flat_map(|list| list.iter()).collect();
+        // The places of each entry's numbers among those of the field.
         let mut spans = Vec::new();
         for entry in &entries {
             let start = spans.last().map_or(0, |last: &Range<usize>| last.end);
@@ -94,8 +110,11 @@ impl Group {
                 turns.extend(declared.iter().cloned());
                 declared
             };
-            generators
-                .extend(permutations.into_iter().filter(|moved| *moved != identity).map(|moved| (declaration, moved)));
+            for moved in permutations {
+                if moved != identity {
+                    generators.push((declaration, moved));
+                }
+            }
         }
         let turns: Vec<_> = closure(turns).into_iter().filter(|turn| *turn != identity).collect();
         let tables = match turns.len() {
@@ -108,6 +127,7 @@ impl Group {
         Self { field: field.clone(), generators, turns, classes, tables }
     }
 
+    /// Normalises by the tables. A turn only moves bits, so an image is the union of those of the bytes.
     #[inline]
     fn look_up<const N: usize>(&self, tables: &[[[u64; N]; 256]], positions: &mut [u64], words: usize) {
         let shift = self.field.shift;
@@ -116,12 +136,16 @@ impl Group {
             let own = *word >> shift & mask;
             let mut images = [0; N];
             for (table, byte) in tables.iter().zip(own.to_le_bytes()) {
-                images.iter_mut().zip(&table[usize::from(byte)]).for_each(|(image, bits)| *image |= bits);
+                for (image, bits) in images.iter_mut().zip(&table[usize::from(byte)]) {
+                    *image |= bits;
+                }
             }
-            *word ^= (own ^ images.into_iter().fold(own, u64::min)) << shift;
+            let least = images.into_iter().fold(own, u64::min);
+            *word ^= (own ^ least) << shift;
         }
     }
 
+    /// Normalises without tables.
     fn canonical(&self, position: &mut [u64]) {
         let numbers: Numbers = self.field.read(position).collect();
         let mut best = numbers.clone();
@@ -134,22 +158,27 @@ impl Group {
         self.field.write(position, best);
     }
 
+    /// Sorts the entries of each class among its places.
     fn sort(&self, numbers: &mut Numbers) {
         for class in &self.classes {
-            if class.len() == numbers.len() && self.classes.len() == 1 && class[0].len() == 1 {
+            let is_flat_list = class.len() == numbers.len() && self.classes.len() == 1 && class[0].len() == 1;
+            if is_flat_list {
                 numbers.sort_unstable();
                 continue;
             }
             let old = numbers.clone();
             let mut entries: SmallVec<[&[u64]; 16]> = class.iter().map(|span| &old[span.clone()]).collect();
             entries.sort_unstable();
-            class.iter().zip(entries).for_each(|(span, entry)| numbers[span.clone()].copy_from_slice(entry));
+            for (span, entry) in class.iter().zip(entries) {
+                numbers[span.clone()].copy_from_slice(entry);
+            }
         }
     }
 }
 
 type Numbers = SmallVec<[u64; 64]>;
 
+/// The spans of the entries, grouped by the entries' shapes.
 fn by_shape(entries: &[Value], spans: &[Range<usize>]) -> Vec<Vec<Range<usize>>> {
     let mut classes = std::collections::BTreeMap::<Value, Vec<_>>::new();
     for (entry, span) in entries.iter().zip(spans) {
@@ -179,16 +208,14 @@ fn turns_of(kind: SymmetryKind, rows: &[Range<usize>]) -> Vec<Permutation> {
         && rows.first().is_some_and(|row| row.len() == rows.len())
         && rows.iter().enumerate().all(|(r, row)| column(r).count() == row.len());
     let transpose = is_self_conjugate.then(|| (0..rows.len()).flat_map(column).collect());
-    match kind {
+    let turns = match kind {
         SymmetryKind::Mirror => vec![mirror],
         SymmetryKind::HalfTurn => vec![half_turn],
         _ if rows.iter().all(|row| row.len() == rows[0].len()) => vec![mirror, half_turn, transpose],
         // Reversing rows of unequal lengths is no reflection of the whole.
         _ => vec![transpose],
-    }
-    .into_iter()
-    .flatten()
-    .collect()
+    };
+    turns.into_iter().flatten().collect()
 }
 
 /// All products of `turns`. On a rectangle there are at most eight. On a ragged board `mirror` and `flips` together
@@ -208,15 +235,16 @@ fn closure(turns: Vec<Permutation>) -> Vec<Permutation> {
     all
 }
 
+/// For each bit of each image, enters it under every value of the byte that has the bit it comes from.
 fn tables<const N: usize>(field: &Field, turns: &[Permutation]) -> Vec<[[u64; N]; 256]> {
     let bits = field.bits as usize;
     let mut tables = vec![[[0; N]; 256]; (field.count * bits).div_ceil(8)];
     for (image, turn) in turns.iter().enumerate() {
         for to in 0..field.count * bits {
             let from = turn[to / bits] * bits + to % bits;
-            (0..256)
-                .filter(|byte| byte >> (from % 8) & 1 == 1)
-                .for_each(|byte| tables[from / 8][byte][image] |= 1 << to);
+            for byte in (0..256).filter(|byte| byte >> (from % 8) & 1 == 1) {
+                tables[from / 8][byte][image] |= 1 << to;
+            }
         }
     }
     tables
