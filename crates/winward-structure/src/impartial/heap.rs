@@ -1,4 +1,11 @@
 //! Games on one heap. Their moves are guessed from the small heaps, and the guess is then proved for all heaps.
+//!
+//! The rules are lowered to one formula: "some move from heap `n` leaves the heaps `a <= b`". The interpreter lists the
+//! moves of the first heaps, and takes, splits and a few extra moves are read off those. Automata then decide whether
+//! that guess and the formula agree for every `n`. If not, they name a heap, and the guess is made again from twice as
+//! many. So the guessing may be careless: only what the automata have confirmed is returned.
+//!
+//! The interpreter's steps and those of each operation on automata are capped, and running out means no fact.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,6 +24,19 @@ use crate::symbolic::{Branch, FormulaAudit, Lowering, Place, Sym};
 /// The interpreter's steps that guessing may take, and the steps of one operation on automata.
 const GUESSING_STEPS: u64 = 300_000;
 const AUTOMATON_STEPS: usize = 1 << 19;
+
+/// The last heap from which the first guess is made.
+const FIRST_GUESS: usize = 40;
+/// A guess with more takes than this, or more extra moves, is given up.
+const MOST_LISTED: usize = 200;
+
+/// What each move of one heap leaves: the smaller and the larger heap, with 0 for a missing one.
+type Options = BTreeSet<[usize; 2]>;
+
+/// Compiles formulas about heaps.
+fn compiler_for(logic: Logic, budget: &Budget) -> Result<Compiler, Stop> {
+    Compiler::new(logic, Space::new(Numeration::Base(2), budget, AUTOMATON_STEPS), Precision::default())
+}
 
 /// The position with a heap of `n`.
 pub fn heap_at(n: u64) -> Position {
@@ -40,19 +60,24 @@ pub struct HeapGame {
 impl HeapGame {
     /// The game, if it is of this family and in normal play.
     pub fn new<'a>(instance: &'a Instance, budget: &Budget) -> Result<Option<&'a Self>, Stop> {
-        let read = || {
-            let Some(mut reader) = HeapReader::new(instance, budget)? else { return Ok(None) };
-            let has_every_size = reader.has_every_size()?;
-            if reader.is_nim_heap()? {
-                return Ok(Some(Self { moves: None, has_every_size }));
-            }
-            Ok(reader.rules()?.map(|moves| Self { moves: Some(moves), has_every_size }))
-        };
-        let or_none = || match read() {
+        if instance.is_misere() {
+            return Ok(None);
+        }
+        // What automata cannot decide is remembered as no fact, but a limit is not.
+        let read = || match Self::read(instance, budget) {
             Err(Stop::TooLarge | Stop::Inexpressible(_)) => Ok(None),
             other => other,
         };
-        if instance.is_misere() { Ok(None) } else { once(&Facts::of(instance).heap, or_none).map(Option::as_ref) }
+        once(&Facts::of(instance).heap, read).map(Option::as_ref)
+    }
+
+    fn read(instance: &Instance, budget: &Budget) -> Result<Option<Self>, Stop> {
+        let Some(mut reader) = HeapReader::new(instance, budget)? else { return Ok(None) };
+        let has_every_size = reader.has_every_size()?;
+        if reader.is_nim_heap()? {
+            return Ok(Some(Self { moves: None, has_every_size }));
+        }
+        Ok(reader.rules()?.map(|moves| Self { moves: Some(moves), has_every_size }))
     }
 }
 
@@ -94,8 +119,7 @@ impl<'a> HeapReader<'a> {
         let irregular =
             logic.any([fault, expansion.ended[Outcome::Draw as usize], expansion.ended[Outcome::Win as usize]]);
         let irregular = logic.all([valid, irregular]);
-        let mut compiler =
-            Compiler::new(logic, Space::new(Numeration::Base(2), budget, AUTOMATON_STEPS), Precision::default())?;
+        let mut compiler = compiler_for(logic, budget)?;
         if compiler.example(irregular)?.is_some() {
             return Ok(None);
         }
@@ -119,6 +143,7 @@ impl<'a> HeapReader<'a> {
         Ok(self.differs_at(stated)?.is_none())
     }
 
+    /// A heap at which `stated` may differ from what the moves leave.
     fn differs_at(&mut self, stated: Formula) -> Result<Option<usize>, Stop> {
         let agree = self.compiler.logic.iff(stated, self.leaves);
         let heap = |example: BTreeMap<_, num_bigint::BigUint>| {
@@ -163,13 +188,16 @@ impl<'a> HeapReader<'a> {
     fn rules(&mut self) -> Result<Option<HeapRules>, Stop> {
         let interpreter = Interpreter::new(self.instance, self.budget);
         let mut options = Vec::new();
-        let mut last = 40;
+        let mut last = FIRST_GUESS;
+        // Once a formula is only bounded, a misfit may be the bound's fault, and guessing again would not help.
         while !self.compiler.has_approximated() {
             while options.len() <= last {
-                let Some(listed) = listed(&interpreter, options.len())
-                    .filter(|_| interpreter.steps() + (options.len() as u64) < GUESSING_STEPS)
-                else {
-                    return Ok(self.budget.check().map(|()| None)?);
+                let listed = options_of(&interpreter, options.len());
+                let is_affordable = interpreter.steps() + (options.len() as u64) < GUESSING_STEPS;
+                let Some(listed) = listed.filter(|_| is_affordable) else {
+                    // The interpreter may have failed because the budget ran out, which must not pass for "no fact".
+                    self.budget.check()?;
+                    return Ok(None);
                 };
                 options.push(listed);
             }
@@ -193,8 +221,7 @@ impl<'a> HeapReader<'a> {
         let mut logic = Logic::default();
         let mut moves = Vec::new();
         let branches = Lowering::new(instance, &mut logic, place(BigInt::from(n).into()), budget).expand()?.branches;
-        let mut compiler =
-            Compiler::new(logic, Space::new(Numeration::Base(2), budget, AUTOMATON_STEPS), Precision::default())?;
+        let mut compiler = compiler_for(logic, budget)?;
         for branch in &branches {
             let mut open = leaves(&mut compiler.logic, branch, pair.map(|size| BigInt::from(size).into()))
                 .unwrap_or(Formula::FALSE);
@@ -202,13 +229,10 @@ impl<'a> HeapReader<'a> {
                 && let Some(example) = compiler.example(open)?
             {
                 let of = |track| BigInt::from(example.get(&track).cloned().unwrap_or_default());
-                let choices = branch
-                    .choices
-                    .iter()
-                    .map(|choice| value_at(choice, &of))
-                    .collect::<Option<_>>()
-                    .ok_or(Stop::TooLarge)?;
+                let choices: Option<Vec<Value>> = branch.choices.iter().map(|choice| value_at(choice, &of)).collect();
+                let choices = choices.ok_or(Stop::TooLarge)?;
                 moves.push(Move { rule: branch.rule, choices });
+                // Rule this move out, and ask for another.
                 let found: Vec<_> = branch.vars.iter().map(|&var| compiler.logic.equal(var, of(var.track()))).collect();
                 let found = compiler.logic.all(found);
                 open = compiler.logic.all([open, !found]);
@@ -241,6 +265,7 @@ fn place(n: Term) -> Place {
     Place { state: vec![Sym::Num(n)], mover: Player::First }
 }
 
+/// Where the two pairs are equal, in either order.
 fn same_pair(logic: &mut Logic, [a, b]: [Term; 2], [x, y]: [Term; 2]) -> Formula {
     let orders = [(&x, &y), (&y, &x)].map(|(x, y)| {
         let both = [logic.equal(&a, x), logic.equal(&b, y)];
@@ -263,6 +288,7 @@ fn leaves(logic: &mut Logic, branch: &Branch, pair: [Term; 2]) -> Option<Formula
     Some(logic.all([branch.legal, is_pair]))
 }
 
+/// The smaller and the larger heap that a move leaves.
 fn pair_of(next: &winward_lang::Successor) -> Option<[usize; 2]> {
     let size = |part: &Position| usize::try_from(part.state[0].as_int()?).ok();
     let a = size(&next.position)?;
@@ -270,7 +296,8 @@ fn pair_of(next: &winward_lang::Successor) -> Option<[usize; 2]> {
     Some([a.min(b), a.max(b)])
 }
 
-fn listed(interpreter: &Interpreter<'_>, n: usize) -> Option<BTreeSet<[usize; 2]>> {
+/// The options of heap `n`, unless it has an error or a move that leaves a heap as large.
+fn options_of(interpreter: &Interpreter<'_>, n: usize) -> Option<Options> {
     let position = heap_at(n as u64);
     if !interpreter.is_valid(&position).ok()? {
         return Some(BTreeSet::new());
@@ -282,34 +309,55 @@ fn listed(interpreter: &Interpreter<'_>, n: usize) -> Option<BTreeSet<[usize; 2]
 }
 
 /// Reads the kinds of move off the last heaps, traces each back to where it begins, and lists what is left over.
-fn guess(options: &[BTreeSet<[usize; 2]>]) -> Option<HeapRules> {
-    let last = options.len() - 1;
-    let since = |holds: &dyn Fn(usize) -> bool| (0..=last).rev().take_while(|&n| holds(n)).last();
-    let mut by_take = BTreeMap::<usize, Vec<[usize; 2]>>::new();
-    for n in [last - 1, last] {
-        options[n]
-            .iter()
-            .filter(|[a, b]| a + b <= n)
-            .for_each(|&[a, b]| by_take.entry(n - a - b).or_default().push([a, b]));
-    }
-    let mut rules = HeapRules::default();
-    for (take, pairs) in by_take.into_iter().filter(|(_, pairs)| pairs.len() > last / 3) {
-        let inner = pairs.iter().map(|pair| pair[0]).max()?;
-        let least = (0..=inner).rev().take_while(|&a| pairs.iter().any(|pair| pair[0] == a)).last()?;
-        let split = Split { take, least, gap: pairs.iter().map(|[a, b]| b - a).min()?, from: 0 };
-        let from = since(&|n| split.smaller(n).all(|a| options[n].contains(&[a, n - take - a])))?;
-        rules.splits.push(Split { from, ..split });
-    }
-    let by_splits: BTreeSet<_> = rules.options(last).collect();
-    for &[aside, rest] in options[last].difference(&by_splits) {
-        let amount = last - rest;
-        let from = since(&|n| n >= amount && options[n].contains(&[aside.min(n - amount), aside.max(n - amount)]))?;
-        rules.takes.push(Take { aside, amount, from });
-    }
+fn guess(options: &[Options]) -> Option<HeapRules> {
+    let mut rules = HeapRules { splits: guess_splits(options)?, ..HeapRules::default() };
+    rules.takes = guess_takes(options, &rules)?;
     let mut extras = Vec::new();
     for (heap, listed) in options.iter().enumerate() {
-        extras.extend(listed.difference(&rules.options(heap).collect()).map(|&parts| Extra { heap, parts }));
+        let explained: Options = rules.options(heap).collect();
+        extras.extend(listed.difference(&explained).map(|&parts| Extra { heap, parts }));
     }
     rules.extras = extras;
-    (rules.always_shrinks() && rules.extras.len() <= 200 && rules.takes.len() <= 200).then(|| rules.normalised())
+    let is_plausible = rules.always_shrinks() && rules.extras.len() <= MOST_LISTED && rules.takes.len() <= MOST_LISTED;
+    is_plausible.then(|| rules.normalised())
+}
+
+/// The least number from which `holds` is true all the way up to `last`.
+fn holds_since(last: usize, holds: impl Fn(usize) -> bool) -> Option<usize> {
+    (0..=last).rev().take_while(|&n| holds(n)).last()
+}
+
+/// A split shows as many options that all take the same amount.
+fn guess_splits(options: &[Options]) -> Option<Vec<Split>> {
+    let last = options.len() - 1;
+    // Two heaps are read, so that what is left to split is even for one of them, and shows the least gap.
+    let mut by_take = BTreeMap::<usize, Vec<[usize; 2]>>::new();
+    for n in [last - 1, last] {
+        for &[a, b] in options[n].iter().filter(|[a, b]| a + b <= n) {
+            by_take.entry(n - a - b).or_default().push([a, b]);
+        }
+    }
+    let mut splits = Vec::new();
+    for (take, pairs) in by_take.into_iter().filter(|(_, pairs)| pairs.len() > last / 3) {
+        let inner = pairs.iter().map(|pair| pair[0]).max()?;
+        let least = holds_since(inner, |a| pairs.iter().any(|pair| pair[0] == a))?;
+        let gap = pairs.iter().map(|[a, b]| b - a).min()?;
+        let split = Split { take, least, gap, from: 0 };
+        let from = holds_since(last, |n| split.smaller(n).all(|a| options[n].contains(&[a, n - take - a])))?;
+        splits.push(Split { from, ..split });
+    }
+    Some(splits)
+}
+
+/// Each option of the last heap that the splits of `rules` do not explain is taken for a take.
+fn guess_takes(options: &[Options], rules: &HeapRules) -> Option<Vec<Take>> {
+    let last = options.len() - 1;
+    let explained: Options = rules.options(last).collect();
+    let mut takes = Vec::new();
+    for &[aside, rest] in options[last].difference(&explained) {
+        let amount = last - rest;
+        let has_take = |n: usize| n >= amount && options[n].contains(&[aside.min(n - amount), aside.max(n - amount)]);
+        takes.push(Take { aside, amount, from: holds_since(last, has_take)? });
+    }
+    Some(takes)
 }

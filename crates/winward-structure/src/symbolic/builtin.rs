@@ -1,4 +1,7 @@
 //! Lowering the built-in functions.
+//!
+//! A call with constant arguments is left to the interpreter. `all` and `any` need only the set of a list's entries, and
+//! so become quantifiers. The other functions of a list need its entries one by one.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -18,6 +21,7 @@ impl Lowering<'_> {
                 ExprKind::Comprehension(inner) => self.bindings(&inner.clauses, &inner.element, false)?,
                 _ => self.value(&arguments[0]).and_then(|list| self.members(&list, 0, span))?,
             };
+            // All hold just if none fails.
             let turned = |formula: Formula| if builtin == All { !formula } else { formula };
             return Ok(Sym::Bool(turned(self.some(members, |_, entry| truth(entry).map(turned))?)));
         }
@@ -34,10 +38,9 @@ impl Lowering<'_> {
         match (builtin, first) {
             (_, Sym::Num(n)) => self.of_number(builtin, n, arguments.get(1).map(term).transpose()?, span),
             (Sum | Len, Sym::Digits(numeration, whole)) => {
-                let tally = self.logic.tally(
-                    if builtin == Sum { Tally::DigitSum(*numeration) } else { Tally::Length(*numeration) },
-                    whole,
-                );
+                let tally = if builtin == Sum { Tally::DigitSum(*numeration) } else { Tally::Length(*numeration) };
+                let tally = self.logic.tally(tally, whole);
+                // The language gives 0 one digit, and a tally gives it none.
                 let is_zero = if builtin == Len { self.logic.equal(whole, 0) } else { Formula::FALSE };
                 Ok(Sym::Num(tally + self.logic.indicator(is_zero)))
             }
@@ -52,6 +55,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// A function of the number `n`, and perhaps of a `base`.
     fn of_number(&mut self, builtin: Builtin, n: &Term, base: Option<Term>, span: Span) -> Lowered<Sym> {
         use Builtin::*;
         if let Isqrt | Digits | Divisors | Zeckendorf = builtin {
@@ -63,10 +67,9 @@ impl Lowering<'_> {
             (Isqrt, _) => Sym::Num(self.logic.square_root(n)),
             (BitCount | TrailingZeros, _) => {
                 let magnitude = self.logic.abs(n);
-                Sym::Num(self.logic.tally(
-                    if builtin == BitCount { Tally::DigitSum(Numeration::Base(2)) } else { Tally::TrailingZeros },
-                    &magnitude,
-                ))
+                let tally =
+                    if builtin == BitCount { Tally::DigitSum(Numeration::Base(2)) } else { Tally::TrailingZeros };
+                Sym::Num(self.logic.tally(tally, &magnitude))
             }
             (IsFibonacci, _) => Sym::Bool(self.logic.member(Family::Fibonacci, n)),
             (IsPrime, _) => Sym::Bool(self.logic.member(Family::Primes, n)),
@@ -87,6 +90,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// A function that folds a list from 0. An entry that is not there counts as 0, which none of them notices.
     fn total(&mut self, builtin: Builtin, list: &Sym, span: Span) -> Lowered<Sym> {
         let mut total = Term::from(0);
         for (condition, entry) in self.guarded(list, span)? {
@@ -108,8 +112,10 @@ impl Lowering<'_> {
         Ok(Sym::Num(total))
     }
 
+    /// The greatest or the least entry. It is a fault where there is none.
     fn extreme(&mut self, greatest: bool, list: &Sym, span: Span) -> Lowered<Sym> {
         let mut best = Sym::Num(0.into());
+        // Where some entry so far is there. Elsewhere `best` means nothing.
         let mut seen = Formula::FALSE;
         for (condition, entry) in self.guarded(list, span)? {
             let (Sym::Num(a), Sym::Num(b)) = (&best, &entry) else { return Err(self.inexpressible(span)) };
@@ -121,12 +127,14 @@ impl Lowering<'_> {
                 self.logic.min(a, b)
             };
             let with_entry = self.either(seen, &Sym::Num(better), &entry, span)?;
-            (best, seen) = (self.either(condition, &with_entry, &best, span)?, self.logic.any([seen, condition]));
+            best = self.either(condition, &with_entry, &best, span)?;
+            seen = self.logic.any([seen, condition]);
         }
         self.fault_if(!seen)?;
         Ok(best)
     }
 
+    /// A function that makes a list from one of known length.
     fn of_list(&mut self, builtin: Builtin, arguments: &[Sym], span: Span) -> Lowered<Sym> {
         let entries = self.entries(&arguments[0], span)?;
         let numbers = || entries.iter().map(|entry| term(entry).ok()).collect::<Option<Vec<Term>>>();
@@ -139,16 +147,19 @@ impl Lowering<'_> {
             }
             Builtin::BitColumns => {
                 let numbers = numbers().ok_or(Abort::Fault)?;
-                numbers.iter().try_for_each(|number| self.not_negative(number))?;
+                for number in &numbers {
+                    self.not_negative(number)?;
+                }
                 Sym::Columns(numbers.into())
             }
             Builtin::Sorted if let Some(mut numbers) = numbers().filter(|numbers| numbers.len() <= 8) => {
+                // Insertion sort, as a fixed network of minima and maxima. It is quadratic, so the list must be short.
                 for end in 1..numbers.len() {
                     for at in (0..end).rev() {
-                        (numbers[at], numbers[at + 1]) = (
-                            self.logic.min(&numbers[at], &numbers[at + 1]),
-                            self.logic.max(&numbers[at], &numbers[at + 1]),
-                        );
+                        let lesser = self.logic.min(&numbers[at], &numbers[at + 1]);
+                        let greater = self.logic.max(&numbers[at], &numbers[at + 1]);
+                        numbers[at] = lesser;
+                        numbers[at + 1] = greater;
                     }
                 }
                 Sym::List(numbers.into_iter().map(Sym::Num).collect())

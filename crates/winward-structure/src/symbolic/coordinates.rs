@@ -40,18 +40,23 @@ impl Coordinates {
         for (state, (value, domain)) in instance.start().state.iter().zip(instance.domains()).enumerate() {
             let count = value.leaves().len() * if *domain == Domain::Int { 2 } else { 1 };
             owners.extend(std::iter::repeat_n(state, count));
-            bounds.extend(std::iter::repeat_n(
-                domain.greatest().zip(domain.least()).map(|(most, least)| most.abs_diff(least)),
-                count,
-            ));
+            let bound = domain.greatest().zip(domain.least()).map(|(most, least)| most.abs_diff(least));
+            bounds.extend(std::iter::repeat_n(bound, count));
         }
-        bounds.extend((!instance.rules().is_impartial()).then_some(Some(1)));
+        if !instance.rules().is_impartial() {
+            bounds.push(Some(1));
+        }
         Self { owners, bounds, instance: instance.clone() }
     }
 
     /// The players whose turn can be told apart.
     pub fn movers(&self) -> Vec<Player> {
-        [Player::First, Player::Second][..1 + self.bounds.len() - self.owners.len()].to_vec()
+        if self.has_turn() { vec![Player::First, Player::Second] } else { vec![Player::First] }
+    }
+
+    /// Whether the last coordinate is the turn.
+    fn has_turn(&self) -> bool {
+        self.bounds.len() > self.owners.len()
     }
 
     /// The coordinates of a valid position.
@@ -63,7 +68,9 @@ impl Coordinates {
                 None => numbers.extend([number.max(0), number.min(0)].map(i64::unsigned_abs)),
             });
         }
-        numbers.extend((self.bounds.len() > self.owners.len()).then_some(position.mover as u64));
+        if self.has_turn() {
+            numbers.push(position.mover as u64);
+        }
         numbers
     }
 
@@ -84,34 +91,14 @@ impl Coordinates {
     /// A variable for each coordinate of the state; the state that they stand for; and where they are coordinates of
     /// something, with no boolean above 1 and no `int` both positive and negative.
     pub fn general(&self, logic: &mut Logic) -> (Vec<Var>, Vec<Sym>, Formula) {
-        fn build(like: &Value, leaf: &mut impl FnMut() -> Sym) -> Sym {
-            like.as_list()
-                .map(|list| Sym::List(list.iter().map(|entry| build(&entry, leaf)).collect()))
-                .unwrap_or_else(leaf)
-        }
         let vars: Vec<Var> = self.owners.iter().map(|_| logic.fresh()).collect();
-        let mut next = 0;
-        let mut proper = Vec::new();
-        let value = |(like, domain): (&Value, &Domain)| {
-            build(like, &mut || {
-                let var = vars[next];
-                next += if *domain == Domain::Int { 2 } else { 1 };
-                match domain.least() {
-                    _ if *domain == Domain::Bool => {
-                        proper.push(logic.at_most(var, 1));
-                        Sym::Bool(!logic.equal(var, 0))
-                    }
-                    Some(least) => Sym::Num(Term::from(var) + least),
-                    None => {
-                        let zeros = [logic.equal(var, 0), logic.equal(vars[next - 1], 0)];
-                        proper.push(logic.any(zeros));
-                        Sym::Num(Term::from(var) - vars[next - 1])
-                    }
-                }
-            })
-        };
-        let state = self.instance.start().state.iter().zip(self.instance.domains()).map(value).collect();
-        (vars, state, logic.all(proper))
+        let mut general = General { logic, unused: vars.iter(), proper: Vec::new() };
+        let mut state = Vec::new();
+        for (like, domain) in self.instance.start().state.iter().zip(self.instance.domains()) {
+            state.push(general.value(like, domain));
+        }
+        let proper = general.logic.all(general.proper);
+        (vars, state, proper)
     }
 
     /// The coordinates of a valid place. Where one is negative, it stands for 0.
@@ -129,8 +116,43 @@ impl Coordinates {
                 }
             }
         }
-        terms.extend((self.bounds.len() > self.owners.len()).then(|| Term::from(place.mover as i64)));
+        if self.has_turn() {
+            terms.push(Term::from(place.mover as i64));
+        }
         terms
+    }
+}
+
+/// Builds the state that the coordinates' variables stand for.
+struct General<'a> {
+    logic: &'a mut Logic,
+    unused: std::slice::Iter<'a, Var>,
+    /// What the variables must meet to be the coordinates of something.
+    proper: Vec<Formula>,
+}
+
+impl General<'_> {
+    fn next_var(&mut self) -> Var {
+        *self.unused.next().expect("each coordinate has a variable")
+    }
+
+    /// A value of the shape of `like`, made of the next variables.
+    fn value(&mut self, like: &Value, domain: &Domain) -> Sym {
+        if let Some(list) = like.as_list() {
+            return Sym::List(list.iter().map(|entry| self.value(&entry, domain)).collect());
+        }
+        let var = self.next_var();
+        if *domain == Domain::Bool {
+            self.proper.push(self.logic.at_most(var, 1));
+            return Sym::Bool(!self.logic.equal(var, 0));
+        }
+        if let Some(least) = domain.least() {
+            return Sym::Num(Term::from(var) + least);
+        }
+        let negative = self.next_var();
+        let zeros = [self.logic.equal(var, 0), self.logic.equal(negative, 0)];
+        self.proper.push(self.logic.any(zeros));
+        Sym::Num(Term::from(var) - negative)
     }
 }
 

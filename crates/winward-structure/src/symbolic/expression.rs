@@ -1,4 +1,8 @@
 //! Lowering expressions.
+//!
+//! This follows the interpreter case by case, with terms for numbers and formulas for booleans. Where the interpreter
+//! would take one way, both are lowered, each `under` its condition, so that an error counts only where it is reached.
+//! Functions are inlined, and numbers have no bound.
 
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
@@ -79,17 +83,10 @@ impl Lowering<'_> {
                 self.index(&list, &index, span)?
             }
             ExprKind::Slice(list, from, to) => {
-                let entries = self.value(list).and_then(|list| self.entries(&list, span))?;
-                let mut bound = |bound: &Option<Box<Expr>>, open: usize| {
-                    let Some(bound) = bound else { return Ok(open) };
-                    self.number(bound)?
-                        .as_constant()
-                        .ok_or_else(|| self.inexpressible(span))?
-                        .to_usize()
-                        .ok_or(Abort::Fault)
-                };
-                let from = bound(from, 0)?;
-                let to = bound(to, usize::MAX)?;
+                let list = self.value(list)?;
+                let entries = self.entries(&list, span)?;
+                let from = self.slice_bound(from.as_deref(), span)?.unwrap_or(0);
+                let to = self.slice_bound(to.as_deref(), span)?.unwrap_or(usize::MAX);
                 Sym::List(entries.iter().take(to).skip(from).cloned().collect())
             }
             ExprKind::Comprehension(inner) => {
@@ -108,6 +105,14 @@ impl Lowering<'_> {
         })
     }
 
+    /// A slice's bound, if it has that one. It must be a constant.
+    fn slice_bound(&mut self, bound: Option<&Expr>, span: Span) -> Lowered<Option<usize>> {
+        let Some(bound) = bound else { return Ok(None) };
+        let bound = self.number(bound)?;
+        let constant = bound.as_constant().ok_or_else(|| self.inexpressible(span))?;
+        Ok(Some(constant.to_usize().ok_or(Abort::Fault)?))
+    }
+
     pub(super) fn with_locals<T>(&mut self, locals: Vec<Sym>, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.locals, locals);
         let result = work(self);
@@ -121,10 +126,12 @@ impl Lowering<'_> {
         parts: &[T],
         mut holds: impl FnMut(&mut Self, &T) -> Lowered<Formula>,
     ) -> Lowered<Formula> {
-        parts.iter().try_fold(Formula::TRUE, |all, part| {
+        let mut all = Formula::TRUE;
+        for part in parts {
             let next = self.under(all, |this| holds(this, part))?;
-            Ok(self.logic.all([all, next.unwrap_or(Formula::FALSE)]))
-        })
+            all = self.logic.all([all, next.unwrap_or(Formula::FALSE)]);
+        }
+        Ok(all)
     }
 
     pub(super) fn set_local(&mut self, slot: usize, value: Sym) {
@@ -138,7 +145,9 @@ impl Lowering<'_> {
             Pattern::Unpack(parts) => {
                 let entries = self.entries(&value, span)?;
                 self.fault_if((entries.len() != parts.len()).into())?;
-                parts.iter().zip(&*entries).try_for_each(|(part, entry)| self.bind(part, entry.clone(), span))?;
+                for (part, entry) in parts.iter().zip(&*entries) {
+                    self.bind(part, entry.clone(), span)?;
+                }
             }
         }
         Ok(())
@@ -146,7 +155,7 @@ impl Lowering<'_> {
 
     /// The entries of a comprehension: one by one and `in_order`, or else as a set.
     pub(super) fn bindings(&mut self, clauses: &[Clause], element: &Expr, in_order: bool) -> Lowered<Vec<Member>> {
-        let plain = |(condition, value)| Member { vars: Vec::new(), condition, value };
+        let plain = |(condition, value)| Member::plain(condition, value);
         let Some((clause, rest)) = clauses.split_first() else {
             return Ok(vec![plain((Formula::TRUE, self.value(element)?))]);
         };
@@ -165,15 +174,16 @@ impl Lowering<'_> {
                 }
                 this.bindings(rest, element, in_order)
             })?;
-            all.extend(inner.into_iter().flatten().map(|member| Member {
-                vars: [&vars[..], &member.vars].concat(),
-                condition: self.logic.all([condition, member.condition]),
-                value: member.value,
-            }));
+            for member in inner.unwrap_or_default() {
+                let vars = [&vars[..], &member.vars].concat();
+                let condition = self.logic.all([condition, member.condition]);
+                all.push(Member { vars, condition, value: member.value });
+            }
         }
         Ok(all)
     }
 
+    /// The entry at `index`: a choice among all the entries, unless the index is a constant.
     pub(super) fn index(&mut self, list: &Sym, index: &Term, span: Span) -> Lowered<Sym> {
         if let (Sym::Parts(whole), Some(0)) = (list, index.as_constant().and_then(BigInt::to_i64)) {
             let is_empty = self.logic.equal(whole, 0);
@@ -187,13 +197,12 @@ impl Lowering<'_> {
         if let Some(at) = index.as_constant().and_then(BigInt::to_usize) {
             return Ok(entries[at].clone());
         }
-        entries.iter().zip(0..).skip(1).try_fold(
-            entries.first().cloned().ok_or(Abort::Fault)?,
-            |chosen, (entry, at)| {
-                let is_here = self.logic.equal(index, at);
-                self.either(is_here, entry, &chosen, span)
-            },
-        )
+        let mut chosen = entries.first().cloned().ok_or(Abort::Fault)?;
+        for (entry, at) in entries.iter().zip(0..).skip(1) {
+            let is_here = self.logic.equal(index, at);
+            chosen = self.either(is_here, entry, &chosen, span)?;
+        }
+        Ok(chosen)
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Sym, right: &Sym, span: Span) -> Lowered<Formula> {
@@ -215,14 +224,11 @@ impl Lowering<'_> {
             (Comparison::AtMost, Sym::Num(a), Sym::Num(b)) | (Comparison::AtLeast, Sym::Num(b), Sym::Num(a)) => {
                 self.logic.at_most(a, b)
             }
-            _ => comparison
-                .holds(
-                    left.constant()
-                        .zip(right.constant())
-                        .map(|(a, b)| a.cmp(&b))
-                        .ok_or_else(|| self.inexpressible(span))?,
-                )
-                .into(),
+            // Anything else is ordered only if it is constant.
+            _ => {
+                let (a, b) = left.constant().zip(right.constant()).ok_or_else(|| self.inexpressible(span))?;
+                comparison.holds(a.cmp(&b)).into()
+            }
         })
     }
 
@@ -251,8 +257,8 @@ impl Lowering<'_> {
                 Sym::Filtered([self.guarded(left, span)?, self.guarded(right, span)?].concat().into())
             }
             (Operator::Multiply, Sym::Num(times), list) | (Operator::Multiply, list, Sym::Num(times)) => {
-                let times = times.as_constant().and_then(BigInt::to_i16).ok_or_else(|| self.inexpressible(span))?.max(0)
-                    as usize;
+                let times = times.as_constant().and_then(BigInt::to_i16).ok_or_else(|| self.inexpressible(span))?;
+                let times = times.max(0) as usize;
                 let entries = self.entries(list, span)?;
                 self.spend(entries.len() * times)?;
                 Sym::List(entries.iter().cycle().take(entries.len() * times).cloned().collect())
@@ -261,6 +267,7 @@ impl Lowering<'_> {
         })
     }
 
+    /// Makes it a fault where `term` is negative.
     pub(super) fn not_negative(&mut self, term: &Term) -> Lowered<()> {
         let is_negative = self.logic.less(term, 0);
         self.fault_if(is_negative)
@@ -288,23 +295,26 @@ impl Lowering<'_> {
                 let factor = self.arithmetic(Power, &2.into(), b, span)?;
                 self.arithmetic(if operator == ShiftLeft { Multiply } else { Divide }, a, &factor, span)?
             }
-            (Power, exponent) => {
-                self.not_negative(b)?;
-                match (a.as_constant(), exponent.and_then(BigInt::to_u32)) {
-                    (Some(base), Some(exponent)) if (base.bits().max(1) - 1) * u64::from(exponent) <= MOST_BITS => {
-                        base.pow(exponent).into()
-                    }
-                    (None, Some(exponent @ ..=4)) => {
-                        (0..exponent).fold(1.into(), |power, _| self.logic.multiply(&power, a))
-                    }
-                    (Some(base), None) if *base == 2.into() => {
-                        self.logic.power_of_two(b).ok_or_else(|| self.inexpressible(span))?
-                    }
-                    _ => return Err(self.inexpressible(span)),
-                }
-            }
+            (Power, _) => self.power(a, b, span)?,
         };
         self.spend(result.bits() as usize / 64)?;
         if result.bits() > MOST_BITS { Err(winward_automata::Stop::TooLarge.into()) } else { Ok(result) }
+    }
+
+    /// `a ** b`: a constant, a few products, or a power of two that the logic knows.
+    fn power(&mut self, a: &Term, b: &Term, span: Span) -> Lowered<Term> {
+        self.not_negative(b)?;
+        match (a.as_constant(), b.as_constant().and_then(BigInt::to_u32)) {
+            (Some(base), Some(exponent)) if (base.bits().max(1) - 1) * u64::from(exponent) <= MOST_BITS => {
+                Ok(base.pow(exponent).into())
+            }
+            (None, Some(exponent @ ..=4)) => {
+                Ok((0..exponent).fold(1.into(), |power, _| self.logic.multiply(&power, a)))
+            }
+            (Some(base), None) if *base == 2.into() => {
+                self.logic.power_of_two(b).ok_or_else(|| self.inexpressible(span))
+            }
+            _ => Err(self.inexpressible(span)),
+        }
     }
 }

@@ -1,10 +1,17 @@
 //! Lowering a position's validity, endings and moves.
+//!
+//! This is symbolic execution. A choice is spelt out or becomes a free variable, and a body is followed along every
+//! *path*, each with the condition for taking it and the state that it has made. The conditions of the paths through
+//! one body exclude one another, and each path that ends becomes a [`Branch`].
+//!
+//! Paths are never merged, so each `if` can double them, up to a cap. A `while` is followed only as long as its
+//! condition is decided on the path.
 
 use winward_automata::Stop;
 use winward_automata::logic::{Formula, Term, Var};
 use winward_core::Outcome;
 use winward_lang::tree::{
-    Clause, Comprehension, Expr, ExprKind, Operator, Pattern, Statement, StatementKind, Variable, Winner,
+    Clause, Comprehension, Ending, Expr, ExprKind, Operator, Pattern, Statement, StatementKind, Variable, Winner,
 };
 use winward_lang::{Domain, Span};
 
@@ -13,6 +20,7 @@ use super::{Abort, Lowered, Lowering, Place, Sym};
 
 /// A constant range of choices up to this long gives a branch for each. A longer one gives a variable.
 const UNROLL: u64 = 64;
+/// The most branches of a position, and the most paths at one point of a body.
 const MOST_BRANCHES: usize = 1 << 12;
 
 /// Some of a rule's moves: one for all values of `vars` that make it legal.
@@ -53,6 +61,12 @@ struct Path {
     split: Option<(usize, Vec<Sym>)>,
 }
 
+/// A path divided by a condition. A side that is plainly impossible is missing.
+struct Fork {
+    taken: Option<Path>,
+    passed: Option<Path>,
+}
+
 /// Whether it is `[x for x in LIST if ...]`, so that each choice is still one value of its variables.
 fn is_a_filter(comprehension: &Comprehension) -> bool {
     let [Clause::For(Pattern::Local(slot), _), tests @ ..] = &comprehension.clauses[..] else { return false };
@@ -74,8 +88,12 @@ impl Lowering<'_> {
             for leaf in value.leaves() {
                 let Sym::Num(number) = leaf else { continue };
                 let list = if *domain == Domain::Unsigned { &mut implied } else { &mut declared };
-                list.extend(domain.least().map(|least| self.logic.at_most(least, number)));
-                list.extend(domain.greatest().map(|most| self.logic.at_most(number, most)));
+                if let Some(least) = domain.least() {
+                    list.push(self.logic.at_most(least, number));
+                }
+                if let Some(most) = domain.greatest() {
+                    list.push(self.logic.at_most(number, most));
+                }
                 if let Domain::Set(members) = domain {
                     let cases: Vec<_> = members.iter().map(|&member| self.logic.equal(number, member)).collect();
                     list.push(self.logic.any(cases));
@@ -99,73 +117,64 @@ impl Lowering<'_> {
     /// The endings and moves.
     pub fn expand(&mut self) -> Result<Expansion, Stop> {
         let rules = self.instance.rules();
-        let reads_stuck =
-            rules.endings.iter().position(|ending| rules.reads(&ending.condition).stuck).unwrap_or(rules.endings.len());
         let mut expansion = Expansion { ended: [Formula::FALSE; 3], live: Formula::TRUE, branches: Vec::new() };
-        for index in 0..=rules.endings.len() {
-            if index == reads_stuck {
-                for rule in 0..rules.moves.len() {
-                    let start = Branch {
-                        rule,
-                        choices: Vec::new(),
-                        vars: Vec::new(),
-                        legal: Formula::TRUE,
-                        after: Vec::new(),
-                        again: false,
-                    };
-                    self.under(expansion.live, |this| this.choose(start, &mut expansion.branches))?;
-                }
-                let possible: Vec<_> =
-                    expansion.branches.iter().map(|branch| self.logic.exists(&branch.vars, branch.legal)).collect();
-                self.stuck = Some(!self.logic.any(possible));
-            }
-            let (holds, outcome) = match rules.endings.get(index) {
-                None => (self.stuck, Outcome::Lose),
-                Some(ending) => (
-                    self.under(expansion.live, |this| this.holds(&ending.condition))?,
-                    match ending.winner {
-                        Winner::Nobody => Outcome::Draw,
-                        Winner::Mover => Outcome::Win,
-                        Winner::Fixed(player) if player == self.place.mover => Outcome::Win,
-                        Winner::Fixed(_) | Winner::Other => Outcome::Lose,
-                    },
-                ),
-            };
-            let holds = holds.unwrap_or(Formula::FALSE);
-            let outcome = if self.instance.is_misere() { outcome.flipped() } else { outcome };
-            let first_to_hold = self.logic.all([expansion.live, holds]);
-            expansion.ended[outcome as usize] = self.logic.any([expansion.ended[outcome as usize], first_to_hold]);
-            expansion.live = self.logic.all([expansion.live, !holds]);
+        // As in play, moves are looked for only once an ending reads `stuck`, and where no earlier one holds.
+        let early = rules.endings.iter().take_while(|ending| !rules.reads(&ending.condition).stuck).count();
+        for ending in &rules.endings[..early] {
+            self.add_ending(ending, &mut expansion)?;
         }
+        let stuck = self.add_moves(&mut expansion)?;
+        self.stuck = Some(stuck);
+        for ending in &rules.endings[early..] {
+            self.add_ending(ending, &mut expansion)?;
+        }
+        self.end_where(stuck, Outcome::Lose, &mut expansion);
         Ok(expansion)
     }
 
+    fn add_ending(&mut self, ending: &Ending, expansion: &mut Expansion) -> Result<(), Stop> {
+        let holds = self.under(expansion.live, |this| this.holds(&ending.condition))?;
+        let outcome = match ending.winner {
+            Winner::Nobody => Outcome::Draw,
+            Winner::Mover => Outcome::Win,
+            Winner::Fixed(player) if player == self.place.mover => Outcome::Win,
+            Winner::Fixed(_) | Winner::Other => Outcome::Lose,
+        };
+        self.end_where(holds.unwrap_or(Formula::FALSE), outcome, expansion);
+        Ok(())
+    }
+
+    /// Ends the game where it is still live and `holds`, with what is `outcome` in normal play.
+    fn end_where(&mut self, holds: Formula, outcome: Outcome, expansion: &mut Expansion) {
+        let outcome = if self.instance.is_misere() { outcome.flipped() } else { outcome };
+        let first_to_hold = self.logic.all([expansion.live, holds]);
+        let ended = &mut expansion.ended[outcome as usize];
+        *ended = self.logic.any([*ended, first_to_hold]);
+        expansion.live = self.logic.all([expansion.live, !holds]);
+    }
+
+    /// Adds the branches of every rule, and returns where none is legal.
+    fn add_moves(&mut self, expansion: &mut Expansion) -> Result<Formula, Stop> {
+        for rule in 0..self.instance.rules().moves.len() {
+            let start = Branch {
+                rule,
+                choices: Vec::new(),
+                vars: Vec::new(),
+                legal: Formula::TRUE,
+                after: Vec::new(),
+                again: false,
+            };
+            self.under(expansion.live, |this| this.choose(start, &mut expansion.branches))?;
+        }
+        let possible: Vec<_> =
+            expansion.branches.iter().map(|branch| self.logic.exists(&branch.vars, branch.legal)).collect();
+        Ok(!self.logic.any(possible))
+    }
+
+    /// Makes the choices that `branch` still lacks, in each way.
     fn choose(&mut self, branch: Branch, branches: &mut Vec<Branch>) -> Lowered<()> {
         let rule = &self.instance.rules().moves[branch.rule];
-        let Some(choice) = rule.choices.get(branch.choices.len()) else {
-            let guard = rule.guard.as_ref().map_or(Ok(Formula::TRUE), |guard| self.holds(guard))?;
-            let start = Path {
-                condition: guard,
-                state: self.place.state.clone(),
-                locals: self.locals.clone(),
-                again: false,
-                split: None,
-            };
-            for path in self.run(&rule.body, vec![start])? {
-                let Some((valid, after)) = self.along(&mut path.clone(), |this, path| this.leave(path, rule.span))?
-                else {
-                    continue;
-                };
-                let legal = self.logic.all([branch.legal, path.condition, valid]);
-                branches.extend((legal != Formula::FALSE).then(|| Branch {
-                    legal,
-                    after,
-                    again: path.again,
-                    ..branch.clone()
-                }));
-            }
-            return if branches.len() > MOST_BRANCHES { Err(Stop::TooLarge.into()) } else { Ok(()) };
-        };
+        let Some(choice) = rule.choices.get(branch.choices.len()) else { return self.add_paths(&branch, branches) };
         for member in self.choosable(&choice.list)? {
             let mut longer = branch.clone();
             longer.choices.push(self.spelt_out(member.value.clone(), choice.list.span)?);
@@ -175,6 +184,26 @@ impl Lowering<'_> {
             self.under(member.condition, |this| this.choose(longer, branches))?;
         }
         Ok(())
+    }
+
+    /// Follows the guard and body of a branch that has all its choices, and adds a branch for each path.
+    fn add_paths(&mut self, branch: &Branch, branches: &mut Vec<Branch>) -> Lowered<()> {
+        let rule = &self.instance.rules().moves[branch.rule];
+        let condition = match &rule.guard {
+            Some(guard) => self.holds(guard)?,
+            None => Formula::TRUE,
+        };
+        let start =
+            Path { condition, state: self.place.state.clone(), locals: self.locals.clone(), again: false, split: None };
+        for mut path in self.run(&rule.body, vec![start])? {
+            let left = self.along(&mut path, |this, path| this.leave(path, rule.span))?;
+            let Some((valid, after)) = left else { continue };
+            let legal = self.logic.all([branch.legal, path.condition, valid]);
+            if legal != Formula::FALSE {
+                branches.push(Branch { legal, after, again: path.again, ..branch.clone() });
+            }
+        }
+        if branches.len() > MOST_BRANCHES { Err(Stop::TooLarge.into()) } else { Ok(()) }
     }
 
     /// The entries of a list of choices, as a set. So a filter on a list of any length is as good as a guard.
@@ -228,17 +257,20 @@ impl Lowering<'_> {
     }
 
     /// Divides `path` into the one on which `condition` holds and the one on which it does not.
-    fn fork(&mut self, mut path: Path, condition: &Expr) -> Lowered<[Vec<Path>; 2]> {
-        let holds = self.along(&mut path, |this, _| this.holds(condition))?;
-        Ok([holds, holds.map(|holds| !holds)]
-            .map(|side| Vec::from_iter(side.and_then(|side| self.narrowed(&path, side)))))
+    fn fork(&mut self, mut path: Path, condition: &Expr) -> Lowered<Fork> {
+        let Some(holds) = self.along(&mut path, |this, _| this.holds(condition))? else {
+            return Ok(Fork { taken: None, passed: None });
+        };
+        Ok(Fork { taken: self.narrowed(&path, holds), passed: self.narrowed(&path, !holds) })
     }
 
+    /// The part of `path` on which `condition` holds, unless that is plainly none.
     fn narrowed(&mut self, path: &Path, condition: Formula) -> Option<Path> {
         let condition = self.logic.all([path.condition, condition]);
         (condition != Formula::FALSE).then(|| Path { condition, ..path.clone() })
     }
 
+    /// The paths that `paths` become by the end of `body`.
     fn run(&mut self, body: &[Statement], mut paths: Vec<Path>) -> Lowered<Vec<Path>> {
         for statement in body {
             let mut next = Vec::new();
@@ -253,55 +285,82 @@ impl Lowering<'_> {
         Ok(paths)
     }
 
+    /// The paths that `path` becomes by one statement. It is dropped if the statement is an error all along it.
     fn step(&mut self, statement: &Statement, mut path: Path) -> Lowered<Vec<Path>> {
         let span = statement.span;
-        let mut done = Vec::new();
         match &statement.kind {
-            StatementKind::If { branches, otherwise } => {
-                let mut open = vec![path];
-                for (condition, body) in branches {
-                    let Some(path) = open.pop() else { break };
-                    let [taken, passed] = self.fork(path, condition)?;
-                    done.extend(self.run(body, taken)?);
-                    open = passed;
-                }
-                done.extend(self.run(otherwise, open)?);
-            }
-            StatementKind::While { condition, body } => {
-                let mut open = vec![path];
-                while let Some(path) = open.pop() {
-                    let [taken, passed] = self.fork(path, condition)?;
-                    if !taken.is_empty() && !passed.is_empty() {
-                        return Err(self.inexpressible(condition.span));
-                    }
-                    done.extend(passed);
-                    open.extend(self.run(body, taken)?);
-                }
-            }
-            StatementKind::For { pattern, list, body } => {
-                let entries =
-                    self.along(&mut path, |this, _| this.value(list).and_then(|list| this.guarded(&list, span)))?;
-                done.extend(entries.is_some().then_some(path));
-                for (condition, entry) in entries.into_iter().flatten() {
-                    let mut taken = Vec::new();
-                    for path in std::mem::take(&mut done) {
-                        done.extend(self.narrowed(&path, !condition));
-                        let Some(mut path) = self.narrowed(&path, condition) else { continue };
-                        taken.extend(
-                            self.along(&mut path, |this, _| this.bind(pattern, entry.clone(), span))?.map(|()| path),
-                        );
-                    }
-                    self.spend(done.len())?;
-                    done.extend(self.run(body, taken)?);
-                }
-            }
+            StatementKind::If { branches, otherwise } => self.run_if(branches, otherwise, path),
+            StatementKind::While { condition, body } => self.run_while(condition, body, path),
+            StatementKind::For { pattern, list, body } => self.run_for(pattern, list, body, path, span),
             simple => {
-                done.extend(self.along(&mut path, |this, path| this.simple_step(simple, path, span))?.map(|()| path))
+                let survives = self.along(&mut path, |this, path| this.simple_step(simple, path, span))?.is_some();
+                Ok(if survives { vec![path] } else { Vec::new() })
+            }
+        }
+    }
+
+    fn run_if(
+        &mut self,
+        branches: &[(Expr, Vec<Statement>)],
+        otherwise: &[Statement],
+        path: Path,
+    ) -> Lowered<Vec<Path>> {
+        let mut done = Vec::new();
+        let mut open = Some(path);
+        for (condition, body) in branches {
+            let Some(path) = open.take() else { break };
+            let Fork { taken, passed } = self.fork(path, condition)?;
+            done.extend(self.run(body, Vec::from_iter(taken))?);
+            open = passed;
+        }
+        done.extend(self.run(otherwise, Vec::from_iter(open))?);
+        Ok(done)
+    }
+
+    fn run_while(&mut self, condition: &Expr, body: &[Statement], path: Path) -> Lowered<Vec<Path>> {
+        let mut done = Vec::new();
+        let mut open = vec![path];
+        while let Some(path) = open.pop() {
+            match self.fork(path, condition)? {
+                // How often the loop turns depends on the position, so there may be no end of paths.
+                Fork { taken: Some(_), passed: Some(_) } => return Err(self.inexpressible(condition.span)),
+                Fork { taken: Some(taken), .. } => open.extend(self.run(body, vec![taken])?),
+                Fork { passed, .. } => done.extend(passed),
             }
         }
         Ok(done)
     }
 
+    /// Unrolls the loop. An entry that is there only under a condition divides each path, as an `if` does.
+    fn run_for(
+        &mut self,
+        pattern: &Pattern,
+        list: &Expr,
+        body: &[Statement],
+        mut path: Path,
+        span: Span,
+    ) -> Lowered<Vec<Path>> {
+        let entries = self.along(&mut path, |this, _| this.value(list).and_then(|list| this.guarded(&list, span)))?;
+        let Some(entries) = entries else { return Ok(Vec::new()) };
+        let mut paths = vec![path];
+        for (condition, entry) in entries {
+            let mut skipping = Vec::new();
+            let mut taken = Vec::new();
+            for path in paths {
+                skipping.extend(self.narrowed(&path, !condition));
+                let Some(mut path) = self.narrowed(&path, condition) else { continue };
+                if self.along(&mut path, |this, _| this.bind(pattern, entry.clone(), span))?.is_some() {
+                    taken.push(path);
+                }
+            }
+            self.spend(skipping.len())?;
+            paths = skipping;
+            paths.extend(self.run(body, taken)?);
+        }
+        Ok(paths)
+    }
+
+    /// A statement that holds no other.
     fn simple_step(&mut self, step: &StatementKind, path: &mut Path, span: Span) -> Lowered<()> {
         match step {
             StatementKind::Let { pattern, value } => {
@@ -326,6 +385,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// `old` after an assignment at `indices`. Each entry becomes its new value where the index is its own.
     fn updated(
         &mut self,
         old: &Sym,
@@ -340,13 +400,14 @@ impl Lowering<'_> {
         let entries = self.entries(old, span)?;
         self.not_negative(index)?;
         self.not_negative(&(Term::from(entries.len() as i64 - 1) - index))?;
-        let entry = |(entry, at): (&Sym, i64)| {
+        let mut updated = Vec::new();
+        for (entry, at) in entries.iter().zip(0i64..) {
             let is_here = self.logic.equal(index, at);
-            match self.under(is_here, |this| this.updated(entry, rest, operator, value, span))? {
-                Some(new) => self.either(is_here, &new, entry, span),
-                None => Ok(entry.clone()),
-            }
-        };
-        entries.iter().zip(0..).map(entry).collect::<Lowered<_>>().map(Sym::List)
+            updated.push(match self.under(is_here, |this| this.updated(entry, rest, operator, value, span))? {
+                Some(new) => self.either(is_here, &new, entry, span)?,
+                None => entry.clone(),
+            });
+        }
+        Ok(Sym::List(updated.into()))
     }
 }

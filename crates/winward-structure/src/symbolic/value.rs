@@ -1,4 +1,10 @@
 //! Values whose numbers are terms, and the entries of such lists.
+//!
+//! A list can be asked for three things, and each suits fewer lists than the one before:
+//!
+//! - `members`: the set of its entries, perhaps over new variables. Every list has that, however long.
+//! - `guarded`: its entries in order, each with a condition for being there.
+//! - `entries`: its entries in order, with no conditions.
 
 use std::sync::Arc;
 
@@ -44,6 +50,20 @@ pub(super) struct Member {
     pub(super) vars: Vec<Var>,
     pub(super) condition: Formula,
     pub(super) value: Sym,
+}
+
+impl Member {
+    /// One entry, which is there where `condition` holds.
+    pub(super) fn plain(condition: Formula, value: Sym) -> Self {
+        Self { vars: Vec::new(), condition, value }
+    }
+}
+
+/// A [`Member`] of a product, as far as the factors so far make it.
+struct PartialTuple {
+    vars: Vec<Var>,
+    condition: Formula,
+    values: Vec<Sym>,
 }
 
 impl Sym {
@@ -114,20 +134,14 @@ impl Sym {
 impl Lowering<'_> {
     /// The entries in order, each with the condition for being there.
     pub(super) fn guarded(&mut self, list: &Sym, span: Span) -> Lowered<Vec<(Formula, Sym)>> {
-        let members = match list {
-            _ if list.has_its_entries_in_order() => self.members(list, LONGEST, span)?,
-            _ => return Err(self.inexpressible(span)),
-        };
-        members
-            .into_iter()
-            .map(|member| {
-                if member.vars.is_empty() {
-                    Ok((member.condition, member.value))
-                } else {
-                    Err(self.inexpressible(span))
-                }
-            })
-            .collect()
+        if !list.has_its_entries_in_order() {
+            return Err(self.inexpressible(span));
+        }
+        let members = self.members(list, LONGEST, span)?;
+        if members.iter().any(|member| !member.vars.is_empty()) {
+            return Err(self.inexpressible(span));
+        }
+        Ok(members.into_iter().map(|member| (member.condition, member.value)).collect())
     }
 
     /// The entries of a list whose length is known.
@@ -136,29 +150,26 @@ impl Lowering<'_> {
             return Ok(Arc::clone(entries));
         }
         let entries = self.guarded(list, span)?;
-        entries
-            .into_iter()
-            .map(
-                |(condition, entry)| if condition == Formula::TRUE { Ok(entry) } else { Err(self.inexpressible(span)) },
-            )
-            .collect()
+        if entries.iter().any(|(condition, _)| *condition != Formula::TRUE) {
+            return Err(self.inexpressible(span));
+        }
+        Ok(entries.into_iter().map(|(_, entry)| entry).collect())
     }
 
+    /// The value as numbers, booleans and lists of known length, at every depth.
     pub(super) fn spelt_out(&mut self, value: Sym, span: Span) -> Lowered<Sym> {
         self.spend(1)?;
         if let Sym::Num(_) | Sym::Bool(_) = value {
             return Ok(value);
         }
-        self.entries(&value, span)?
-            .iter()
-            .map(|entry| self.spelt_out(entry.clone(), span))
-            .collect::<Lowered<_>>()
-            .map(Sym::List)
+        let entries = self.entries(&value, span)?;
+        let spelt: Lowered<_> = entries.iter().map(|entry| self.spelt_out(entry.clone(), span)).collect();
+        Ok(Sym::List(spelt?))
     }
 
     /// The set of a list's entries. A constant range of up to `unroll` numbers is spelt out.
     pub(super) fn members(&mut self, list: &Sym, unroll: u64, span: Span) -> Lowered<Vec<Member>> {
-        let plain = |condition, value| Member { vars: Vec::new(), condition, value };
+        let plain = Member::plain;
         let number = |number: usize| Sym::Num((number as i64).into());
         let members: Vec<Member> = match list {
             Sym::Num(_) | Sym::Bool(_) => return Err(Abort::Fault),
@@ -166,20 +177,7 @@ impl Lowering<'_> {
             Sym::Filtered(entries) => {
                 entries.iter().map(|(condition, entry)| plain(*condition, entry.clone())).collect()
             }
-            Sym::Range(first, last) => {
-                match (last - first).as_constant().and_then(BigInt::to_i64).filter(|&steps| steps < unroll as i64) {
-                    Some(steps) => (0..=steps).map(|step| plain(Formula::TRUE, Sym::Num(first + step))).collect(),
-                    None => {
-                        let var = self.logic.fresh();
-                        let value = first + var;
-                        vec![Member {
-                            vars: vec![var],
-                            condition: self.logic.at_most(&value, last),
-                            value: Sym::Num(value),
-                        }]
-                    }
-                }
-            }
+            Sym::Range(first, last) => self.range_members(first, last, unroll),
             Sym::Product(factors) => self.tuples(factors, unroll, span)?,
             Sym::Columns(numbers) => (0..=numbers.len())
                 .map(|ones| plain(self.logic.pattern(Pattern::Column(ones), numbers), number(ones)))
@@ -210,26 +208,39 @@ impl Lowering<'_> {
         Ok(members)
     }
 
+    fn range_members(&mut self, first: &Term, last: &Term, unroll: u64) -> Vec<Member> {
+        if let Some(steps) = (last - first).as_constant().and_then(BigInt::to_i64)
+            && steps < unroll as i64
+        {
+            return (0..=steps).map(|step| Member::plain(Formula::TRUE, Sym::Num(first + step))).collect();
+        }
+        // A variable is natural, so only the upper end needs a condition.
+        let var = self.logic.fresh();
+        let value = first + var;
+        vec![Member { vars: vec![var], condition: self.logic.at_most(&value, last), value: Sym::Num(value) }]
+    }
+
+    /// The members of a product, with the last factor varying fastest.
     fn tuples(&mut self, factors: &[Sym], unroll: u64, span: Span) -> Lowered<Vec<Member>> {
-        let mut tuples = vec![(Vec::new(), Formula::TRUE, Vec::new())];
+        let mut tuples = vec![PartialTuple { vars: Vec::new(), condition: Formula::TRUE, values: Vec::new() }];
         for factor in factors {
             let members = self.members(factor, unroll, span)?;
             self.spend(tuples.len() * members.len() * factors.len() * 8)?;
-            let pairs = tuples.iter().flat_map(|tuple| members.iter().map(move |member| (tuple, member)));
-            let longer = pairs.map(|((vars, condition, values), member)| {
-                let condition = self.logic.all([*condition, member.condition]);
-                (
-                    [&vars[..], &member.vars].concat(),
-                    condition,
-                    [&values[..], std::slice::from_ref(&member.value)].concat(),
-                )
-            });
-            tuples = longer.collect();
+            let mut longer = Vec::new();
+            for tuple in &tuples {
+                for member in &members {
+                    longer.push(PartialTuple {
+                        vars: [&tuple.vars[..], &member.vars].concat(),
+                        condition: self.logic.all([tuple.condition, member.condition]),
+                        values: [&tuple.values[..], std::slice::from_ref(&member.value)].concat(),
+                    });
+                }
+            }
+            tuples = longer;
         }
-        Ok(tuples
-            .into_iter()
-            .map(|(vars, condition, values)| Member { vars, condition, value: Sym::List(values.into()) })
-            .collect())
+        let member =
+            |PartialTuple { vars, condition, values }| Member { vars, condition, value: Sym::List(values.into()) };
+        Ok(tuples.into_iter().map(member).collect())
     }
 
     /// `a` where `test` holds, and `b` elsewhere.
@@ -248,16 +259,20 @@ impl Lowering<'_> {
                 Sym::Range(self.logic.choose(test, a, b), self.logic.choose(test, x, y))
             }
             _ => {
+                // Lists of different shapes: the entries of both, each there only on its own side of the test.
                 let sides = [(test, self.guarded(a, span)?), (!test, self.guarded(b, span)?)];
-                let entries =
-                    sides.into_iter().flat_map(|(side, entries)| entries.into_iter().map(move |entry| (side, entry)));
-                Sym::Filtered(
-                    entries.map(|(side, (condition, entry))| (self.logic.all([side, condition]), entry)).collect(),
-                )
+                let mut all = Vec::new();
+                for (side, entries) in sides {
+                    for (condition, entry) in entries {
+                        all.push((self.logic.all([side, condition]), entry));
+                    }
+                }
+                Sym::Filtered(all.into())
             }
         })
     }
 
+    /// Where two values are equal.
     pub(super) fn same(&mut self, a: &Sym, b: &Sym, span: Span) -> Lowered<Formula> {
         self.spend(1)?;
         Ok(match (a, b) {
