@@ -1,4 +1,7 @@
 //! Constants may read the shape of a state list but never its values, and only play may read whose turn it is.
+//!
+//! This is an abstract interpretation with three values: nothing about an expression varies in play, only its numbers
+//! do, or its shape may too. It errs towards varying. A function is followed once for each list of such arguments.
 
 use rustc_hash::FxHashMap;
 

@@ -16,14 +16,9 @@ impl Machine<'_> {
                 let base = arguments.get(1).map_or(Ok(0), |base| self.number(base))?;
                 of_number(builtin, n, base).map_err(|why| self.undefined(span, why))?
             }
-            Divisors => {
-                let n = self.number(first)?;
-                let mut stopped = None;
-                let divisors =
-                    numbers::divisors(n, || self.meter.spend(1).map_err(|error| stopped = Some(error)).is_ok());
-                stopped.map_or(divisors.map_err(|why| self.undefined(span, why)), Err)?.into()
-            }
+            Divisors => self.divisors(first, span)?,
             All | Any => {
+                // `all` goes on while entries are true, and `any` while they are false.
                 let undecided = builtin == All;
                 let ran_out =
                     self.each_entry(first, &mut |machine, entry| Ok(machine.as_boolean(&entry, span)? == undecided))?;
@@ -38,22 +33,7 @@ impl Machine<'_> {
                     i64::try_from(self.list(first)?.len()).map_err(|_| self.undefined(span, Undefined::Overflow))?;
                 if builtin == Len { len.into() } else { List::range(0, len - 1).into() }
             }
-            Reversed | Sorted | Flatten | BitColumns => {
-                let value = Value::List(self.list(first)?);
-                self.walk(&value, span)?;
-                let mut entries: Vec<Value> = self.as_list(&value, span)?.iter().collect();
-                match builtin {
-                    Reversed => entries.reverse(),
-                    Sorted => entries.sort_unstable(),
-                    Flatten => flatten(std::mem::take(&mut entries).into_iter(), &mut entries),
-                    _ => {
-                        return Ok(numbers::bit_columns(&value.leaves())
-                            .map_err(|why| self.undefined(span, why))?
-                            .into());
-                    }
-                }
-                Value::List(entries.into())
-            }
+            Reversed | Sorted | Flatten | BitColumns => self.of_whole_list(builtin, first, span)?,
             Product => {
                 let lists = self.list(first)?;
                 List::product(self.rows(&lists, span)?).into()
@@ -102,6 +82,34 @@ impl Machine<'_> {
         })
     }
 
+    fn divisors(&mut self, number: &Expr, span: Span) -> Evaluated<Value> {
+        let n = self.number(number)?;
+        let mut spent = Ok(());
+        let divisors = numbers::divisors(n, || {
+            spent = self.meter.spend(1);
+            spent.is_ok()
+        });
+        // After a limit the list is cut short, and must not be used.
+        spent?;
+        Ok(divisors.map_err(|why| self.undefined(span, why))?.into())
+    }
+
+    /// A function that reads all of a list, and makes another.
+    fn of_whole_list(&mut self, builtin: Builtin, list: &Expr, span: Span) -> Evaluated<Value> {
+        let value = Value::List(self.list(list)?);
+        self.walk(&value, span)?;
+        if builtin == Builtin::BitColumns {
+            return Ok(numbers::bit_columns(&value.leaves()).map_err(|why| self.undefined(span, why))?.into());
+        }
+        let mut entries: Vec<Value> = self.as_list(&value, span)?.iter().collect();
+        match builtin {
+            Builtin::Reversed => entries.reverse(),
+            Builtin::Sorted => entries.sort_unstable(),
+            _ => flatten(std::mem::take(&mut entries).into_iter(), &mut entries),
+        }
+        Ok(Value::List(entries.into()))
+    }
+
     /// Visits the entries of `list` until `visit` returns false, and returns whether it never did. A generator's later
     /// entries are then not evaluated.
     fn each_entry(&mut self, list: &Expr, visit: &mut dyn FnMut(&Self, Value) -> Evaluated<bool>) -> Evaluated<bool> {
@@ -122,6 +130,7 @@ impl Machine<'_> {
         Ok(true)
     }
 
+    /// Folds `step` over the entries from 0. A boolean counts as 0 or 1.
     fn fold(&mut self, list: &Expr, span: Span, step: fn(i64, i64) -> Result<i64, Undefined>) -> Evaluated<Value> {
         let mut total = 0;
         self.each_entry(list, &mut |machine, entry| {

@@ -27,6 +27,7 @@ impl Machine<'_> {
         }
     }
 
+    /// The value of `expr`. The commonest leaves are handled inline, and so cost no call.
     #[inline]
     pub(crate) fn value(&mut self, expr: &Expr) -> Evaluated<Value> {
         match expr.kind {
@@ -112,6 +113,7 @@ impl Machine<'_> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
+    /// Whether some part is `wanted`. Those after it are not evaluated.
     fn any_is(&mut self, wanted: bool, parts: &[Expr]) -> Evaluated<bool> {
         for part in parts {
             if self.holds(part)? == wanted {
@@ -207,6 +209,7 @@ impl Machine<'_> {
         Ok(Value::List(self.gather((0..len).filter_map(|index| list.get(index % list.len())), span)?.into()))
     }
 
+    /// Compares two values. For lists that may take a walk over the smaller, which is charged for.
     #[inline]
     pub(super) fn order(&self, left: &Value, right: &Value, span: Span) -> Evaluated<Ordering> {
         if let (Value::List(_), Value::List(_)) = (left, right) {
@@ -224,6 +227,7 @@ impl Machine<'_> {
         })
     }
 
+    /// Whether `wanted` is an entry. A range or a product is not searched, so it may be of any length.
     pub(super) fn contains(&self, list: &List, wanted: &Value, span: Span) -> Evaluated<bool> {
         match (list.as_range(), list.factors(), wanted) {
             (Some((first, last)), _, Value::Int(number)) => return Ok((first..=last).contains(number)),

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use self::highlight::{highlight, without_comments};
 use self::lexer::Token;
-use self::parser::Parser;
+use self::parser::{Parsed, Parser};
 use crate::tree::{Expr, ExprKind};
 use crate::{Diagnostic, Report, Rules, Source};
 
@@ -31,19 +31,21 @@ pub(crate) fn rules(source: Arc<Source>) -> (Rules, Vec<Diagnostic>) {
 pub(crate) fn formula(rules: &Rules, source: &Arc<Source>, is_setting: bool) -> Result<Expr, Report> {
     let mut parser = Parser::new(Cow::Borrowed(rules), source, true);
     parser.in_setting = is_setting;
-    let parsed = (|| {
-        let mut expr = parser.expression()?;
-        if is_setting && parser.peek() == Token::Comma {
-            let start = expr.span;
-            let mut items = vec![expr];
-            while parser.eat(Token::Comma) && parser.peek() != Token::End {
-                items.push(parser.expression()?);
-            }
-            expr = parser.node(ExprKind::List(items), start)?;
-        }
-        parser.expect(Token::End, "the end of the expression")?;
-        Ok(expr)
-    })();
+    let parsed = whole_formula(&mut parser, is_setting);
     Report::unless_empty(parser.diagnostics)?;
     parsed.map_err(|parser::Reported| Diagnostic::new(format!("cannot read {}", source.name())).into())
+}
+
+fn whole_formula(parser: &mut Parser<'_>, is_setting: bool) -> Parsed<Expr> {
+    let mut expr = parser.expression()?;
+    if is_setting && parser.peek() == Token::Comma {
+        let start = expr.span;
+        let mut items = vec![expr];
+        while parser.eat(Token::Comma) && parser.peek() != Token::End {
+            items.push(parser.expression()?);
+        }
+        expr = parser.node(ExprKind::List(items), start)?;
+    }
+    parser.expect(Token::End, "the end of the expression")?;
+    Ok(expr)
 }
