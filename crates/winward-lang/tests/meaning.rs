@@ -40,6 +40,14 @@ fn expressions_have_their_values() {
     }
 }
 
+#[test]
+fn an_overflow_is_marked_as_one_wherever_it_arises() {
+    for text in ["2**62 + 2**62", "sum([2**62, 2**62])", "gcd([-2**62 * 2])"] {
+        let result = Written::parse("test", text).unwrap().value(&Budget::unlimited());
+        assert!(matches!(result, Err(Error::Invalid(report)) if report.is_overflow()), "{text}");
+    }
+}
+
 fn complaint(text: &str) -> String {
     let play = || -> Result<_, Error> {
         let instance = Instance::new(Arc::new(Rules::parse("my.game", text)?), &[], false, &Budget::unlimited())?;

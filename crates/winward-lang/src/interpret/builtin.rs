@@ -136,7 +136,7 @@ impl Machine<'_> {
         self.each_entry(list, &mut |machine, entry| {
             let number =
                 entry.as_bool().map_or_else(|| machine.as_number(&entry, span), |boolean| Ok(boolean.into()))?;
-            total = step(total, number).map_err(|why| machine.fail(span, why))?;
+            total = step(total, number).map_err(|why| machine.undefined(span, why))?;
             Ok(true)
         })?;
         Ok(total.into())
