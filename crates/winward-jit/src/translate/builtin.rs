@@ -1,4 +1,7 @@
 //! Translating the built-in functions.
+//!
+//! In order of preference, a call is worked out now, looked up in a table that the interpreter fills now, emitted as
+//! instructions, or left to a service. A total over a comprehension takes the entries as they come, and makes no list.
 
 use cranelift_codegen::ir::InstBuilder;
 use winward_lang::Value;
@@ -16,12 +19,14 @@ const TABLE: u64 = 1024;
 /// A total that takes in one number after another. For `any` and `all`, it is whether the answer is still open.
 struct Fold {
     builtin: Builtin,
+    /// The slot that holds it.
     total: usize,
     /// For `min` and `max`: whether there was an entry.
     seen: usize,
 }
 
 impl Fold {
+    /// Takes in the number that `entry` gives, if `condition` holds.
     fn add(
         &self,
         this: &mut Translator<'_>,
@@ -133,44 +138,39 @@ impl Translator<'_> {
         }
     }
 
+    /// Calls the service for a built-in function.
     fn by_service(&mut self, builtin: Builtin, arguments: &[Sym]) -> Flow<Sym> {
         use Builtin::*;
         let mut cells: Vec<Num> = arguments.iter().map(|argument| self.stored(argument)).collect::<Flow<_>>()?;
         let depth = arguments[0].depth();
-        cells.push(
-            match builtin {
-                Joins(way, touch) => i64::from(way == Way::Across) | i64::from(touch == Cells::Hex) << 1,
-                _ => depth as i64 - 1,
-            }
-            .into(),
-        );
-        // The service, the depth of its result, and the bounds of a number.
-        let (service, depth, least, most) = match builtin {
-            Isqrt => (Service::Isqrt, 0, 0, cells[0].most.max(0).isqrt()),
-            FloorPhi => (Service::FloorPhi, 0, i64::MIN, i64::MAX),
-            IsFibonacci => (Service::IsFibonacci, 0, 0, 1),
-            IsPower => (Service::IsPower, 0, 0, 1),
-            IsPrime => (Service::IsPrime, 0, 0, 1),
-            IsSquare => (Service::IsSquare, 0, 0, 1),
-            Line => (Service::Line, 0, 0, 1),
-            Joins(..) => (Service::Joins, 0, 0, 1),
-            Digits => (Service::Digits, 1, 0, 0),
-            Divisors => (Service::Divisors, 1, 0, 0),
-            Zeckendorf => (Service::Zeckendorf, 1, 0, 0),
-            BitColumns => (Service::BitColumns, 1, 0, 0),
-            Neighbours => (Service::Neighbours, 1, 0, 0),
-            Reachable => (Service::Reachable, 1, 0, 0),
-            Flatten => (Service::Flatten, 1, 0, 0),
-            Sorted => (Service::Sorted, depth, 0, 0),
-            Reversed => (Service::Reversed, depth, 0, 0),
-            Product => (Service::Product, depth.max(2), 0, 0),
-            Subsets => (Service::Subsets, depth + 1, 0, 0),
-            _ => return Err(Stop::Decline),
+        let last_argument = match builtin {
+            Joins(way, touch) => i64::from(way == Way::Across) | i64::from(touch == Cells::Hex) << 1,
+            _ => depth as i64 - 1,
         };
-        if depth > 0 {
-            self.serve_list(service, &cells, depth)
-        } else {
-            Ok(self.serve(service, &cells)?.narrowed(least, most).into())
+        cells.push(last_argument.into());
+        let number =
+            |this: &mut Self, service, least, most| Ok(this.serve(service, &cells)?.narrowed(least, most).into());
+        match builtin {
+            Isqrt => number(self, Service::Isqrt, 0, cells[0].most.max(0).isqrt()),
+            FloorPhi => number(self, Service::FloorPhi, i64::MIN, i64::MAX),
+            IsFibonacci => number(self, Service::IsFibonacci, 0, 1),
+            IsPower => number(self, Service::IsPower, 0, 1),
+            IsPrime => number(self, Service::IsPrime, 0, 1),
+            IsSquare => number(self, Service::IsSquare, 0, 1),
+            Line => number(self, Service::Line, 0, 1),
+            Joins(..) => number(self, Service::Joins, 0, 1),
+            Digits => self.serve_list(Service::Digits, &cells, 1),
+            Divisors => self.serve_list(Service::Divisors, &cells, 1),
+            Zeckendorf => self.serve_list(Service::Zeckendorf, &cells, 1),
+            BitColumns => self.serve_list(Service::BitColumns, &cells, 1),
+            Neighbours => self.serve_list(Service::Neighbours, &cells, 1),
+            Reachable => self.serve_list(Service::Reachable, &cells, 1),
+            Flatten => self.serve_list(Service::Flatten, &cells, 1),
+            Sorted if depth > 0 => self.serve_list(Service::Sorted, &cells, depth),
+            Reversed if depth > 0 => self.serve_list(Service::Reversed, &cells, depth),
+            Product => self.serve_list(Service::Product, &cells, depth.max(2)),
+            Subsets => self.serve_list(Service::Subsets, &cells, depth + 1),
+            _ => Err(Stop::Decline),
         }
     }
 
@@ -199,6 +199,7 @@ impl Translator<'_> {
         self.entry(table, index).map(Some)
     }
 
+    /// The entry at `path`, or `outside` if an index is out of range.
     fn get(&mut self, list: &Sym, path: &[Num], outside: &Sym) -> Flow<Sym> {
         let Some((&index, rest)) = path.split_first() else { return Ok(list.clone()) };
         let len = self.len(list)?;
@@ -211,6 +212,7 @@ impl Translator<'_> {
         })
     }
 
+    /// A function that reduces a list to one value.
     fn fold(&mut self, builtin: Builtin, list: &Expr) -> Flow<Sym> {
         let is_test = matches!(builtin, Builtin::All | Builtin::Any);
         let is_extreme = matches!(builtin, Builtin::Min | Builtin::Max);

@@ -1,4 +1,7 @@
 //! Translating expressions.
+//!
+//! `and`, `or` and `if` evaluate a part only when it matters. Where the part is cheap it is *speculated* instead:
+//! evaluated always, with its checks counting only if the rules would have reached it. That saves a branch.
 
 use winward_lang::tree::{Builtin, Clause, Comparison, Expr, ExprKind, Operator, Pattern};
 
@@ -92,15 +95,19 @@ impl<'a> Translator<'a> {
                 let right = self.value(right)?;
                 self.binary(*operator, &left, &right)?
             }
-            ExprKind::And(parts) => parts
-                .iter()
-                .try_fold(Num::from(1), |all, part| self.and_then(all, is_cheap(part), &mut |this| this.number(part)))?
-                .into(),
+            ExprKind::And(parts) => {
+                let mut all = Num::from(1);
+                for part in parts {
+                    all = self.and_then(all, is_cheap(part), &mut |this| this.number(part))?;
+                }
+                all.into()
+            }
             ExprKind::Or(parts) => {
-                let fails = |this: &mut Self, part| this.number(part).map(|holds| this.not(holds));
-                let none = parts.iter().try_fold(Num::from(1), |none, part| {
-                    self.and_then(none, is_cheap(part), &mut |this| fails(this, part))
-                })?;
+                let mut none = Num::from(1);
+                for part in parts {
+                    none = self
+                        .and_then(none, is_cheap(part), &mut |this| this.number(part).map(|holds| this.not(holds)))?;
+                }
                 self.not(none).into()
             }
             ExprKind::Compare(first, rest) => self.value(first).and_then(|first| self.chain(&first, rest))?.into(),
@@ -150,6 +157,7 @@ impl<'a> Translator<'a> {
             .and_then(Self::number_of)
     }
 
+    /// The rest of a chain of comparisons, such as `a < b <= c`, from the value `left` on.
     fn chain(&mut self, left: &Sym, rest: &[(Comparison, Expr)]) -> Flow<Num> {
         let Some(((comparison, right), rest)) = rest.split_first() else { return Ok(1.into()) };
         self.spend(rest.len() * 100)?;

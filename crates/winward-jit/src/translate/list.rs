@@ -1,4 +1,7 @@
 //! Reading, joining, comparing and looping over lists, in each of their forms.
+//!
+//! Each operation is done on the symbols where the lists are short and their lengths known, which leaves little or no
+//! code. Otherwise the lists go to the arena, and a load or a service does the work.
 
 use std::rc::Rc;
 
@@ -45,6 +48,7 @@ impl Translator<'_> {
     /// The entry at `index`, which lies inside.
     pub(super) fn entry(&mut self, list: &Sym, index: Num) -> Flow<Sym> {
         self.spend(1)?;
+        // Bounds on an entry that is loaded from the arena.
         let mut least = i64::MIN;
         let mut most = i64::MAX;
         match (list, index.constant()) {
@@ -56,15 +60,17 @@ impl Translator<'_> {
             (Sym::Fixed(entries), None) if list.depth() == 1 => {
                 let numbers: Vec<Num> = entries.iter().cloned().map(Self::number_of).collect::<Flow<_>>()?;
                 let &first = numbers.first().ok_or(Stop::Decline)?;
+                // A list of constants lies in the arena already, so one load serves for any but the shortest.
                 if numbers.len() <= SHORT && (numbers.len() <= 2 || list.constant().is_none()) {
-                    let pick = |chosen, (at, &number): (usize, &Num)| {
+                    let mut chosen = first;
+                    for (at, &number) in numbers.iter().enumerate().skip(1) {
                         let is_here = self.compare(Comparison::Equal, index, (at as i64).into());
-                        self.select(is_here, number, chosen)
-                    };
-                    return Ok(numbers.iter().enumerate().skip(1).fold(first, pick).into());
+                        chosen = self.select(is_here, number, chosen);
+                    }
+                    return Ok(chosen.into());
                 }
-                (least, most) =
-                    numbers.iter().fold((most, least), |(least, most), num| (num.least.min(least), num.most.max(most)));
+                least = numbers.iter().map(|num| num.least).fold(first.least, i64::min);
+                most = numbers.iter().map(|num| num.most).fold(first.most, i64::max);
             }
             _ => {}
         }
@@ -112,7 +118,11 @@ impl Translator<'_> {
         body: Body<'_, Self, Sym>,
     ) -> Flow<()> {
         if let Some(entries) = self.entries(list, self.unroll)? {
-            return entries.iter().try_for_each(|entry| self.spend(1).and_then(|()| body(self, entry.clone())));
+            for entry in entries.iter() {
+                self.spend(1)?;
+                body(self, entry.clone())?;
+            }
+            return Ok(());
         }
         let list = match list {
             Sym::Range(first, last) => {
@@ -133,6 +143,7 @@ impl Translator<'_> {
         })
     }
 
+    /// Loops over a product as nested loops, so that no tuple is ever stored.
     fn each_tuple(
         &mut self,
         factors: &[Sym],
@@ -229,10 +240,12 @@ impl Translator<'_> {
             let arguments = [self.stored(list)?, self.stored(wanted)?, (depth as i64).into()];
             return Ok(self.serve(Service::Contains, &arguments)?.narrowed(0, 1));
         };
-        entries.iter().try_fold(0.into(), |found, entry| {
+        let mut found = Num::from(0);
+        for entry in entries.iter() {
             let same = self.comparison(Comparison::Equal, entry, wanted)?;
-            Ok(self.or(found, same))
-        })
+            found = self.or(found, same);
+        }
+        Ok(found)
     }
 
     /// The list without the entries that repeat an earlier one.

@@ -8,6 +8,7 @@ use super::{Flow, Stop, Translator};
 use crate::arena::Service;
 
 impl Translator<'_> {
+    /// The slot that says whether the mover goes again. Those before it are the state's.
     pub(super) fn again_slot(&self) -> usize {
         self.layout.fields.len()
     }
@@ -84,6 +85,7 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// An `if` with its `elif`s, as one two-way branch inside another.
     fn choose_branch(
         &mut self,
         branches: &[(Expr, Vec<Statement>)],
@@ -151,6 +153,7 @@ impl Translator<'_> {
         }
     }
 
+    /// A local's value with `new` at `path`. Unlike the state, a local may change its shape.
     fn local_with(&mut self, list: &Sym, path: &[Num], new: &Sym) -> Flow<Sym> {
         let Some((&index, rest)) = path.split_first() else { return Ok(new.clone()) };
         let entry = self.entry(list, index).and_then(|old| self.local_with(&old, rest, new))?;
