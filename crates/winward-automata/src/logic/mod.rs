@@ -31,6 +31,8 @@ use bounds::Opaque;
 use digits::Fold;
 
 /// A statement about the variables of one [`Logic`].
+///
+/// It is the number of a node above a bit for negation, so negating is free, and a formula sorts next to its opposite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Formula(u32);
 
@@ -72,6 +74,7 @@ impl From<bool> for Formula {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Relation(usize);
 
+/// A formula without its negation. Node 0 is the empty conjunction, which is true.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Node {
     Zero(Term),
@@ -83,6 +86,7 @@ enum Node {
     Outputs(Relation, Vec<Var>, i64),
 }
 
+/// What a variable that is not free stands for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Definition {
     /// The first term if the formula holds, else the second; 0 in place of a negative value.
@@ -99,6 +103,7 @@ enum Definition {
 #[derive(Clone, Debug)]
 struct Variable {
     definition: Option<Definition>,
+    /// A bound on its value, if one is known.
     most: Option<BigInt>,
     depth: u32,
 }
@@ -195,12 +200,15 @@ impl Logic {
             return Formula::FALSE;
         }
         let Some(first) = difference.parts.first() else { return Formula::TRUE };
+        // In lowest terms and with a positive first factor, all multiples of an equation are one node.
         let divisor = common_divisor(&difference) * first.1.signum();
         if !difference.constant.is_multiple_of(&divisor) {
             return Formula::FALSE;
         }
         difference.constant /= &divisor;
-        difference.parts.iter_mut().for_each(|part| part.1 /= &divisor);
+        for (_, factor) in &mut difference.parts {
+            *factor /= &divisor;
+        }
         self.intern(Node::Zero(difference))
     }
 
@@ -214,7 +222,9 @@ impl Logic {
         }
         let divisor = common_divisor(&difference);
         difference.constant = difference.constant.div_ceil(&divisor);
-        difference.parts.iter_mut().for_each(|part| part.1 /= &divisor);
+        for (_, factor) in &mut difference.parts {
+            *factor /= &divisor;
+        }
         // One node serves a condition and its opposite.
         if difference.parts[0].1.is_negative() {
             return !self.intern(Node::NotPositive(-&difference + 1));
@@ -301,6 +311,7 @@ impl Logic {
         self.nodes[formula.node()].1
     }
 
+    /// The formula for `node`. Equal nodes are stored once, and so compiled once.
     fn intern(&mut self, node: Node) -> Formula {
         if let Some(&known) = self.node_ids.get(&node) {
             return known;
