@@ -18,7 +18,8 @@ fn the_modules_import_each_other_in_no_circle() {
     for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap() {
         let path = entry.unwrap().path();
         let module = path.file_stem().unwrap().to_str().unwrap().to_owned();
-        let first_word = |rest: &str| rest.chars().take_while(|&letter| letter.is_alphanumeric() || letter == '_').collect();
+        let first_word =
+            |rest: &str| rest.chars().take_while(|&letter| letter.is_alphanumeric() || letter == '_').collect();
         let imported = code(&path).split("crate::").skip(1).map(first_word).filter(|other| *other != module).collect();
         imports.insert(module, imported);
     }
@@ -26,7 +27,8 @@ fn the_modules_import_each_other_in_no_circle() {
 
     // An import through the crate's root is no module, and so is never peeled off.
     let mut below = BTreeSet::new();
-    while let Some((module, _)) = imports.iter().find(|(module, own)| !below.contains(*module) && own.is_subset(&below)) {
+    while let Some((module, _)) = imports.iter().find(|(module, own)| !below.contains(*module) && own.is_subset(&below))
+    {
         below.insert(module.clone());
     }
     imports.retain(|module, _| !below.contains(module));

@@ -42,7 +42,10 @@ fn a_forced_method_is_the_only_one_for_every_command() {
     assert_eq!((table(Method::Heap).counts.unknown, table(Method::Heap).limit), (3, Some(Limit::Method)));
 
     let (limit, why) = why_unknown(&cram, Ask::new(), only(Method::Heap));
-    assert!(limit == Limit::Method && why.contains("heap: it needs a game on one heap") && why.contains("Without --method"), "{why}");
+    assert!(
+        limit == Limit::Method && why.contains("heap: it needs a game on one heap") && why.contains("Without --method"),
+        "{why}"
+    );
 }
 
 #[test]
@@ -51,8 +54,12 @@ fn a_horizon_is_offered_only_where_numbers_grow() {
     let (limit, why) = why_unknown(&setup("state n = 1\nmove up(t in 1..2): n += t"), Ask::new().all(true), little());
     assert!(limit == Limit::Memory && why.contains("--horizon") && !why.contains("--memory"), "{why}");
 
-    let (limit, why) = why_unknown(&named("connect-four").set("rows", 6).set("cols", 7), Ask::new().all(true), little());
-    assert!(limit == Limit::Memory && why.contains("--memory") && why.contains("--save") && !why.contains("--horizon"), "{why}");
+    let (limit, why) =
+        why_unknown(&named("connect-four").set("rows", 6).set("cols", 7), Ask::new().all(true), little());
+    assert!(
+        limit == Limit::Memory && why.contains("--memory") && why.contains("--save") && !why.contains("--horizon"),
+        "{why}"
+    );
     let ring = setup("state n: 0..10**9 = 1\nmove turn(t in 1..2): n = (n + t) % 10**9");
     assert!(!why_unknown(&ring, Ask::new().all(true), little()).1.contains("--horizon"));
 }
@@ -93,7 +100,10 @@ fn every_command_answers_beyond_64_bits() {
     assert_eq!(position.values_json()[0]["n"].to_string(), format!("1{}3", "0".repeat(29)));
     assert_eq!(position.moves(&options).unwrap().len(), 7);
     assert_eq!(position.solve(&Ask::new().moves(true), &options).unwrap().best(), Some(vec!["take(3)"]));
-    assert_eq!(huge_heap(3).after("take(1) take(2)").solve(&Ask::new(), &options).unwrap().outcome, Some(Outcome::Lose));
+    assert_eq!(
+        huge_heap(3).after("take(1) take(2)").solve(&Ask::new(), &options).unwrap().outcome,
+        Some(Outcome::Lose)
+    );
     assert!(huge_heap(3).after("take(8)").solve(&Ask::new(), &options).unwrap_err().to_string().contains("take(7)"));
 
     let strategy = huge_heap(3).find_strategy(&options).unwrap();
@@ -117,7 +127,10 @@ fn a_table_may_cross_64_bits() {
     let table = starts.table(&Ask::new().grundy(true), &even, &Options::new()).unwrap();
     assert!(table.rows.iter().map(|row| row.grundy.unwrap()).eq([6, 0, 2, 4, 6, 0]));
     assert!(table.to_csv().ends_with("9223372036854775816,lose,0\n"), "{}", table.to_csv());
-    assert_eq!((table.range_names(), table.numbers(&table.rows[1])), (vec!["n - 9223372036854775806".to_owned()], vec![2]));
+    assert_eq!(
+        (table.range_names(), table.numbers(&table.rows[1])),
+        (vec!["n - 9223372036854775806".to_owned()], vec![2])
+    );
 }
 
 #[test]
@@ -151,7 +164,8 @@ fn play_beyond_64_bits_agrees_with_the_interpreter() {
             let game = setup(&rules("0")).set("floor", base).set("a", format!("{base} + {above}"));
             let position = game.position(&options).unwrap();
             let moves = position.moves(&options).unwrap();
-            let endings: Vec<_> = moves.iter().map(|(spelt, next)| (spelt.clone(), next.ending(&options).unwrap())).collect();
+            let endings: Vec<_> =
+                moves.iter().map(|(spelt, next)| (spelt.clone(), next.ending(&options).unwrap())).collect();
             (position.ending(&options).unwrap(), endings)
         });
         assert_eq!(small, large, "{above}");
