@@ -29,73 +29,93 @@ pub struct Document {
     pub blocks: Vec<Block>,
 }
 
+/// The width of a page's text, in a picture's pixels.
+const PAGE_WIDTH: f64 = 440.0;
+
 /// Passes the plain stretches of `text` and those in backticks through their own functions.
 fn styled(text: &str, plain: fn(&str) -> String, code: fn(&str) -> String) -> String {
-    text.split('`')
-        .enumerate()
-        .map(|(index, stretch)| if index % 2 == 0 { plain(stretch) } else { code(stretch) })
-        .collect()
+    let stretches = text.split('`').zip([plain, code].into_iter().cycle());
+    stretches.map(|(stretch, style)| style(stretch)).collect()
 }
 
 fn escape_markdown(text: &str) -> String {
-    text.chars()
-        .map(|symbol| if "\\`*_[]<>&|#~$!".contains(symbol) { format!("\\{symbol}") } else { symbol.to_string() })
-        .collect()
+    let mut escaped = String::new();
+    for symbol in text.chars() {
+        if "\\`*_[]<>&|#~$!".contains(symbol) {
+            escaped.push('\\');
+        }
+        escaped.push(symbol);
+    }
+    escaped
+}
+
+fn joined(cells: &[String], escape: fn(&str) -> String, separator: &str) -> String {
+    cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(separator)
+}
+
+impl Block {
+    fn to_markdown(&self) -> String {
+        let sentences = |text: &str| styled(text, escape_markdown, |code| format!("`{code}`"));
+        let lines: Vec<String> = match self {
+            Self::Paragraph(text) => vec![sentences(text)],
+            Self::List(items) => items.iter().map(|item| format!("- {}", sentences(item))).collect(),
+            Self::Table(rows) => {
+                let line = |cells: &Vec<String>| format!("| {} |", joined(cells, escape_markdown, " | "));
+                let rule = format!("|{}", "---|".repeat(rows[0].len()));
+                [line(&rows[0]), rule].into_iter().chain(rows[1..].iter().map(line)).collect()
+            }
+            Self::Figure(_, text) => vec![format!("```\n{text}\n```")],
+        };
+        lines.join("\n")
+    }
+
+    fn to_latex(&self) -> String {
+        let sentences = |text: &str| styled(text, escape_tex, |code| format!("\\texttt{{{}}}", escape_tex(code)));
+        match self {
+            Self::Paragraph(text) => sentences(text),
+            Self::List(items) => {
+                let items: String = items.iter().map(|item| format!("\\item {}\n", sentences(item))).collect();
+                format!("\\begin{{itemize}}\n{items}\\end{{itemize}}")
+            }
+            Self::Table(rows) => {
+                let line = |cells: &Vec<String>| joined(cells, escape_tex, " & ") + " \\\\\n";
+                let alignments = "l".repeat(rows[0].len());
+                let heading = line(&rows[0]);
+                let body: String = rows[1..].iter().map(line).collect();
+                format!(
+                    "\\begin{{center}}\\begin{{tabular}}{{{alignments}}}\n\
+                     {heading}\\hline\n\
+                     {body}\\end{{tabular}}\\end{{center}}"
+                )
+            }
+            Self::Figure(picture, _) => {
+                let mut fitted = Picture::default();
+                fitted.place(picture, (0.0, 0.0), (PAGE_WIDTH / picture.size.0).min(1.0));
+                format!("\\begin{{center}}\n{}\\end{{center}}", fitted.to_tikz())
+            }
+        }
+    }
 }
 
 impl Document {
     /// Markdown, with each figure as preformatted text.
     pub fn to_markdown(&self) -> String {
-        let sentences = |text: &String| styled(text, escape_markdown, |code| format!("`{code}`"));
-        let line = |cells: &[String]| {
-            format!("| {} |", cells.iter().map(|cell| escape_markdown(cell)).collect::<Vec<_>>().join(" | "))
-        };
-        let block = |block: &Block| match block {
-            Block::Paragraph(text) => sentences(text),
-            Block::List(items) => {
-                items.iter().map(|item| format!("- {}", sentences(item))).collect::<Vec<_>>().join("\n")
-            }
-            Block::Table(rows) => {
-                rows[1..].iter().fold(format!("{}\n|{}", line(&rows[0]), "---|".repeat(rows[0].len())), |table, row| {
-                    format!("{table}\n{}", line(row))
-                })
-            }
-            Block::Figure(_, text) => format!("```\n{text}\n```"),
-        };
-        self.blocks
-            .iter()
-            .fold(format!("# {}\n", escape_markdown(&self.title)), |page, next| format!("{page}\n{}\n", block(next)))
+        let body: String = self.blocks.iter().map(|block| format!("\n{}\n", block.to_markdown())).collect();
+        format!("# {}\n{body}", escape_markdown(&self.title))
     }
 
     /// A whole LaTeX file.
     pub fn to_latex(&self) -> String {
-        let sentences = |text: &String| styled(text, escape_tex, |code| format!("\\texttt{{{}}}", escape_tex(code)));
-        let line =
-            |cells: &Vec<String>| cells.iter().map(|cell| escape_tex(cell)).collect::<Vec<_>>().join(" & ") + " \\\\\n";
-        let block = |block: &Block| match block {
-            Block::Paragraph(text) => sentences(text),
-            Block::List(items) => format!(
-                "\\begin{{itemize}}\n{}\\end{{itemize}}",
-                items.iter().map(|item| format!("\\item {}\n", sentences(item))).collect::<String>()
-            ),
-            Block::Table(rows) => {
-                format!(
-                    "\\begin{{center}}\\begin{{tabular}}{{{}}}\n{}\\hline\n{}\\end{{tabular}}\\end{{center}}",
-                    "l".repeat(rows[0].len()),
-                    line(&rows[0]),
-                    rows[1..].iter().map(line).collect::<String>()
-                )
-            }
-            Block::Figure(picture, _) => {
-                let mut fitted = Picture::default();
-                fitted.place(picture, (0.0, 0.0), (440.0 / picture.size.0).min(1.0));
-                format!("\\begin{{center}}\n{}\\end{{center}}", fitted.to_tikz())
-            }
-        };
-        let body: String = self.blocks.iter().map(|next| block(next) + "\n\n").collect();
+        let title = escape_tex(&self.title);
+        let body: String = self.blocks.iter().map(|block| block.to_latex() + "\n\n").collect();
         format!(
-            "\\documentclass{{article}}\n\\usepackage{{tikz}}\n\\sloppy\n\\begin{{document}}\n\\section*{{{}}}\n\n{body}\\end{{document}}\n",
-            escape_tex(&self.title)
+            "\\documentclass{{article}}\n\
+             \\usepackage{{tikz}}\n\
+             \\sloppy\n\
+             \\begin{{document}}\n\
+             \\section*{{{title}}}\n\n\
+             {body}\
+             \\end{{document}}\n"
         )
     }
 

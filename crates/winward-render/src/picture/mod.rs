@@ -1,12 +1,14 @@
 //! Pictures as data, which become SVG or TikZ.
 
-mod board;
+mod boards;
 pub(crate) mod graph;
+mod objects;
+mod position;
 mod svg;
 mod targets;
 mod tikz;
 
-pub use self::board::{of_position, sketch};
+pub use self::position::{of_position, sketch};
 pub use self::targets::targets;
 pub(crate) use self::tikz::escape as escape_tex;
 
@@ -80,11 +82,12 @@ impl Picture {
     }
 
     pub(crate) fn rectangle(&mut self, (x, y): Point, (width, height): Point, paint: Paint) {
-        self.shapes.push(Shape::Path(
-            vec![(x, y), (x + width, y), (x + width, y + height), (x, y + height)],
-            true,
-            paint,
-        ));
+        let corners = vec![(x, y), (x + width, y), (x + width, y + height), (x, y + height)];
+        self.shapes.push(Shape::Path(corners, true, paint));
+    }
+
+    pub(crate) fn square(&mut self, centre: Point, side: f64, paint: Paint) {
+        self.rectangle((centre.0 - side / 2.0, centre.1 - side / 2.0), (side, side), paint);
     }
 
     pub(crate) fn circle(&mut self, centre: Point, radius: f64, paint: Paint) {

@@ -28,51 +28,61 @@ fn colour(colour: Colour) -> String {
     format!("{{rgb,255:red,{};green,{};blue,{}}}", colour >> 16, colour >> 8 & 255, colour & 255)
 }
 
+/// Writes shapes at a scale, in points for a pixel.
+struct Pen {
+    scale: f64,
+}
+
+impl Pen {
+    /// TikZ measures upwards.
+    fn point(&self, (x, y): Point) -> String {
+        format!("({:.1}pt,{:.1}pt)", self.scale * x, -self.scale * y)
+    }
+
+    fn options(&self, paint: &Paint) -> String {
+        let mut options = Vec::new();
+        if let Some(fill) = paint.fill {
+            options.push(format!("fill={}", colour(fill)));
+        }
+        if let Some((stroke, width)) = paint.stroke {
+            options.push(format!("draw={},line width={:.2}pt", colour(stroke), self.scale * width));
+        }
+        options.join(",")
+    }
+
+    fn command(&self, shape: &Shape) -> String {
+        match shape {
+            Shape::Path(points, is_closed, paint) => {
+                let mut corners: Vec<String> = points.iter().map(|&point| self.point(point)).collect();
+                if *is_closed {
+                    corners.push("cycle".to_owned());
+                }
+                format!("\\path[{}] {};\n", self.options(paint), corners.join(" -- "))
+            }
+            Shape::Ellipse(centre, radii, paint) => {
+                let radii = format!("{:.1}pt and {:.1}pt", self.scale * radii.0, self.scale * radii.1);
+                format!("\\path[{}] {} ellipse ({radii});\n", self.options(paint), self.point(*centre))
+            }
+            Shape::Text(centre, text, size, ink) => {
+                // A document's text has ten points.
+                let options = format!("text={},scale={:.2}", colour(*ink), self.scale * size / 10.0);
+                format!("\\node[{options}] at {} {{{}}};\n", self.point(*centre), escape(text))
+            }
+        }
+    }
+}
+
 impl Picture {
     /// A `tikzpicture` environment, for a document that loads the `tikz` package.
     pub fn to_tikz(&self) -> String {
-        let scale = SCALE.min(LARGEST / self.size.0.max(self.size.1));
-        let at = |(x, y): &Point| format!("({:.1}pt,{:.1}pt)", scale * x, -scale * y);
-        let options = |paint: &Paint| {
-            let stroke = paint
-                .stroke
-                .map(|(stroke, width)| format!("draw={},line width={:.2}pt", colour(stroke), scale * width));
-            paint
-                .fill
-                .map(|fill| format!("fill={}", colour(fill)))
-                .into_iter()
-                .chain(stroke)
-                .collect::<Vec<_>>()
-                .join(",")
-        };
-        let shape = |shape: &Shape| match shape {
-            Shape::Path(points, is_closed, paint) => {
-                format!(
-                    "\\path[{}] {}{};\n",
-                    options(paint),
-                    points.iter().map(at).collect::<Vec<_>>().join(" -- "),
-                    if *is_closed { " -- cycle" } else { "" }
-                )
-            }
-            Shape::Ellipse(centre, radii, paint) => format!(
-                "\\path[{}] {} ellipse ({:.1}pt and {:.1}pt);\n",
-                options(paint),
-                at(centre),
-                scale * radii.0,
-                scale * radii.1
-            ),
-            Shape::Text(centre, text, size, ink) => format!(
-                "\\node[text={},scale={:.2}] at {} {{{}}};\n",
-                colour(*ink),
-                scale * size / 10.0,
-                at(centre),
-                escape(text)
-            ),
-        };
-        let shapes: String = self.shapes.iter().map(shape).collect();
+        let pen = Pen { scale: SCALE.min(LARGEST / self.size.0.max(self.size.1)) };
+        let commands: String = self.shapes.iter().map(|shape| pen.command(shape)).collect();
         format!(
-            "\\begin{{tikzpicture}}[font=\\sffamily,inner sep=0,line cap=round,line join=round]\n\\useasboundingbox (0,0) rectangle {};\n{shapes}\\end{{tikzpicture}}\n",
-            at(&self.size)
+            "\\begin{{tikzpicture}}[font=\\sffamily,inner sep=0,line cap=round,line join=round]\n\
+             \\useasboundingbox (0,0) rectangle {};\n\
+             {commands}\
+             \\end{{tikzpicture}}\n",
+            pen.point(self.size)
         )
     }
 
@@ -80,8 +90,14 @@ impl Picture {
     pub fn to_latex(&self) -> String {
         let [width, height] = [self.size.0, self.size.1].map(|side| (SCALE * side).min(LARGEST) + 24.0);
         format!(
-            "\\documentclass{{article}}\n\\usepackage[paperwidth={width:.0}pt,paperheight={height:.0}pt,margin=10pt]{{geometry}}\n\\usepackage{{tikz}}\n\
-             \\pagestyle{{empty}}\n\\begin{{document}}\n\\noindent\n{}\\end{{document}}\n",
+            "\\documentclass{{article}}\n\
+             \\usepackage[paperwidth={width:.0}pt,paperheight={height:.0}pt,margin=10pt]{{geometry}}\n\
+             \\usepackage{{tikz}}\n\
+             \\pagestyle{{empty}}\n\
+             \\begin{{document}}\n\
+             \\noindent\n\
+             {}\
+             \\end{{document}}\n",
             self.to_tikz()
         )
     }

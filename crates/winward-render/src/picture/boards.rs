@@ -1,0 +1,159 @@
+//! Boards of square or hexagonal cells.
+
+use std::f64::consts::TAU;
+
+use winward_lang::tree::Style;
+
+use super::{BLUE, Colour, GREY, INK, ORANGE, PALE, Paint, Picture, Point, Shape, WHITE};
+
+/// The width of a cell.
+const CELL: f64 = 32.0;
+/// Anything with more cells or coins than this is written out instead.
+pub(super) const MOST_CELLS: i64 = 4096;
+const LABEL: f64 = 12.0;
+const BROWN: Colour = 0x8a5a33;
+
+pub(super) type Rows = Vec<Vec<i64>>;
+
+/// What the entries 1 and 2 of a grid stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Entries {
+    Pieces,
+    Numbers,
+}
+
+/// Each row, column and entry.
+fn cells(rows: &Rows) -> impl Iterator<Item = (usize, usize, i64)> {
+    rows.iter().enumerate().flat_map(|(r, row)| row.iter().enumerate().map(move |(c, &entry)| (r, c, entry)))
+}
+
+fn column_count(rows: &Rows) -> usize {
+    rows.iter().map(Vec::len).max().unwrap_or(0)
+}
+
+fn column_letter(column: usize) -> String {
+    if column < 26 { char::from(b'a' + column as u8).to_string() } else { String::new() }
+}
+
+fn colour(player: i64) -> Colour {
+    if player == 1 { BLUE } else { ORANGE }
+}
+
+impl Picture {
+    /// A player's piece: a cross or a nought, so that the two differ in form as well as in colour.
+    pub(super) fn piece(&mut self, (x, y): Point, player: i64) {
+        let reach = 0.27 * CELL;
+        if player == 1 {
+            self.line(&[(x - reach, y - reach), (x + reach, y + reach)], BLUE, 4.0);
+            self.line(&[(x - reach, y + reach), (x + reach, y - reach)], BLUE, 4.0);
+        } else {
+            self.circle((x, y), reach, Paint::line(ORANGE, 4.0));
+        }
+    }
+}
+
+/// A board in the style `grid`, `dominoes` or `links`.
+pub(super) fn squares(rows: &Rows, style: Style, entries: Entries, with_labels: bool) -> Picture {
+    let margin = if with_labels { 22.0 } else { 2.0 };
+    let cols = column_count(rows);
+    let centre = |r: usize, c: usize| (margin + CELL * (c as f64 + 0.5), margin + CELL * (r as f64 + 0.5));
+    let mut picture = Picture::new(margin + CELL * cols as f64 + 2.0, margin + CELL * rows.len() as f64 + 2.0);
+    for (r, c, entry) in cells(rows) {
+        let (x, y) = centre(r, c);
+        if style != Style::Links {
+            picture.square((x, y), CELL, Paint::outlined(WHITE, GREY));
+        }
+        match (style, entry) {
+            (_, 0) => {}
+            (Style::Dominoes, _) => picture.square((x, y), CELL - 2.0, Paint::solid(colour(entry))),
+            // Links and dots alternate. A link joins the two dots beside it that are its owner's.
+            (Style::Links, _) if (r + c) % 2 == 0 => {
+                let is_across = c > 0 && rows[r][c - 1] == entry;
+                let ends = if is_across { [(x - CELL, y), (x + CELL, y)] } else { [(x, y - CELL), (x, y + CELL)] };
+                picture.line(&ends, colour(entry), 5.0);
+            }
+            (Style::Links, 1) => picture.circle((x, y), 7.0, Paint::solid(BLUE)),
+            (Style::Links, _) => picture.circle((x, y), 7.0, Paint { fill: Some(WHITE), ..Paint::line(ORANGE, 3.0) }),
+            (_, 1 | 2) if entries == Entries::Pieces => picture.piece((x, y), entry),
+            _ => {
+                let size_that_fits = 1.5 * CELL / entry.to_string().len() as f64;
+                picture.text((x, y), entry, size_that_fits.min(15.0), INK);
+            }
+        }
+    }
+    if with_labels {
+        for c in 0..cols {
+            picture.text((centre(0, c).0, 10.0), column_letter(c), LABEL, INK);
+        }
+        for r in 0..rows.len() {
+            picture.text((10.0, centre(r, 0).1), r + 1, LABEL, INK);
+        }
+    }
+    picture
+}
+
+/// A rhombus of hexagons, whose top and bottom have the colour of `downward_player`.
+pub(super) fn hexagons(rows: &Rows, downward_player: i64, with_labels: bool) -> Picture {
+    let radius = CELL / 3f64.sqrt();
+    let margin = if with_labels { 24.0 } else { 4.0 };
+    let cols = column_count(rows);
+    let centre = |r: usize, c: usize| {
+        (margin + CELL * (c as f64 + 0.5 + r as f64 / 2.0), margin + radius * (1.0 + 1.5 * r as f64))
+    };
+    // Corners are numbered clockwise from the top.
+    let corners = |(x, y): Point, first: usize, count: usize| -> Vec<Point> {
+        let angles = (first..first + count).map(|number| TAU * number as f64 / 6.0);
+        angles.map(|angle| (x + radius * angle.sin(), y - radius * angle.cos())).collect()
+    };
+    let width = centre(rows.len(), cols).0 - CELL / 2.0;
+    let height = centre(rows.len(), 0).1 - radius / 2.0 + 4.0;
+    let mut picture = Picture::new(width, height);
+    // The sides are drawn last, so that no cell covers them.
+    let mut sides = Picture::default();
+    let across_player = 3 - downward_player;
+    for (r, c, entry) in cells(rows) {
+        picture.shapes.push(Shape::Path(corners(centre(r, c), 0, 6), true, Paint::outlined(PALE, GREY)));
+        if entry != 0 {
+            picture.piece(centre(r, c), entry);
+        }
+        let borders = [
+            (r == 0, 5, downward_player),
+            (r + 1 == rows.len(), 2, downward_player),
+            (c == 0, 3, across_player),
+            (c + 1 == cols, 0, across_player),
+        ];
+        for (is_on_side, first_corner, player) in borders {
+            if is_on_side {
+                sides.line(&corners(centre(r, c), first_corner, 3), colour(player), 4.0);
+            }
+        }
+    }
+    picture.place(&sides, (0.0, 0.0), 1.0);
+    if with_labels {
+        for c in 0..cols {
+            picture.text((centre(0, c).0, 10.0), column_letter(c), LABEL, INK);
+        }
+        for r in 0..rows.len() {
+            let (x, y) = centre(r, 0);
+            picture.text((x - 30.0, y), r + 1, LABEL, INK);
+        }
+    }
+    picture
+}
+
+/// A bar with this many squares left in each row. The first square is the poisoned one.
+pub(super) fn chocolate(lengths: &[i64]) -> Option<Picture> {
+    let longest = *lengths.iter().max()?;
+    if longest.saturating_mul(lengths.len() as i64) > MOST_CELLS {
+        return None;
+    }
+    let centre = |r: usize, c: i64| (2.0 + CELL * (c as f64 + 0.5), 2.0 + CELL * (r as f64 + 0.5));
+    let mut picture = Picture::new(CELL * longest.max(1) as f64 + 4.0, CELL * lengths.len() as f64 + 4.0);
+    for (r, &length) in lengths.iter().enumerate() {
+        for c in 0..length {
+            picture.square(centre(r, c), CELL - 2.0, Paint::outlined(BROWN, INK));
+        }
+    }
+    picture.text(centre(0, 0), "x", 22.0, WHITE);
+    Some(picture)
+}

@@ -1,0 +1,155 @@
+//! Positions that are no board: heaps of coins, a clock, a race track, a graph and a date.
+
+use std::collections::BTreeSet;
+use std::f64::consts::TAU;
+
+use super::boards::Rows;
+use super::{BLUE, GREEN, GREY, INK, ORANGE, PALE, Paint, Picture, Point, RED, WHITE, width_of};
+
+const TEXT: f64 = 15.0;
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+/// A row of coins for each heap, with its size. A long row is cut short.
+pub(super) fn heaps(sizes: &[i64]) -> Option<Picture> {
+    const MOST_HEAPS: usize = 40;
+    const MOST_COINS: i64 = 25;
+    const COIN: f64 = 20.0;
+    const ROW: f64 = 22.0;
+    if sizes.len() > MOST_HEAPS {
+        return None;
+    }
+    let longest_row = (*sizes.iter().max()?).clamp(0, MOST_COINS + 1);
+    let label_width = sizes.iter().map(|size| width_of(&size.to_string(), TEXT)).fold(28.0, f64::max) + 12.0;
+    let mut picture = Picture::new(label_width + COIN * longest_row as f64 + 4.0, ROW * sizes.len() as f64 + 4.0);
+    for (row, &size) in sizes.iter().enumerate() {
+        let y = 13.0 + ROW * row as f64;
+        let centre = |coin: i64| (label_width + COIN * (coin as f64 + 0.5), y);
+        picture.text((label_width / 2.0, y), size, TEXT, INK);
+        for coin in 0..size.min(MOST_COINS) {
+            picture.circle(centre(coin), 8.0, Paint::outlined(ORANGE, INK));
+        }
+        if size > MOST_COINS {
+            picture.text(centre(MOST_COINS), "…", TEXT, INK);
+        }
+    }
+    Some(picture)
+}
+
+/// The point that lies `turn` of a whole turn clockwise from the top of a circle round (`middle`, `middle`).
+fn on_circle(middle: f64, radius: f64, turn: f64) -> Point {
+    (middle + radius * (TAU * turn).sin(), middle - radius * (TAU * turn).cos())
+}
+
+pub(super) fn clock(hour: i64) -> Picture {
+    const MIDDLE: f64 = 70.0;
+    let centre = (MIDDLE, MIDDLE);
+    let turn = (hour % 12) as f64 / 12.0;
+    let mut picture = Picture::new(2.0 * MIDDLE, 2.0 * MIDDLE);
+    picture.circle(centre, MIDDLE - 3.0, Paint::outlined(WHITE, INK));
+    for numeral in 1..=12 {
+        picture.text(on_circle(MIDDLE, 54.0, f64::from(numeral) / 12.0), numeral, TEXT, INK);
+    }
+    picture.line(&[centre, on_circle(MIDDLE, 35.0, turn)], BLUE, 4.0);
+    picture.arrowhead(centre, on_circle(MIDDLE, 42.0, turn), BLUE);
+    picture
+}
+
+/// The squares 1 to `last`, which wind up from the bottom left, with a counter on `occupied`.
+pub(super) fn track(occupied: i64, last: i64, jumps: &Rows) -> Option<Picture> {
+    const MOST_SQUARES: i64 = 400;
+    const SIDE: f64 = 48.0;
+    if !(1..=MOST_SQUARES).contains(&last) {
+        return None;
+    }
+    let cols = (last - 1).isqrt() + 1;
+    let rows = (last - 1) / cols + 1;
+    let height = SIDE * rows as f64 + 4.0;
+    let centre = |square: i64| {
+        let steps = square.clamp(1, last) - 1;
+        let row = steps / cols;
+        let col = if row % 2 == 0 { steps % cols } else { cols - 1 - steps % cols };
+        (2.0 + SIDE * (col as f64 + 0.5), height - 2.0 - SIDE * (row as f64 + 0.5))
+    };
+    let mut picture = Picture::new(SIDE * cols as f64 + 4.0, height);
+    for square in 1..=last {
+        let (x, y) = centre(square);
+        picture.square((x, y), SIDE, Paint::outlined(if square == last { PALE } else { WHITE }, GREY));
+        picture.text((x - 13.0, y - 14.0), square, 12.0, INK);
+    }
+    for jump in jumps {
+        if let &[from, to] = &jump[..] {
+            draw_jump(&mut picture, centre(from), centre(to), to < from);
+        }
+    }
+    let (x, y) = centre(occupied);
+    picture.circle((x + 10.0, y + 10.0), 8.0, Paint::outlined(BLUE, INK));
+    Some(picture)
+}
+
+/// A jump back is a snake, which winds twice. A jump forward is a straight ladder.
+fn draw_jump(picture: &mut Picture, from: Point, to: Point, is_snake: bool) {
+    const STEPS: i32 = 24;
+    let colour = if is_snake { RED } else { GREEN };
+    let (across, down) = (to.0 - from.0, to.1 - from.1);
+    let point = |step: i32| {
+        let along = f64::from(step) / f64::from(STEPS);
+        let aside = if is_snake { 0.06 * (2.0 * TAU * along).sin() } else { 0.0 };
+        (from.0 + along * across - aside * down, from.1 + along * down + aside * across)
+    };
+    // The line stops short, to leave the tip to the arrowhead.
+    picture.line(&Vec::from_iter((0..STEPS - 1).map(point)), colour, 3.0);
+    picture.arrowhead(from, to, colour);
+}
+
+/// The vertices round a circle, with each player's piece beside its vertex.
+pub(super) fn graph(edges: &Rows, pieces: &[i64]) -> Option<Picture> {
+    const MOST_VERTICES: usize = 60;
+    const MARGIN: f64 = 46.0;
+    let vertices = Vec::from_iter(edges.iter().flatten().chain(pieces).copied().collect::<BTreeSet<_>>());
+    if vertices.len() > MOST_VERTICES {
+        return None;
+    }
+    let radius = 30.0 + 7.0 * vertices.len() as f64;
+    let middle = radius + MARGIN;
+    let turn = |vertex: i64| vertices.partition_point(|&other| other < vertex) as f64 / vertices.len() as f64;
+    let centre = |vertex: i64| on_circle(middle, radius, turn(vertex));
+    let mut picture = Picture::new(2.0 * middle, 2.0 * middle);
+    for edge in edges {
+        picture.line(&Vec::from_iter(edge.iter().copied().map(centre)), GREY, 2.0);
+    }
+    for &vertex in &vertices {
+        picture.circle(centre(vertex), 14.0, Paint::outlined(WHITE, INK));
+        picture.text(centre(vertex), vertex, 14.0, INK);
+    }
+    for (&vertex, player) in pieces.iter().zip([1, 2].into_iter().cycle()) {
+        picture.piece(on_circle(middle, radius + 30.0, turn(vertex)), player);
+    }
+    Some(picture)
+}
+
+/// A leaf of a calendar. January is month 1.
+pub(super) fn date(month: i64, day: i64, year: Option<i64>) -> Option<Picture> {
+    let month = MONTHS.get(usize::try_from(month).ok()?.checked_sub(1)?)?;
+    let mut picture = Picture::new(104.0, if year.is_some() { 104.0 } else { 86.0 });
+    picture.rectangle((2.0, 2.0), (100.0, picture.size.1 - 4.0), Paint::outlined(WHITE, INK));
+    picture.rectangle((2.0, 2.0), (100.0, 26.0), Paint::outlined(BLUE, INK));
+    picture.text((52.0, 15.0), month, TEXT, WHITE);
+    picture.text((52.0, 55.0), day, 38.0, INK);
+    if let Some(year) = year {
+        picture.text((52.0, 89.0), year, TEXT, INK);
+    }
+    Some(picture)
+}

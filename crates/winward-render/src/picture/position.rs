@@ -1,0 +1,118 @@
+//! Draws a position as its `show` lines say, or else from the shape of its state.
+
+use winward_answer::Position;
+use winward_core::Budget;
+use winward_lang::tree::{Builtin, Expr, ExprKind, Style, Way, Winner};
+use winward_lang::{Domain, Error, Instance, Interpreter, Value};
+
+use super::boards::{self, Entries, MOST_CELLS, Rows};
+use super::{Picture, objects};
+use crate::notation;
+
+/// The size of the text that stands for what is not drawn, and the most characters of it.
+const TEXT: f64 = 15.0;
+const LONGEST_TEXT: usize = 60;
+
+/// The position as its rules show it.
+pub fn of_position(position: &Position, budget: &Budget) -> Result<Picture, Error> {
+    Ok(Picture { title: notation::title(position.rules()).to_owned(), ..sketch(position, true, budget)? })
+}
+
+/// The parts side by side. `with_labels`, boards get their letters and numbers.
+pub fn sketch(position: &Position, with_labels: bool, budget: &Budget) -> Result<Picture, Error> {
+    let mut whole = Picture::default();
+    for (index, part) in position.parts().iter().enumerate() {
+        let part = match part.plain() {
+            Some(game) => one_part(game, with_labels, budget)?,
+            None => Picture::of_text(&notation::describe(part), TEXT),
+        };
+        if index > 0 {
+            whole.place(&Picture::of_text("+", 20.0), (whole.size.0, 4.0), 1.0);
+        }
+        whole.place(&part, (whole.size.0, 0.0), 1.0);
+    }
+    Ok(whole)
+}
+
+/// The drawings, one below the other, and then as text each state variable that none of them shows.
+fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Picture, Error> {
+    let rules = game.rules();
+    let interpreter = Interpreter::new(game, budget);
+    let state = &game.start().state;
+    let mut picture = Picture::default();
+    let mut is_drawn = vec![false; state.len()];
+
+    for show in &rules.shows {
+        let values = show.arguments.iter().map(|argument| interpreter.value(argument, game.start(), &[]));
+        let values: Vec<Value> = values.collect::<Result<_, _>>()?;
+        let Some(drawing) = styled(game, show.style, &values, Entries::Pieces, with_labels) else { continue };
+        picture.append(&drawing);
+        for argument in &show.arguments {
+            argument.walk(&mut |inner| {
+                if let ExprKind::State(index) = inner.kind {
+                    is_drawn[index] = true;
+                }
+            });
+        }
+    }
+
+    // Rules that say nothing of pictures have their grids drawn.
+    for (index, declared) in rules.states.iter().enumerate() {
+        if !rules.shows.is_empty() || declared.ty.depth != 2 {
+            continue;
+        }
+        let holds_players = !rules.is_impartial() && game.domains()[index] == Domain::Range(0, 2);
+        let entries = if declared.ty.boolean || holds_players { Entries::Pieces } else { Entries::Numbers };
+        if let Some(drawing) = styled(game, Style::Grid, &state[index..=index], entries, with_labels) {
+            picture.append(&drawing);
+            is_drawn[index] = true;
+        }
+    }
+
+    for index in (0..state.len()).filter(|&index| !is_drawn[index]) {
+        let equation = format!("{} = {}", rules.states[index].name, state[index].abridged(LONGEST_TEXT));
+        picture.append(&Picture::of_text(&equation, TEXT));
+    }
+    Ok(picture)
+}
+
+/// The drawing of `values` in `style`, unless they are too large or make no sense in it.
+fn styled(game: &Instance, style: Style, values: &[Value], entries: Entries, with_labels: bool) -> Option<Picture> {
+    if values.iter().any(|value| value.size() > MOST_CELLS as u64) {
+        return None;
+    }
+    let first = &values[0];
+    let number = |at: usize| values.get(at).and_then(Value::as_int);
+    match style {
+        Style::Heaps => objects::heaps(&first.leaves()),
+        Style::Grid | Style::Dominoes | Style::Links => {
+            Some(boards::squares(&rows(first), style, entries, with_labels))
+        }
+        Style::Hex => Some(boards::hexagons(&rows(first), downward_player(game), with_labels)),
+        Style::Chocolate => boards::chocolate(&first.leaves()),
+        Style::Clock => Some(objects::clock(number(0)?)),
+        Style::Track => objects::track(number(0)?, number(1)?, &rows(&values[2])),
+        Style::Graph => {
+            let pieces: Vec<i64> = values[1..].iter().flat_map(Value::leaves).collect();
+            objects::graph(&rows(first), &pieces)
+        }
+        Style::Date => objects::date(number(0)?, number(1)?, number(2)),
+    }
+}
+
+/// A flat list is one row.
+fn rows(value: &Value) -> Rows {
+    match value.as_list() {
+        Some(list) if list.get(0).is_some_and(|first| first.as_list().is_some()) => {
+            list.iter().map(|row| row.leaves()).collect()
+        }
+        _ => vec![value.leaves()],
+    }
+}
+
+/// The player who joins top to bottom, by the endings; player 1 if they do not say.
+fn downward_player(game: &Instance) -> i64 {
+    let is_down = |condition: &Expr| matches!(condition.kind, ExprKind::Builtin(Builtin::Joins(Way::Down, _), _));
+    let winner = game.rules().endings.iter().find(|ending| is_down(&ending.condition)).map(|ending| ending.winner);
+    if let Some(Winner::Fixed(player)) = winner { player.number() } else { 1 }
+}
