@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use winward::{Diagnostic, Error, Method, Options, Player, Rules, Setup};
+use winward::{Diagnostic, Error, Method, Options, Player, Rules, Selection, Setup};
 
 /// The program, its stacks and its compiler.
 const OWN_BYTES: usize = 16 << 20;
@@ -70,26 +70,36 @@ pub(crate) struct Keeping {
 
 impl Keeping {
     pub(crate) fn options(&self, options: &Options) -> Options {
-        self.save.iter().fold(options.clone(), Options::save)
+        match &self.save {
+            Some(folder) => options.clone().save(folder),
+            None => options.clone(),
+        }
     }
 }
 
 impl Common {
-    pub(crate) fn options(&self) -> Options {
-        self.time.into_iter().fold(self.untimed_options(), Options::time)
-    }
-
+    /// The limits on threads and memory, and the switches. The clock is started by whoever knows what it is for.
     pub(crate) fn untimed_options(&self) -> Options {
-        let options = self.threads.into_iter().map(usize::from).fold(Options::new(), Options::threads);
-        // The limit is on the whole process, so the engines get what the program itself leaves.
-        let for_engines = |bytes: usize| bytes - OWN_BYTES.min(bytes / 2);
-        self.switched(self.memory.map(for_engines).into_iter().fold(options, Options::memory))
+        let mut options = Options::new();
+        if let Some(threads) = self.threads {
+            options = options.threads(threads.get());
+        }
+        if let Some(bytes) = self.memory {
+            // The limit is on the whole process, so the engines get what the program itself leaves.
+            options = options.memory(bytes - OWN_BYTES.min(bytes / 2));
+        }
+        self.switched(options)
     }
 
     /// The same limits, with the switches that were given.
-    pub(crate) fn switched(&self, options: Options) -> Options {
-        let options = self.method.into_iter().fold(options, Options::method);
-        self.horizon.into_iter().fold(options.symmetry(!self.no_symmetry).interpret(self.interpret), Options::horizon)
+    pub(crate) fn switched(&self, mut options: Options) -> Options {
+        if let Some(method) = self.method {
+            options = options.method(method);
+        }
+        if let Some(horizon) = self.horizon {
+            options = options.horizon(horizon);
+        }
+        options.symmetry(!self.no_symmetry).interpret(self.interpret)
     }
 }
 
@@ -106,7 +116,8 @@ impl GameWords {
         let mut words = self.settings.iter();
         while let Some(word) = words.next() {
             if word == "+" {
-                setup = setup.plus(load(words.next().ok_or_else(|| Error::input("a game must follow `+`"))?)?);
+                let game = words.next().ok_or_else(|| Error::input("a game must follow `+`"))?;
+                setup = setup.plus(load(game)?);
                 names.clear();
                 continue;
             }
@@ -138,35 +149,43 @@ fn method(name: &str) -> Result<Method, String> {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.trim_end_matches('s')
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("write seconds, such as 30 or 0.5")
+    const HELP: &str = "write seconds, such as 30 or 0.5";
+    let seconds = text.trim_end_matches('s').parse().or(Err(HELP))?;
+    Duration::try_from_secs_f64(seconds).or(Err(HELP))
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {
+    const HELP: &str = "write a size of 1M or more, such as 500M or 2G";
     let lower = text.to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
-    let power =
-        ["", "k", "m", "g", "t"].iter().position(|prefix| matches!(unit.strip_prefix(prefix), Some("" | "b" | "ib")));
-    let size = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
-    size.filter(|&size| size >= (1 << 20) as f64)
-        .map(|size| size as usize)
-        .ok_or("write a size of 1M or more, such as 500M or 2G")
+    let number: f64 = number.trim().parse().or(Err(HELP))?;
+    let is_prefix = |prefix: &&str| matches!(unit.strip_prefix(prefix), Some("" | "b" | "ib"));
+    let power = ["", "k", "m", "g", "t"].iter().position(is_prefix).ok_or(HELP)?;
+    let size = number * 1024f64.powi(power as i32);
+    if size >= f64::from(1 << 20) { Ok(size as usize) } else { Err(HELP) }
 }
 
 fn whole(text: &str) -> Result<u64, &'static str> {
     let text = text.replace('_', "");
-    let power = |base: &str, exponent: &str| base.parse::<u64>().ok()?.checked_pow(exponent.parse().ok()?);
-    let number = match (text.split_once("**"), text.split_once('e')) {
-        (Some((base, exponent)), _) => power(base, exponent),
-        (_, Some((digits, zeros))) => {
-            digits.parse::<u64>().ok().zip(power("10", zeros)).and_then(|(a, b)| a.checked_mul(b))
-        }
-        _ => text.parse().ok(),
+    let number = |digits: &str| digits.parse::<u64>().ok();
+    let power = |base: &str, exponent: &str| number(base)?.checked_pow(exponent.parse().ok()?);
+    let scientific = |digits: &str, zeros: &str| number(digits)?.checked_mul(power("10", zeros)?);
+    let found = if let Some((base, exponent)) = text.split_once("**") {
+        power(base, exponent)
+    } else if let Some((digits, zeros)) = text.split_once('e') {
+        scientific(digits, zeros)
+    } else {
+        number(&text)
     };
-    number.ok_or("write a whole number, such as 10000 or 10**6")
+    found.ok_or("write a whole number, such as 10000 or 10**6")
+}
+
+/// The starts at which `condition` holds, or all.
+pub(crate) fn selection(condition: Option<&str>) -> Selection {
+    match condition {
+        Some(condition) => Selection::new().condition(condition),
+        None => Selection::new(),
+    }
 }
 
 #[cfg(test)]

@@ -9,15 +9,12 @@ mod progress;
 use std::ffi::OsString;
 
 use clap::Parser;
-use winward::{Cancel, Plan};
+use winward::{Cancel, Plan, STACK_BYTES};
 
 use self::arguments::Common;
 use self::commands::Command;
 use self::output::Exit;
 use self::progress::Meter;
-
-/// Rules may nest deeply, and some systems give the main thread little room.
-const STACK_BYTES: usize = 32 << 20;
 
 /// Solves two-player games of perfect information from a few lines of rules.
 #[derive(Parser)]
@@ -46,6 +43,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
+    // Some systems give the main thread too little stack for rules that nest deeply.
     let work = || execute(&cli) as u8;
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -63,19 +61,25 @@ pub fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>, options: &winw
 
 fn execute(Cli { command, common }: &Cli) -> Exit {
     let cancel = Cancel::default();
+    let plan = Plan::new();
     let meter = Meter::new();
-    // These wait for people, and have no partial answer to give.
-    let switch = cancel.clone();
-    let is_waiting = matches!(command, Command::Play(_) | Command::Serve(_));
+    let mut options = common.untimed_options().cancel(cancel.clone()).plan(&plan);
+    // A command that waits for people has a clock for each of its steps, and no partial answer to give.
+    let waits_for_people = matches!(command, Command::Play(_) | Command::Serve(_));
+    if !waits_for_people {
+        options = meter.attach(options);
+        if let Some(time) = common.time {
+            options = options.time(time);
+        }
+    }
     // Without the handler Ctrl-C still ends the process, only without the partial answer.
     let _ = ctrlc::set_handler(move || {
-        if is_waiting || switch.is_cancelled() {
+        if waits_for_people || cancel.is_cancelled() {
             std::process::exit(Exit::Interrupted as i32);
         }
-        switch.cancel();
+        cancel.cancel();
     });
-    let plan = Plan::new();
-    let reply = command.run(common, &meter.attach(common.options().cancel(cancel).plan(&plan)));
+    let reply = command.run(common, &options);
     meter.finish();
     output::deliver(reply, common, &plan, command.unknown())
 }

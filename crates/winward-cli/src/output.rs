@@ -52,7 +52,9 @@ impl Reply {
         is_json: bool,
         json: impl FnOnce() -> serde_json::Value,
     ) -> Result<Self, Error> {
-        out.iter().try_for_each(|out| crate::files::save(out, &text))?;
+        if let Some(out) = out {
+            crate::files::save(out, &text)?;
+        }
         Ok(Self::either(is_json, json, || if out.is_some() { String::new() } else { text }))
     }
 
@@ -62,15 +64,32 @@ impl Reply {
             Ok(()) => self,
             Err(error) => {
                 complain(&error.to_string());
-                Self { exit: Exit::BadInput, ..self }
+                self.with_exit(Exit::BadInput)
             }
         }
     }
 
+    pub(crate) fn with_exit(self, exit: Exit) -> Self {
+        Self { exit, ..self }
+    }
+
     pub(crate) fn cut_short(self, limit: Option<Limit>) -> Self {
-        let exit = limit
-            .map_or(self.exit, |limit| if limit == Limit::Interrupted { Exit::Interrupted } else { Exit::Unknown });
+        let exit = match limit {
+            None => self.exit,
+            Some(Limit::Interrupted) => Exit::Interrupted,
+            Some(_) => Exit::Unknown,
+        };
         Self { exit, limit, ..self }
+    }
+
+    /// The reply of a command that failed, whose error goes to standard error at once.
+    fn of_error(error: &Error, is_json: bool, unknown: serde_json::Value) -> Self {
+        if let Error::Limit(limit) = error {
+            return Self::either(is_json, || unknown, String::new).cut_short(Some(*limit));
+        }
+        complain(&error.report().map_or(error.to_string(), |report| report.render(true)));
+        let exit = if matches!(error, Error::False(_)) { Exit::False } else { Exit::BadInput };
+        Self::either(is_json, || error.to_json(), String::new).with_exit(exit)
     }
 }
 
@@ -83,14 +102,7 @@ pub(crate) fn bold(text: &str) -> String {
 /// it knew anything.
 pub(crate) fn deliver(reply: Result<Reply, Error>, common: &Common, plan: &Plan, unknown: serde_json::Value) -> Exit {
     let is_json = common.json;
-    let mut reply = reply.unwrap_or_else(|error| {
-        let exit = if matches!(error, Error::False(_)) { Exit::False } else { Exit::BadInput };
-        if let Error::Limit(limit) = error {
-            return Reply::either(is_json, || unknown, String::new).cut_short(Some(limit));
-        }
-        complain(&error.report().map_or(error.to_string(), |report| report.render(true)));
-        Reply { exit, ..Reply::either(is_json, || error.to_json(), String::new) }
-    });
+    let mut reply = reply.unwrap_or_else(|error| Reply::of_error(&error, is_json, unknown));
     // A table's JSON is never held as a tree, so the field is added to the text.
     if common.plan && is_json && reply.text.pop().is_some() {
         reply.text += &format!(r#","plan":{}}}"#, plan.to_json());

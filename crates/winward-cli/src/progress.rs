@@ -13,14 +13,8 @@ pub(crate) struct Meter(Option<ProgressBar>);
 
 impl Meter {
     pub(crate) fn new() -> Self {
-        let style = || ProgressStyle::with_template("{spinner} {elapsed} {msg}").ok();
-        Self(
-            std::io::stderr()
-                .is_terminal()
-                .then(style)
-                .flatten()
-                .map(|style| ProgressBar::new_spinner().with_style(style)),
-        )
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}").expect("the template is valid");
+        Self(std::io::stderr().is_terminal().then(|| ProgressBar::new_spinner().with_style(style)))
     }
 
     pub(crate) fn attach(&self, options: Options) -> Options {

@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use winward::{Cancel, Error, Options};
+use winward::{Cancel, Error, Options, STACK_BYTES};
 
-/// Rules may nest deeply.
-const STACK_BYTES: usize = 32 << 20;
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 /// The limits and switches of one call, as `winward._limits.Limits` holds them.
@@ -25,16 +23,24 @@ pub(crate) struct Limits {
 
 impl Limits {
     fn options(&self) -> PyResult<Options> {
-        let time = self
-            .time
-            .map(Duration::try_from_secs_f64)
-            .transpose()
-            .map_err(|_| PyValueError::new_err("time must be a number of seconds, 0 or more"))?;
-        let options =
-            time.into_iter().fold(Options::new().symmetry(self.symmetry).interpret(self.interpret), Options::time);
-        let options =
-            self.threads.into_iter().fold(self.memory.into_iter().fold(options, Options::memory), Options::threads);
-        Ok(self.save.iter().fold(self.horizon.into_iter().fold(options, Options::horizon), Options::save))
+        let mut options = Options::new().symmetry(self.symmetry).interpret(self.interpret);
+        if let Some(seconds) = self.time {
+            let refusal = |_| PyValueError::new_err("time must be a number of seconds, 0 or more");
+            options = options.time(Duration::try_from_secs_f64(seconds).map_err(refusal)?);
+        }
+        if let Some(bytes) = self.memory {
+            options = options.memory(bytes);
+        }
+        if let Some(threads) = self.threads {
+            options = options.threads(threads);
+        }
+        if let Some(horizon) = self.horizon {
+            options = options.horizon(horizon);
+        }
+        if let Some(folder) = &self.save {
+            options = options.save(folder);
+        }
+        Ok(options)
     }
 }
 
@@ -58,6 +64,7 @@ pub(crate) fn run<T: Send>(
     work: impl FnOnce(&Options) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let cancel = Cancel::default();
+    // Nothing is sent. The channel closes when the work ends, even by a panic.
     let (alive, ended) = mpsc::channel::<()>();
     let options = limits.options()?.cancel(cancel.clone());
     let ended = Mutex::new(ended);

@@ -5,9 +5,12 @@ mod job;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::json;
-use winward::{Approach, Ask, Certificate, Error, Goal, Outcome, Player, Pruning, Row, Rules, Selection};
+use winward::{Approach, Ask, Certificate, Error, Goal, Outcome, Player, Pruning, Rules, Selection};
 
 use self::job::{Limits, raised, run};
+
+/// In the order of the numbers by which they cross.
+const OUTCOMES: [Outcome; 3] = [Outcome::Lose, Outcome::Draw, Outcome::Win];
 
 /// A result's fields as JSON, its text, and its certificate.
 type Reply = (String, String, Option<String>);
@@ -57,17 +60,21 @@ impl Setup {
         turn: i64,
         after: &str,
     ) -> PyResult<Self> {
-        let add = |sum: Option<winward::Setup>, (rules, settings): &(Py<NativeRules>, Vec<(String, String)>)| {
+        let turn = Player::from_number(turn).ok_or_else(|| raised(py, &Error::input("the turn must be 1 or 2")))?;
+        let mut sum: Option<winward::Setup> = None;
+        for (rules, settings) in parts {
             let rules = rules.get().0.clone();
-            let sum = if let Some(sum) = sum { sum.plus(rules) } else { winward::Setup::new(rules) };
-            Some(settings.iter().fold(sum, |sum, (name, value)| sum.set(name, value)))
-        };
-        let (setup, turn) = parts
-            .iter()
-            .fold(None, add)
-            .zip(Player::from_number(turn))
-            .ok_or_else(|| raised(py, &Error::input("the turn must be 1 or 2")))?;
-        Ok(Self(setup.misere(misere).turn(turn).after(after)))
+            let mut setup = match sum {
+                Some(earlier) => earlier.plus(rules),
+                None => winward::Setup::new(rules),
+            };
+            for (name, value) in settings {
+                setup = setup.set(&name, value);
+            }
+            sum = Some(setup);
+        }
+        let sum = sum.ok_or_else(|| raised(py, &Error::input("a sum needs at least one game")))?;
+        Ok(Self(sum.misere(misere).turn(turn).after(after)))
     }
 
     fn solve(&self, py: Python<'_>, flags: Vec<String>, limits: Limits) -> PyResult<Reply> {
@@ -83,13 +90,15 @@ impl Setup {
         only: Option<usize>,
         summary: bool,
         limits: Limits,
-    ) -> PyResult<Table> {
-        let selection = condition.into_iter().fold(Selection::new().summary(summary), Selection::condition);
-        let selection = only
-            .and_then(|only| [Outcome::Lose, Outcome::Draw, Outcome::Win].get(only).copied())
-            .into_iter()
-            .fold(selection, Selection::only);
-        run(py, &limits, |options| self.0.table(&ask(&flags), &selection, options)).map(Table)
+    ) -> PyResult<NativeTable> {
+        let mut selection = Selection::new().summary(summary);
+        if let Some(condition) = condition {
+            selection = selection.condition(condition);
+        }
+        if let Some(&outcome) = only.and_then(|number| OUTCOMES.get(number)) {
+            selection = selection.only(outcome);
+        }
+        run(py, &limits, |options| self.0.table(&ask(&flags), &selection, options)).map(NativeTable)
     }
 
     /// The reply for all theorems together, and then for each.
@@ -101,15 +110,22 @@ impl Setup {
         free: Vec<String>,
         limits: Limits,
     ) -> PyResult<Vec<Reply>> {
-        let goal = free.into_iter().fold(claim.into_iter().fold(Goal::new().grundy(grundy), Goal::claim), Goal::free);
+        let mut goal = Goal::new().grundy(grundy);
+        if let Some(claim) = claim {
+            goal = goal.claim(claim);
+        }
+        for name in free {
+            goal = goal.free(name);
+        }
         let proofs = run(py, &limits, |options| self.0.prove_each(&goal, options))?;
         let each = proofs.rows.iter().map(|(_, proof)| reply(proof.to_json(), proof, proof.certificate.as_ref()));
         Ok([reply(proofs.to_json(), &proofs, None)].into_iter().chain(each).collect())
     }
 
     fn strategy(&self, py: Python<'_>, name: Option<&str>, certificate: bool, limits: Limits) -> PyResult<Reply> {
-        let found = run(py, &limits, |options| {
-            name.map_or_else(|| self.0.find_strategy(options), |name| self.0.check_strategy(name, certificate, options))
+        let found = run(py, &limits, |options| match name {
+            Some(name) => self.0.check_strategy(name, certificate, options),
+            None => self.0.find_strategy(options),
         })?;
         Ok(reply(found.to_json(), &found, found.certificate.as_ref()))
     }
@@ -121,12 +137,12 @@ impl Setup {
     fn position(&self, py: Python<'_>, limits: Limits) -> PyResult<Reply> {
         run(py, &limits, |options| {
             let position = self.0.position(options)?;
-            let parts = position.values_json();
-            Ok(reply(
-                json!({"parts": parts, "mover": position.mover().number(), "ending": position.ending(options)?.map(Outcome::word)}),
-                &position,
-                None,
-            ))
+            let json = json!({
+                "parts": position.values_json(),
+                "mover": position.mover().number(),
+                "ending": position.ending(options)?.map(Outcome::word),
+            });
+            Ok(reply(json, &position, None))
         })
     }
 
@@ -156,11 +172,12 @@ impl Setup {
 
     /// The JSON, the text, SVG, LaTeX and DOT.
     fn tree(&self, py: Python<'_>, depth: Option<usize>, strategy: bool, limits: Limits) -> PyResult<[String; 5]> {
+        let mut pruning = Pruning::new().strategy(strategy);
+        if let Some(depth) = depth {
+            pruning = pruning.depth(depth);
+        }
         run(py, &limits, |options| {
-            let tree = self
-                .0
-                .position(options)?
-                .tree(depth.into_iter().fold(Pruning::new().strategy(strategy), Pruning::depth), options)?;
+            let tree = self.0.position(options)?.tree(pruning, options)?;
             let picture = tree.picture();
             Ok([tree.to_json().to_string(), tree.to_string(), picture.to_svg(), picture.to_latex(), tree.to_dot()])
         })
@@ -168,11 +185,11 @@ impl Setup {
 }
 
 /// A table, whose rows stay on this side until they are asked for.
-#[pyclass(frozen)]
-struct Table(winward::Table);
+#[pyclass(frozen, name = "Table")]
+struct NativeTable(winward::Table);
 
 #[pymethods]
-impl Table {
+impl NativeTable {
     fn __len__(&self) -> usize {
         self.0.rows.len()
     }
@@ -197,28 +214,20 @@ impl Table {
     /// Each column of numbers as one buffer of native 64-bit integers, with -1 for what is missing.
     fn columns<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyBytes>)> {
         let table = &self.0;
-        let fields: [(&str, fn(&Row) -> Option<u64>); 3] = [
-            ("outcome", |row| row.outcome.map(|outcome| outcome as u64)),
-            ("grundy", |row| row.grundy),
-            ("remoteness", |row| row.remoteness),
-        ];
-        let columns = py.detach(|| {
-            let names = table.range_names();
-            let mut columns: Vec<(String, Vec<u8>)> = names
-                .into_iter()
-                .chain(fields.map(|(name, _)| name.to_owned()))
-                .map(|name| (name, Vec::new()))
-                .collect();
+        let mut names = table.range_names();
+        names.extend(["outcome", "grundy", "remoteness"].map(str::to_owned));
+        let mut buffers = vec![Vec::new(); names.len()];
+        py.detach(|| {
             for row in &table.rows {
-                let numbers = table
-                    .numbers(row)
-                    .into_iter()
-                    .chain(fields.map(|(_, field)| field(row).map_or(-1, |number| number as i64)));
-                columns.iter_mut().zip(numbers).for_each(|((_, bytes), number)| bytes.extend(number.to_ne_bytes()));
+                let findings = [row.outcome.map(|outcome| outcome as u64), row.grundy, row.remoteness];
+                let mut numbers = table.numbers(row);
+                numbers.extend(findings.map(|finding| finding.map_or(-1, |number| number as i64)));
+                for (buffer, number) in buffers.iter_mut().zip(numbers) {
+                    buffer.extend(number.to_ne_bytes());
+                }
             }
-            columns
         });
-        columns.into_iter().map(|(name, bytes)| (name, PyBytes::new(py, &bytes))).collect()
+        names.into_iter().zip(buffers).map(|(name, bytes)| (name, PyBytes::new(py, &bytes))).collect()
     }
 }
 
@@ -230,8 +239,9 @@ fn games() -> Vec<&'static str> {
 #[pyfunction]
 fn verify(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<String> {
     run(py, &limits, |options| {
-        Certificate::parse(certificate, options)
-            .and_then(|certificate| certificate.verify(options).map(|()| certificate.statement().to_owned()))
+        let certificate = Certificate::parse(certificate, options)?;
+        certificate.verify(options)?;
+        Ok(certificate.statement().to_owned())
     })
 }
 
@@ -244,7 +254,7 @@ fn main(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<NativeRules>()?;
     module.add_class::<Setup>()?;
-    module.add_class::<Table>()?;
+    module.add_class::<NativeTable>()?;
     module.add_function(wrap_pyfunction!(games, module)?)?;
     module.add_function(wrap_pyfunction!(verify, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)

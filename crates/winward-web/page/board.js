@@ -39,6 +39,7 @@ export async function showPosition() {
   store();
   byId("moves").replaceChildren();
   byId("verdict").textContent = "";
+  byId("why").textContent = "";
   const hadFocus = byId("board").contains(document.activeElement);
   document.querySelectorAll(".target").forEach((target) => target.remove());
   const position = await ask("position", game, "play");
@@ -97,6 +98,7 @@ function draw(position, moves) {
 function showValues(answer, mover, controls) {
   const assumed = answer.assumes?.length ? ` This assumes ${answer.assumes.join(" and ")}.` : "";
   byId("verdict").textContent = answer.error ?? answer.verdict + assumed;
+  byId("why").textContent = answer.why ?? "";
   for (const { move, outcome, remoteness } of answer.moves ?? []) {
     const [listed, spot] = controls.get(move) ?? [];
     const sign = `${SIGNS[outcome] ?? "?"}${remoteness ?? ""}`;

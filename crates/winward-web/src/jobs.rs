@@ -52,11 +52,21 @@ impl Jobs {
     }
 
     pub(crate) fn progress(&self, job: &str) -> Value {
-        json!(
-            self.reports()
-                .get(job)
-                .map(|progress| json!({"stage": progress.stage, "done": progress.done, "total": progress.total}))
-        )
+        match self.reports().get(job) {
+            Some(progress) => json!({"stage": progress.stage, "done": progress.done, "total": progress.total}),
+            None => Value::Null,
+        }
+    }
+
+    /// The options for the job called `name`. A client may ask for fewer `seconds` than the server allows, never more.
+    fn options(self: &Arc<Self>, name: &str, seconds: Option<f64>) -> Options {
+        let asked_for = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let time = asked_for.unwrap_or(Duration::MAX).min(self.limits.time);
+        let jobs = Arc::clone(self);
+        let name = name.to_owned();
+        Options::new().time(time).memory(self.limits.memory).progress(move |progress| {
+            jobs.reports().insert(name.clone(), progress);
+        })
     }
 
     pub(crate) async fn run(
@@ -65,21 +75,11 @@ impl Jobs {
         seconds: Option<f64>,
         work: impl FnOnce(&Options) -> Result<Value, Error> + Send + 'static,
     ) -> Response {
-        let failure =
-            |status, message: &str| (status, Json(json!({"error": message, "diagnostics": []}))).into_response();
         let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
             return failure(StatusCode::SERVICE_UNAVAILABLE, "The server is busy; try again in a moment.");
         };
-        let time = seconds
-            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-            .map_or(self.limits.time, |time| time.min(self.limits.time));
         let cancel = CancelOnDrop(Cancel::default());
-        let jobs = Arc::clone(&self);
-        let key = name.clone();
-        let options =
-            Options::new().time(time).memory(self.limits.memory).cancel(cancel.0.clone()).progress(move |progress| {
-                jobs.reports().insert(key.clone(), progress);
-            });
+        let options = self.options(&name, seconds).cancel(cancel.0.clone());
         let result = tokio::task::spawn_blocking(move || {
             let _place = place;
             let result = work(&options).map(|answer| answer.to_string());
@@ -95,4 +95,9 @@ impl Jobs {
             ),
         }
     }
+}
+
+/// An error that has no place in any rules, in the shape of all others.
+pub(crate) fn failure(status: StatusCode, message: &str) -> Response {
+    (status, Json(json!({"error": message, "diagnostics": []}))).into_response()
 }

@@ -13,6 +13,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use winward::STACK_BYTES;
 
 use self::jobs::Jobs;
 pub use self::jobs::Limits;
@@ -56,6 +57,6 @@ pub fn serve(listener: TcpListener, limits: Limits) -> std::io::Result<()> {
         .layer(axum::middleware::from_fn_with_state(listener.local_addr()?, guard::guard))
         .with_state(Arc::new(Jobs::new(limits)));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(32 << 20).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
 }

@@ -33,12 +33,11 @@ impl Request {
     pub(crate) fn start(&self) -> Result<Setup, Error> {
         let turn =
             Player::from_number(self.turn.unwrap_or(1)).ok_or_else(|| Error::input("the turn must be 1 or 2"))?;
-        Ok(self
-            .settings
-            .iter()
-            .fold(Setup::new(self.parsed()?), |setup, (name, value)| setup.set(name, value))
-            .misere(self.misere)
-            .turn(turn))
+        let mut setup = Setup::new(self.parsed()?).misere(self.misere).turn(turn);
+        for (name, value) in &self.settings {
+            setup = setup.set(name, value);
+        }
+        Ok(setup)
     }
 
     pub(crate) fn setup(&self) -> Result<Setup, Error> {

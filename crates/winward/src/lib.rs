@@ -61,5 +61,7 @@ pub use strategy::{Kind, Strategy};
 pub use table::{Row, Selection, Table};
 pub use tree::{Edge, Node, Pruning, Tree};
 pub use winward_answer::plan::Method;
+#[doc(hidden)]
+pub use winward_core::STACK_BYTES;
 pub use winward_core::{Cancel, Counts, Limit, Outcome, Player, Progress};
 pub use winward_lang::{Diagnostic, List, Report, Value};

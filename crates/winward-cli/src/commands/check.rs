@@ -19,7 +19,7 @@ impl Check {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let check = self.game.setup(common)?.check(options)?;
         let exit = if check.finite.is_some() { Exit::Answered } else { Exit::Unknown };
-        Ok(Reply { exit, ..Reply::either(common.json, || check.to_json(), || check.to_string()) }
-            .cut_short(check.limit))
+        let reply = Reply::either(common.json, || check.to_json(), || check.to_string());
+        Ok(reply.with_exit(exit).cut_short(check.limit))
     }
 }

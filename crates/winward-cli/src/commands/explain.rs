@@ -39,12 +39,13 @@ impl Explain {
             Approach::Best
         };
         let explanation = self.game.setup(common)?.position(options)?.explain(approach, options)?;
-        let text = match self.format.clone().or(self.out.as_deref().map(crate::files::ending)).as_deref() {
+        let format = self.format.clone().or(self.out.as_deref().map(crate::files::ending));
+        let text = match format.as_deref() {
             Some("markdown" | "md") => explanation.to_markdown(),
             Some("latex" | "tex") => explanation.to_latex(),
             _ => format!("{explanation}\n"),
         };
-        Ok(Reply::saved_or_printed(self.out.as_deref(), text, common.json, || explanation.to_json())?
-            .cut_short(explanation.limit))
+        let reply = Reply::saved_or_printed(self.out.as_deref(), text, common.json, || explanation.to_json())?;
+        Ok(reply.cut_short(explanation.limit))
     }
 }

@@ -18,17 +18,22 @@ pub(crate) struct Games {
 
 impl Games {
     pub(super) fn run(&self, common: &Common) -> Result<Reply, Error> {
-        let about = |name: &str, rules: &Rules| json!({"name": name, "title": rules.title(), "description": rules.description(), "rules": rules.text()});
         if let Some(name) = &self.name {
             let rules = Rules::named(name)?;
             return Ok(Reply::either(common.json, || about(name, &rules), || rules.text().to_owned()));
         }
-        let games =
-            Rules::bundled_names().map(|name| Ok((name, Rules::named(name)?))).collect::<Result<Vec<_>, Error>>()?;
         let width = Rules::bundled_names().map(str::len).max().unwrap_or(0);
-        let json = || json!({"games": games.iter().map(|(name, rules)| about(name, rules)).collect::<Vec<_>>()});
-        Ok(Reply::either(common.json, json, || {
-            games.iter().map(|(name, rules)| format!("{name:width$}  {}\n", rules.title())).collect()
-        }))
+        let mut games = Vec::new();
+        let mut lines = String::new();
+        for name in Rules::bundled_names() {
+            let rules = Rules::named(name)?;
+            games.push(about(name, &rules));
+            lines += &format!("{name:width$}  {}\n", rules.title());
+        }
+        Ok(Reply::either(common.json, || json!({"games": games}), || lines))
     }
+}
+
+fn about(name: &str, rules: &Rules) -> serde_json::Value {
+    json!({"name": name, "title": rules.title(), "description": rules.description(), "rules": rules.text()})
 }

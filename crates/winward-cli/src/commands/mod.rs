@@ -12,7 +12,7 @@ mod strategy;
 mod table;
 mod verify;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Subcommand};
 use serde_json::json;
 use winward::{Error, Options};
 
@@ -22,7 +22,7 @@ use crate::output::Reply;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Solve(solve::Solve),
-    Table(table::Table),
+    Table(table::Tabulate),
     Prove(prove::Prove),
     Strategy(strategy::Strategy),
     Verify(verify::Verify),
@@ -57,17 +57,7 @@ impl Command {
             Self::Plot(command) => command.run(common, options),
             Self::Draw(command) => command.run(common, options),
             Self::Play(command) => command.run(common, options),
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(
-                    *shell,
-                    &mut <crate::Cli as clap::CommandFactory>::command(),
-                    "winward",
-                    &mut script,
-                );
-                let script = String::from_utf8_lossy(&script);
-                Ok(Reply::either(common.json, || json!({"script": script}), || script.to_string()))
-            }
+            Self::Completions { shell } => Ok(completions(*shell, common)),
             Self::Serve(command) => command.run(common),
             Self::Games(command) => command.run(common),
         }
@@ -81,4 +71,11 @@ impl Command {
             _ => json!({"status": "unknown"}),
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell, common: &Common) -> Reply {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut crate::Cli::command(), "winward", &mut script);
+    let script = String::from_utf8_lossy(&script);
+    Reply::either(common.json, || json!({"script": script}), || script.to_string())
 }

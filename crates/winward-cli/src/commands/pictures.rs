@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use winward::{Ask, Error, Options, Picture, Pruning, Selection};
+use winward::{Ask, Error, Options, Picture, Pruning};
 
-use crate::arguments::{Common, GameWords};
+use crate::arguments::{Common, GameWords, selection};
 use crate::files::ending;
 use crate::output::Reply;
 
@@ -80,8 +80,11 @@ pub(super) fn rendered(picture: &Picture, kind: &str) -> String {
 impl Tree {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["txt", "svg", "dot", "tex"])?;
-        let pruning = self.depth.into_iter().fold(Pruning::new(), Pruning::depth);
-        let tree = self.game.setup(common)?.position(options)?.tree(pruning.strategy(self.strategy), options)?;
+        let mut pruning = Pruning::new().strategy(self.strategy);
+        if let Some(depth) = self.depth {
+            pruning = pruning.depth(depth);
+        }
+        let tree = self.game.setup(common)?.position(options)?.tree(pruning, options)?;
         let text = match &*kind {
             "txt" => format!("{tree}\n"),
             "dot" => tree.to_dot(),
@@ -94,16 +97,11 @@ impl Tree {
 impl Plot {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
-        let selection = self.condition.iter().fold(Selection::new(), Selection::condition);
-        let table = self.game.setup(common)?.table(
-            &Ask::new().grundy(self.grundy).remoteness(self.remoteness),
-            &selection,
-            options,
-        )?;
-        Ok(Reply::saved_or_printed(self.out.as_deref(), rendered(&table.plot()?, &kind), common.json, || {
-            table.to_json()
-        })?
-        .cut_short(table.limit))
+        let ask = Ask::new().grundy(self.grundy).remoteness(self.remoteness);
+        let table = self.game.setup(common)?.table(&ask, &selection(self.condition.as_deref()), options)?;
+        let text = rendered(&table.plot()?, &kind);
+        let reply = Reply::saved_or_printed(self.out.as_deref(), text, common.json, || table.to_json())?;
+        Ok(reply.cut_short(table.limit))
     }
 }
 
@@ -111,11 +109,7 @@ impl Draw {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
         let picture = self.game.setup(common)?.position(options)?.picture(options)?;
-        Reply::saved_or_printed(
-            self.out.as_deref(),
-            rendered(&picture, &kind),
-            common.json,
-            || json!({"svg": picture.to_svg()}),
-        )
+        let text = rendered(&picture, &kind);
+        Reply::saved_or_printed(self.out.as_deref(), text, common.json, || json!({"svg": picture.to_svg()}))
     }
 }

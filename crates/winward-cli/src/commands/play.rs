@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use serde_json::json;
-use winward::{Ask, Error, Level, Options, Outcome, Player, Position};
+use winward::{Ask, Error, Level, Mistake, Options, Outcome, Player, Position};
 
 use crate::arguments::{Common, GameWords, Keeping};
 use crate::output::{Reply, bold};
 
-const PATIENCE: Duration = Duration::from_secs(5);
+/// How long the computer thinks about a move unless `--time` says, and the least that the rules get for a move of their own.
+const THINKING_TIME: Duration = Duration::from_secs(5);
+/// How long each position is given when the game is gone over for mistakes.
+const REVIEW_TIME: Duration = Duration::from_secs(1);
+const MOVES_LISTED: usize = 100;
 /// The computer stops playing on its own after this many moves in a row, since some games never end.
 const LONGEST_RUN: usize = 1000;
 const HELP: &str = "Type a move, such as take(3), take 3, 3 or b2; or hint, moves, undo or quit.";
@@ -56,77 +60,54 @@ enum Strength {
     Perfect,
 }
 
-struct Table<'a> {
+impl From<Strength> for Level {
+    fn from(strength: Strength) -> Self {
+        match strength {
+            Strength::Easy => Self::Easy,
+            Strength::Medium => Self::Medium,
+            Strength::Perfect => Self::Perfect,
+        }
+    }
+}
+
+impl Play {
+    /// `options` have no clock running.
+    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
+        let setup = self.game.setup(common)?;
+        let thinking_time = common.time.unwrap_or(THINKING_TIME);
+        let options = self.keeping.options(options);
+        let start = setup.position(&options.clone().time(thinking_time.max(THINKING_TIME)))?;
+        if self.keeping.save.is_some()
+            && let Some(limit) = setup.solve(&Ask::new(), &options)?.limit
+        {
+            return Err(limit.into());
+        }
+        let mut game = Match {
+            play: self,
+            options,
+            thinking_time,
+            is_json: common.json,
+            positions: vec![start],
+            moves: Vec::new(),
+        };
+        game.say(HELP);
+        let ending = game.play_out()?;
+        game.report(ending)
+    }
+}
+
+/// A game in progress.
+struct Match<'a> {
     play: &'a Play,
     options: Options,
-    patience: Duration,
+    thinking_time: Duration,
     is_json: bool,
     /// The start, and the position after each move.
     positions: Vec<Position>,
     moves: Vec<String>,
 }
 
-impl Play {
-    pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let setup = self.game.setup(common)?;
-        let untimed = self.keeping.options(&common.untimed_options());
-        let start = setup.position(options)?;
-        let patience = common.time.unwrap_or(PATIENCE);
-        if self.keeping.save.is_some()
-            && let Some(limit) = setup.solve(&Ask::new(), &untimed)?.limit
-        {
-            return Err(limit.into());
-        }
-        let mut table = Table {
-            play: self,
-            options: untimed,
-            patience,
-            is_json: common.json,
-            positions: vec![start],
-            moves: Vec::new(),
-        };
-        table.say(HELP);
-        let ending = table.play_out()?;
-        let last = &table.positions[table.moves.len()];
-        let rules = table.positions[0].rules();
-        let winner = ending
-            .filter(|&outcome| outcome != Outcome::Draw)
-            .map(|outcome| if outcome == Outcome::Win { last.mover() } else { last.mover().other() });
-        let (mistakes, is_whole) =
-            table.positions[0].review(&table.moves, patience.min(Duration::from_secs(1)), &table.options)?;
-        let result = winner
-            .map_or(ending.map_or("The game is not finished.", |_| "It is a draw.").to_owned(), |winner| {
-                format!("The winner is {}.", rules.player_name(winner))
-            });
-        let mut lines = vec![bold(&result)];
-        for mistake in &mistakes {
-            let [was, is] = mistake.outcomes;
-            let better =
-                mistake.better.as_ref().map_or(String::new(), |better| format!("; {better} would have kept it"));
-            lines.push(format!(
-                "Move {}, {} by {}, turned a {was} into a {}{better}.",
-                mistake.number,
-                mistake.played,
-                rules.player_name(mistake.player),
-                ["loss", "draw"][is as usize]
-            ));
-        }
-        lines.extend((!is_whole || mistakes.is_empty() && !table.moves.is_empty()).then(|| {
-            if is_whole { "No move threw anything away." } else { "Some positions were too large to judge." }.to_owned()
-        }));
-        let mistakes: Vec<_> = mistakes
-            .iter()
-            .map(|mistake| json!({"number": mistake.number, "move": mistake.played, "better": mistake.better}))
-            .collect();
-        Ok(Reply::either(
-            common.json,
-            || json!({"moves": table.moves, "finished": ending.is_some(), "winner": winner.map(Player::number), "mistakes": mistakes}),
-            || lines.join("\n"),
-        ))
-    }
-}
-
-impl Table<'_> {
+impl Match<'_> {
     /// With JSON, standard output is kept for the result. If nobody is listening, the end of the input ends the game.
     fn say(&self, text: &str) {
         let _ =
@@ -137,13 +118,26 @@ impl Table<'_> {
         &self.positions[self.moves.len()]
     }
 
+    fn name(&self, player: Player) -> String {
+        self.position().rules().player_name(player)
+    }
+
+    /// The options for evaluating the rules once, with a clock that starts now.
+    fn for_the_rules(&self) -> Options {
+        self.options.clone().time(self.thinking_time.max(THINKING_TIME))
+    }
+
     fn is_human(&self, position: &Position) -> bool {
-        self.play.side == Side::Both
-            || self.play.side == if position.mover() == Player::First { Side::First } else { Side::Second }
+        match self.play.side {
+            Side::First => position.mover() == Player::First,
+            Side::Second => position.mover() == Player::Second,
+            Side::Both => true,
+            Side::Neither => false,
+        }
     }
 
     fn make(&mut self, spelling: String) -> Result<(), Error> {
-        self.positions.push(self.position().play(&spelling, &self.options.clone().time(PATIENCE))?);
+        self.positions.push(self.position().play(&spelling, &self.for_the_rules())?);
         self.moves.push(spelling);
         Ok(())
     }
@@ -151,42 +145,40 @@ impl Table<'_> {
     /// Returns the ending, unless the game was left unfinished.
     fn play_out(&mut self) -> Result<Option<Outcome>, Error> {
         let seed = self.play.seed.unwrap_or_else(|| fastrand::u64(..));
-        let level = [Level::Easy, Level::Medium, Level::Perfect][self.play.level as usize];
-        let mut run = 0;
-        while run < LONGEST_RUN {
+        let mut computer_moves_in_a_row = 0;
+        while computer_moves_in_a_row < LONGEST_RUN {
             self.say(&format!("\n{}", self.position()));
-            if let Some(ending) = self.position().ending(&self.options)? {
+            if let Some(ending) = self.position().ending(&self.for_the_rules())? {
                 return Ok(Some(ending));
-            } else if self.is_human(self.position()) {
-                if !self.ask()? {
-                    break;
-                }
-                run = 0;
-            } else if let Some(choice) = self.position().choose(
-                level,
-                self.patience,
-                seed.wrapping_add(self.moves.len() as u64),
-                &self.options,
-            )? {
-                let doubt = if level == Level::Perfect && choice.outcome.is_none() {
-                    " This position is too large for it to be sure."
-                } else {
-                    ""
-                };
-                self.say(&format!("The computer plays {}.{doubt}", choice.spelling));
-                self.make(choice.spelling)?;
-                run += 1;
+            }
+            if !self.is_human(self.position()) {
+                self.let_the_computer_move(seed.wrapping_add(self.moves.len() as u64))?;
+                computer_moves_in_a_row += 1;
+            } else if self.ask()? {
+                computer_moves_in_a_row = 0;
+            } else {
+                break;
             }
         }
         Ok(None)
     }
 
+    fn let_the_computer_move(&mut self, seed: u64) -> Result<(), Error> {
+        let level = Level::from(self.play.level);
+        let Some(choice) = self.position().choose(level, self.thinking_time, seed, &self.options)? else {
+            return Ok(());
+        };
+        let is_unsure = level == Level::Perfect && choice.outcome.is_none();
+        let doubt = if is_unsure { " This position is too large for it to be sure." } else { "" };
+        self.say(&format!("The computer plays {}.{doubt}", choice.spelling));
+        self.make(choice.spelling)
+    }
+
     /// Reads until the position changes. Returns whether the game goes on.
     fn ask(&mut self) -> Result<bool, Error> {
         loop {
-            let prompt = format!("Your move, as {}:", self.position().rules().player_name(self.position().mover()));
+            self.say(&bold(&format!("Your move, as {}:", self.name(self.position().mover()))));
             let mut line = Vec::new();
-            self.say(&bold(&prompt));
             if std::io::stdin().lock().read_until(b'\n', &mut line).unwrap_or(0) == 0 {
                 return Ok(false);
             }
@@ -195,35 +187,80 @@ impl Table<'_> {
                 self.say(line.trim_end());
             }
             // A move that has a command's name is meant as the move.
-            let played = self.make(self.position().understand(&line));
-            match (line.trim(), played) {
-                (_, Ok(())) => return Ok(true),
-                ("quit" | "q", _) => return Ok(false),
-                ("undo", _)
-                    if let Some(last) =
-                        self.positions[..self.moves.len()].iter().rposition(|position| self.is_human(position)) =>
-                {
-                    self.positions.truncate(last + 1);
-                    self.moves.truncate(last);
-                    return Ok(true);
-                }
-                ("undo", _) => self.say("There is no move of yours to take back."),
-                ("hint", _) => self.say(&self.hint()?),
-                ("moves", _) => self.say(&self.position().some_moves(100, &self.options)?),
-                ("" | "help" | "?", _) => self.say(HELP),
-                (_, Err(error)) => self.say(&error.to_string()),
+            let Err(refusal) = self.make(self.position().understand(&line)) else { return Ok(true) };
+            match line.trim() {
+                "quit" | "q" => return Ok(false),
+                "undo" if self.undo() => return Ok(true),
+                "undo" => self.say("There is no move of yours to take back."),
+                "hint" => self.say(&self.hint()?),
+                "moves" => self.say(&self.position().some_moves(MOVES_LISTED, &self.for_the_rules())?),
+                "" | "help" | "?" => self.say(HELP),
+                _ => self.say(&refusal.to_string()),
             }
         }
     }
 
+    /// Goes back to the last position in which a person moved. Returns whether there is one.
+    fn undo(&mut self) -> bool {
+        let earlier = &self.positions[..self.moves.len()];
+        let Some(last) = earlier.iter().rposition(|position| self.is_human(position)) else { return false };
+        self.positions.truncate(last + 1);
+        self.moves.truncate(last);
+        true
+    }
+
     fn hint(&self) -> Result<String, Error> {
-        Ok(self.position().choose(Level::Perfect, self.patience, 0, &self.options)?.map_or(String::new(), |choice| {
-            match choice.outcome {
-                Some(Outcome::Win) => format!("{} wins.", choice.spelling),
-                Some(Outcome::Draw) => format!("{} holds the draw.", choice.spelling),
-                Some(Outcome::Lose) => format!("Every move loses against best play. Try {}.", choice.spelling),
-                None => format!("This position is too large to be sure of. Try {}.", choice.spelling),
-            }
-        }))
+        let Some(choice) = self.position().choose(Level::Perfect, self.thinking_time, 0, &self.options)? else {
+            return Ok(String::new());
+        };
+        let spelling = choice.spelling;
+        Ok(match choice.outcome {
+            Some(Outcome::Win) => format!("{spelling} wins."),
+            Some(Outcome::Draw) => format!("{spelling} holds the draw."),
+            Some(Outcome::Lose) => format!("Every move loses against best play. Try {spelling}."),
+            None => format!("This position is too large to be sure of. Try {spelling}."),
+        })
+    }
+
+    /// The result, and the moves that threw something away.
+    fn report(&self, ending: Option<Outcome>) -> Result<Reply, Error> {
+        let mover = self.position().mover();
+        let winner = match ending {
+            Some(Outcome::Win) => Some(mover),
+            Some(Outcome::Lose) => Some(mover.other()),
+            Some(Outcome::Draw) | None => None,
+        };
+        let result = match (winner, ending) {
+            (Some(winner), _) => format!("The winner is {}.", self.name(winner)),
+            (None, Some(_)) => "It is a draw.".to_owned(),
+            (None, None) => "The game is not finished.".to_owned(),
+        };
+        let review_time = self.thinking_time.min(REVIEW_TIME);
+        let (mistakes, judged_all) = self.positions[0].review(&self.moves, review_time, &self.options)?;
+
+        let mut lines = vec![bold(&result)];
+        lines.extend(mistakes.iter().map(|mistake| self.describe(mistake)));
+        if !judged_all {
+            lines.push("Some positions were too large to judge.".to_owned());
+        } else if mistakes.is_empty() && !self.moves.is_empty() {
+            lines.push("No move threw anything away.".to_owned());
+        }
+        let entry =
+            |mistake: &Mistake| json!({"number": mistake.number, "move": mistake.played, "better": mistake.better});
+        let json = json!({
+            "moves": self.moves,
+            "finished": ending.is_some(),
+            "winner": winner.map(Player::number),
+            "mistakes": mistakes.iter().map(entry).collect::<Vec<_>>(),
+        });
+        Ok(Reply::either(self.is_json, || json, || lines.join("\n")))
+    }
+
+    fn describe(&self, mistake: &Mistake) -> String {
+        let Mistake { number, played, outcomes: [before, after], .. } = mistake;
+        let player = self.name(mistake.player);
+        let after = if *after == Outcome::Draw { "draw" } else { "loss" };
+        let better = mistake.better.as_ref().map_or(String::new(), |better| format!("; {better} would have kept it"));
+        format!("Move {number}, {played} by {player}, turned a {before} into a {after}{better}.")
     }
 }

@@ -1,8 +1,8 @@
 //! `winward prove`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use winward::{Error, Goal, Options, Status};
+use winward::{Error, Goal, Options, Proof, Status, Value};
 
 use super::pictures::{kind, rendered};
 use crate::arguments::{Common, GameWords};
@@ -38,37 +38,45 @@ pub(crate) struct Prove {
 impl Prove {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
-        let goal = self.claim.iter().fold(Goal::new().grundy(self.grundy), Goal::claim);
-        let proofs = self
-            .game
-            .setup(common)?
-            .prove_each(&self.free.iter().map(|name| name.trim()).fold(goal, Goal::free), options)?;
-        let saved = proofs.rows.iter().try_for_each(|(at, proof)| {
-            let numbered = |path: &PathBuf| {
-                let ending = at
-                    .iter()
-                    .map(ToString::to_string)
-                    .chain(path.extension().map(|ending| ending.to_string_lossy().into_owned()));
-                path.with_extension(ending.collect::<Vec<_>>().join("."))
-            };
-            save_certificate(self.cert.as_ref().map(numbered).as_deref(), proof.certificate.as_ref())?;
-            match (self.out.as_ref().map(numbered), self.out.as_ref().and_then(|_| proof.picture())) {
-                (Some(path), Some(picture)) => return save(&path, &rendered(&picture, &kind)),
-                (Some(path), None) => complain(&format!(
-                    "This answer has no automaton that is small enough to draw, so {} was not written.",
-                    path.display()
-                )),
-                (None, _) => {}
-            }
-            Ok(())
-        });
-        let status = [Status::Refuted, Status::Unknown]
-            .into_iter()
-            .find(|&status| proofs.rows.iter().any(|(_, proof)| proof.status == status));
-        let reply = Reply {
-            exit: status.unwrap_or(Status::Proved).into(),
-            ..Reply::either(common.json, || proofs.to_json(), || proofs.to_string())
-        };
-        Ok(reply.cut_short(proofs.rows.iter().find_map(|(_, proof)| proof.limit)).unless_lost(saved))
+        let proofs = self.game.setup(common)?.prove_each(&self.goal(), options)?;
+        let saved = proofs.rows.iter().try_for_each(|(at, proof)| self.save_files(at, proof, &kind));
+        let has = |status: &Status| proofs.rows.iter().any(|(_, proof)| proof.status == *status);
+        let worst = [Status::Refuted, Status::Unknown].into_iter().find(has).unwrap_or(Status::Proved);
+        let limit = proofs.rows.iter().find_map(|(_, proof)| proof.limit);
+        let reply = Reply::either(common.json, || proofs.to_json(), || proofs.to_string());
+        Ok(reply.with_exit(worst.into()).cut_short(limit).unless_lost(saved))
     }
+
+    fn goal(&self) -> Goal {
+        let mut goal = Goal::new().grundy(self.grundy);
+        if let Some(claim) = &self.claim {
+            goal = goal.claim(claim);
+        }
+        for name in &self.free {
+            goal = goal.free(name.trim());
+        }
+        goal
+    }
+
+    /// Writes the certificate and the picture of the proof for the values `at` of the ranges.
+    fn save_files(&self, at: &[Value], proof: &Proof, kind: &str) -> Result<(), Error> {
+        let cert = self.cert.as_deref().map(|path| numbered(path, at));
+        save_certificate(cert.as_deref(), proof.certificate.as_ref())?;
+        let Some(path) = self.out.as_deref().map(|path| numbered(path, at)) else { return Ok(()) };
+        match proof.picture() {
+            Some(picture) => save(&path, &rendered(&picture, kind))?,
+            None => complain(&format!(
+                "This answer has no automaton that is small enough to draw, so {} was not written.",
+                path.display()
+            )),
+        }
+        Ok(())
+    }
+}
+
+/// `path` with the numbers before its ending, as in `take.3.cert`.
+fn numbered(path: &Path, numbers: &[Value]) -> PathBuf {
+    let mut endings: Vec<String> = numbers.iter().map(ToString::to_string).collect();
+    endings.extend(path.extension().map(|ending| ending.to_string_lossy().into_owned()));
+    path.with_extension(endings.join("."))
 }

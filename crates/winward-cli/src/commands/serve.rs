@@ -29,16 +29,13 @@ impl Serve {
         let serve = || {
             let listener = TcpListener::bind((self.host, self.port))?;
             let url = format!("http://{}/", listener.local_addr()?);
+            let greeting = if common.json {
+                serde_json::json!({"url": url}).to_string()
+            } else {
+                format!("Open {url} in a browser. Ctrl-C stops the server.")
+            };
             // The page is worth serving even if nobody reads this.
-            let _ = writeln!(
-                std::io::stdout(),
-                "{}",
-                if common.json {
-                    serde_json::json!({"url": url}).to_string()
-                } else {
-                    format!("Open {url} in a browser. Ctrl-C stops the server.")
-                }
-            );
+            let _ = writeln!(std::io::stdout(), "{greeting}");
             winward_web::serve(listener, winward_web::Limits::new(common.time, common.memory))
         };
         serve().map_err(|error| Error::input(format!("cannot serve on {} port {}: {error}", self.host, self.port)))?;

@@ -49,6 +49,8 @@ impl Solve {
 }
 
 fn text(answer: &Answer) -> String {
-    let position = answer.position.iter().map(ToString::to_string);
-    position.chain([bold(&answer.verdict())]).chain(answer.details()).collect::<Vec<_>>().join("\n")
+    let mut lines = Vec::from_iter(answer.position.as_ref().map(ToString::to_string));
+    lines.push(bold(&answer.verdict()));
+    lines.extend(answer.details());
+    lines.join("\n")
 }

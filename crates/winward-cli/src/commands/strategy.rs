@@ -27,15 +27,14 @@ pub(crate) struct Strategy {
 impl Strategy {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let mut game = self.game.clone();
-        let strategy = match (game.take_name(), game.setup(common)?) {
-            (Some(name), setup) => setup.check_strategy(&name, self.cert.is_some(), options)?,
-            (None, setup) => setup.find_strategy(options)?,
+        let name = game.take_name();
+        let setup = game.setup(common)?;
+        let strategy = match name {
+            Some(name) => setup.check_strategy(&name, self.cert.is_some(), options)?,
+            None => setup.find_strategy(options)?,
         };
         let saved = save_certificate(self.cert.as_deref(), strategy.certificate.as_ref());
-        let reply = Reply {
-            exit: strategy.status.into(),
-            ..Reply::either(common.json, || strategy.to_json(), || strategy.to_string())
-        };
-        Ok(reply.cut_short(strategy.limit).unless_lost(saved))
+        let reply = Reply::either(common.json, || strategy.to_json(), || strategy.to_string());
+        Ok(reply.with_exit(strategy.status.into()).cut_short(strategy.limit).unless_lost(saved))
     }
 }

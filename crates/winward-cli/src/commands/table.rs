@@ -1,9 +1,9 @@
 //! `winward table`.
 
 use clap::ValueEnum;
-use winward::{Ask, Error, Options, Outcome, Selection};
+use winward::{Ask, Error, Options, Outcome};
 
-use crate::arguments::{Common, GameWords, Keeping};
+use crate::arguments::{Common, GameWords, Keeping, selection};
 use crate::output::{Exit, Reply};
 
 /// A strip of up to this many starts shows the move to make without being asked.
@@ -15,7 +15,7 @@ const SHORT_STRIP: u64 = 1000;
   winward table two-or-three n=0..20
   winward table wythoff a=0..15 b=0..15
   winward table nim piles=0..7,0..7,0..7 --only lose --format csv")]
-pub(crate) struct Table {
+pub(crate) struct Tabulate {
     #[command(flatten)]
     game: GameWords,
     /// List the moves that keep a win or a draw
@@ -58,13 +58,24 @@ enum Format {
     Bfile,
 }
 
-impl Table {
+impl From<Only> for Outcome {
+    fn from(only: Only) -> Self {
+        match only {
+            Only::Win => Self::Win,
+            Only::Lose => Self::Lose,
+            Only::Draw => Self::Draw,
+        }
+    }
+}
+
+impl Tabulate {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let setup = self.game.setup(common)?;
         let format = if common.json { Format::Json } else { self.format };
-        let only = self.only.map(|only| [Outcome::Win, Outcome::Lose, Outcome::Draw][only as usize]);
-        let selection = self.condition.iter().fold(Selection::new().summary(self.summary), Selection::condition);
-        let selection = only.into_iter().fold(selection, Selection::only);
+        let mut selection = selection(self.condition.as_deref()).summary(self.summary);
+        if let Some(only) = self.only {
+            selection = selection.only(only.into());
+        }
         let is_strip =
             format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);
         let ask = Ask::new().moves(self.moves).one_move(is_strip).grundy(self.grundy).remoteness(self.remoteness);

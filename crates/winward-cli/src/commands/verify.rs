@@ -24,10 +24,8 @@ impl Verify {
         if let Err(error) = certificate.verify(options) {
             let Error::False(report) = &error else { return Err(error) };
             complain(&report.render(true));
-            return Ok(Reply {
-                exit: Exit::False,
-                ..Reply::either(common.json, || json!({"valid": false, "error": error.to_string()}), String::new)
-            });
+            let json = || json!({"valid": false, "error": error.to_string()});
+            return Ok(Reply::either(common.json, json, String::new).with_exit(Exit::False));
         }
         let statement = certificate.statement();
         let rules = certificate.rules();
@@ -36,10 +34,7 @@ impl Verify {
             let with = if settings.is_empty() { String::new() } else { format!(", with {}", settings.join(" ")) };
             format!("{}\nThis is about the rules below{with}.\n\n{rules}", bold(&format!("Valid. {statement}")))
         };
-        Ok(Reply::either(
-            common.json,
-            || json!({"valid": true, "statement": statement, "rules": rules, "settings": settings}),
-            text,
-        ))
+        let json = || json!({"valid": true, "statement": statement, "rules": rules, "settings": settings});
+        Ok(Reply::either(common.json, json, text))
     }
 }
