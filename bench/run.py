@@ -259,7 +259,13 @@ def run_share() -> None:
 
 
 if __name__ == "__main__":
-    others = {"respelt": run_respelt, "planner": run_planner, "prove": run_theorems, "share": run_share, "growth": run_growth}
+    others = {
+        "respelt": run_respelt,
+        "planner": run_planner,
+        "prove": run_theorems,
+        "share": run_share,
+        "growth": run_growth,
+    }
     for group in sys.argv[1:] or [*RACES, *others]:
         if group in RACES:
             run_races(RACES[group])

@@ -45,7 +45,7 @@ pub enum Recipe {
 #[derive(Clone, Debug)]
 pub enum Trial {
     /// No reply beats it.
-    Holds(Strategy),
+    Holds(Box<Strategy>),
     /// It fails in this way, and this is a shortest play that shows it.
     Fails(Defeat, Vec<Move>),
 }

@@ -64,7 +64,8 @@ fn run_cases(text: &str, flags: &[&str], applies: impl Fn(&Value) -> bool) {
 }
 
 fn is_small(case: &Value) -> bool {
-    case["expect"]["positions"].as_u64().is_none_or(|positions| positions < 100_000)
+    let lists_all = words(&case["args"]).any(|word| word == "--all");
+    case["expect"]["positions"].as_u64().map_or(!lists_all, |positions| positions < 100_000)
 }
 
 const SOLVE: &str = include_str!("cases/solve.jsonl");
@@ -110,4 +111,14 @@ fn strategy() {
 #[test]
 fn trust() {
     run_cases(include_str!("cases/trust.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn methods() {
+    run_cases(include_str!("cases/methods.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn contests() {
+    run_cases(include_str!("cases/contests.jsonl"), &[], |_| true);
 }

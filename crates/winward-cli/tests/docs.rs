@@ -44,7 +44,7 @@ fn examples_print_what_the_docs_say() {
     let pages = std::fs::read_dir(root.join("docs"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .chain([root.join("README.md")]);
+        .chain([root.join("README.md"), root.join("CONTRIBUTING.md")]);
     let mut faults = Vec::new();
     let commands: usize =
         pages.filter(|path| path.extension() == Some("md".as_ref())).map(|path| run_page(&path, &mut faults)).sum();

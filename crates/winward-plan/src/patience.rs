@@ -8,7 +8,7 @@ use winward_core::Budget;
 
 /// Looking for a theorem where nothing else can answer. The search for a pattern has no natural end.
 const FOR_A_THEOREM: Duration = Duration::from_secs(60);
-/// The same where a search has had its chance too. Every theorem in the benchmark takes under a tenth of this.
+/// The same where a search has had its chance too. It is several times what the benchmark's slowest theorem takes.
 const FOR_A_THEOREM_BESIDE_A_SEARCH: Duration = Duration::from_secs(20);
 /// Looking for a formula, when the answer is known and a table would do to show it.
 const FOR_A_FORMULA: Duration = Duration::from_secs(5);

@@ -2,7 +2,9 @@
 
 use winward_answer::plan::Remedy;
 use winward_answer::{Answer, Depth, MovesWanted, Position};
-use winward_core::{Budget, Limit};
+use winward_core::{Budget, Game, Limit};
+use winward_lang::Instance;
+use winward_pack::Packed;
 
 use crate::question::Question;
 use crate::{Options, patience};
@@ -25,20 +27,14 @@ pub(crate) fn remedies(question: &Question<'_>, answers: &[Answer], limit: Limit
     let wants_more = wanted.moves == MovesWanted::Each || wanted.depth > Depth::Outcome || wanted.grundy;
     let knows_outcome = answers.iter().all(|answer| answer.worth.is_some());
     let is_unbounded = game.is_some() && !surely_ends && options.packing.horizon.is_none() && grows(position, &budget);
+    let outgrew_memory = limit == Limit::Memory && wanted.depth > Depth::Outcome && options.save.is_none();
     let can_grow_budget = !is_unbounded && limit != Limit::Size;
 
     let offers = [
         (Remedy::AnyMethod, options.method.is_some()),
         (Remedy::OutcomeAlone, wants_more && knows_outcome),
         (Remedy::SetHorizon, is_unbounded),
-        (
-            Remedy::Save,
-            limit == Limit::Memory
-                && wanted.depth > Depth::Outcome
-                && surely_ends
-                && !is_vast
-                && options.save.is_none(),
-        ),
+        (Remedy::Save, outgrew_memory && !is_vast && game.is_some_and(|game| has_layers(game, options, &budget))),
         // The prover may need more time whatever the numbers, but never much memory.
         (Remedy::MoreTime, can_grow_budget && limit == Limit::Time),
         (Remedy::MoreMemory, can_grow_budget && limit == Limit::Memory && !is_vast),
@@ -46,6 +42,14 @@ pub(crate) fn remedies(question: &Question<'_>, answers: &[Answer], limit: Limit
         (Remedy::SmallerStart, !is_unbounded),
     ];
     offers.into_iter().filter(|(_, helps)| *helps).map(|(remedy, _)| remedy).collect()
+}
+
+/// Whether a saved solve could keep the positions on disk, which it does layer by layer.
+fn has_layers(game: &Instance, options: &Options, budget: &Budget) -> bool {
+    let height = Packed::run(game, [], options.packing, budget, |packed| {
+        Ok(packed.pack(game.start())?.and_then(|start| packed.height(&start)))
+    });
+    matches!(height, Ok(Some(_)))
 }
 
 /// Whether play that always heads for the largest number goes on and on, and leaves the start's numbers far behind.

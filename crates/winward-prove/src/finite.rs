@@ -17,7 +17,7 @@ use crate::samples::{Oracle, Sample, parse};
 const MOST_LISTED: usize = 100;
 
 /// Every position of a family, solved.
-struct Table<'a> {
+struct SolvedFamily<'a> {
     oracle: &'a Oracle<'a>,
     family: &'a Family,
     /// In dictionary order, as a listing has them.
@@ -42,7 +42,7 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
         return Ok(Finding::Refuted(refutation));
     }
 
-    let table = Table { oracle, family: &question.family, samples, smallest_first };
+    let table = SolvedFamily { oracle, family: &question.family, samples, smallest_first };
     let mut states = question.statement();
     match question.measure {
         Measure::Grundy => states.grundy = question.claim_text().or_else(|| table.grundy_formula()),
@@ -55,7 +55,7 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
     Ok(Finding::Listed(question.checked(Listing { states, labels }, oracle.budget)?))
 }
 
-impl Table<'_> {
+impl SolvedFamily<'_> {
     fn grundy_formula(&self) -> Option<String> {
         let fitted = formula::fit(self.oracle, self.family, &self.smallest_first, None)?;
         self.always_gives(&fitted, |label| Value::Int(label.output())).then_some(fitted)

@@ -72,7 +72,7 @@ struct Prover<'a> {
 }
 
 /// The smallest positions of a family, solved.
-struct Table<'a> {
+struct Sampled<'a> {
     family: &'a Family,
     /// Whether this is the family of the question.
     is_asked: bool,
@@ -102,7 +102,7 @@ impl<'a> Prover<'a> {
                 oracle.budget.report("positions in the table", size as u64, None);
                 let samples = oracle.solved(oracle.smallest(family, size)?, moves)?;
                 let _lease = oracle.lease(samples.len())?;
-                let table = Table { family, is_asked: index == 0, samples, size, moves };
+                let table = Sampled { family, is_asked: index == 0, samples, size, moves };
                 if let Some(finding) = self.search_table(&table, round == 0)? {
                     return Ok(Some(finding));
                 }
@@ -131,7 +131,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn search_table(&mut self, table: &Table<'_>, is_first_round: bool) -> Result<Option<Finding>, Halt> {
+    fn search_table(&mut self, table: &Sampled<'_>, is_first_round: bool) -> Result<Option<Finding>, Halt> {
         if table.is_asked
             && let Some(claim) = self.question.claim
             && let Some(refutation) = first_refutation(self.oracle, claim, &table.samples)?
@@ -160,7 +160,7 @@ impl<'a> Prover<'a> {
         Ok(None)
     }
 
-    fn guess(&mut self, guesser: Guesser, table: &Table<'_>) -> Result<Option<Guess>, Halt> {
+    fn guess(&mut self, guesser: Guesser, table: &Sampled<'_>) -> Result<Option<Guess>, Halt> {
         let oracle = self.oracle;
         Ok(match guesser {
             Guesser::Claim => match self.question.claim_text() {
@@ -182,7 +182,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Formulas that fit the table. `given` is taken for the lost positions, or for the Grundy value.
-    fn formulas(&self, table: &Table<'_>, given: Option<String>) -> Option<Guess> {
+    fn formulas(&self, table: &Sampled<'_>, given: Option<String>) -> Option<Guess> {
         let fit = |outcome| formula::fit(self.oracle, table.family, &table.samples, outcome);
         match self.oracle.measure {
             Measure::Grundy => given.or_else(|| fit(None)).map(Guess::Values),
@@ -195,7 +195,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Keeps the new formula, or else the old one, if it fits the whole table.
-    fn update_conjecture(&mut self, guess: Option<&Guess>, table: &Table<'_>) {
+    fn update_conjecture(&mut self, guess: Option<&Guess>, table: &Sampled<'_>) {
         let oracle = self.oracle;
         let old = self.conjecture.take();
         let text = match (guess, old) {

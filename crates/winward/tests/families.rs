@@ -6,11 +6,16 @@ use std::collections::{BTreeSet, HashMap};
 
 use common::{after_random_moves, assert_agrees, named, plain_grundy, setup};
 use fastrand::Rng;
-use winward::{Ask, Basis, Options, Rules, Selection, Setup};
+use winward::{Ask, Basis, Method, Options, Rules, Selection, Setup};
 
+/// The engine of the first method that applies. The planner itself may find that a search is faster.
 fn engine_for_value(setup: &Setup) -> &'static str {
     let options = Options::new();
-    let answer = setup.solve(&Ask::new().grundy(true).moves(true), &options).unwrap();
+    let ask = Ask::new().grundy(true).moves(true);
+    let mut answers = [Method::Heap, Method::Entries, Method::Regions, Method::Counters, Method::Search]
+        .into_iter()
+        .map(|method| setup.solve(&ask, &Options::new().method(method)).unwrap());
+    let answer = answers.find(|answer| answer.limit.is_none()).unwrap();
     let position = setup.position(&options).unwrap();
     let known = &mut HashMap::new();
     assert_eq!(answer.grundy, Some(plain_grundy(&position, &options, known)), "{}\n{position}", setup.rules().text());

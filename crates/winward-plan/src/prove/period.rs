@@ -52,7 +52,7 @@ impl OnePeriod {
 }
 
 /// How the search for a period ended.
-enum Search {
+enum Ending {
     Found(Periodic),
     /// The claim is wrong at this heap.
     Refuted(u64),
@@ -73,9 +73,9 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
         super::refuted(question, heap_at(n), truth, options).map(Some)
     };
     let mut argument = match search(&mut heaps, question)? {
-        Search::Found(argument) => argument,
-        Search::Refuted(n) => return refuted(&mut heaps, n),
-        Search::Stopped(limit) => return Ok(Some(unproved(&heaps, limit))),
+        Ending::Found(argument) => argument,
+        Ending::Refuted(n) => return refuted(&mut heaps, n),
+        Ending::Stopped(limit) => return Ok(Some(unproved(&heaps, limit))),
     };
 
     let one_period = OnePeriod::of(&heaps, &argument);
@@ -94,17 +94,17 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
 }
 
 /// Computes values until they prove a period. A claim is compared with them as they come, since a period may never do.
-fn search(heaps: &mut Heaps, question: &Question<'_>) -> Result<Search, Error> {
+fn search(heaps: &mut Heaps, question: &Question<'_>) -> Result<Ending, Error> {
     let budget = heaps.budget.clone();
     let interpreter = Interpreter::new(question.instance, &budget);
     let mut compared = 0;
     loop {
         if let Some(argument) = heaps.period() {
-            return Ok(Search::Found(argument));
+            return Ok(Ending::Found(argument));
         }
         let last = 2 * compared + FIRST_ROUND;
         if let Err(limit) = heaps.reach(last) {
-            return Ok(Search::Stopped(limit));
+            return Ok(Ending::Stopped(limit));
         }
         if let Some(claim) = question.claim {
             for n in compared..last {
@@ -113,7 +113,7 @@ fn search(heaps: &mut Heaps, question: &Question<'_>) -> Result<Search, Error> {
                     Measure::Outcome => Value::Bool(heaps.at(n)? == 0),
                 };
                 if interpreter.evaluate(claim, &heap_at(n))? != truth {
-                    return Ok(Search::Refuted(n));
+                    return Ok(Ending::Refuted(n));
                 }
             }
         }

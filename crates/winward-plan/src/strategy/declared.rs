@@ -44,7 +44,8 @@ pub fn try_strategy(
         }
         .run(last_move)
     })?;
-    if let Trial::Holds(Strategy { guarantee, recipe, .. }) = &mut trial
+    if let Trial::Holds(found) = &mut trial
+        && let Strategy { guarantee, recipe, .. } = &mut **found
         && with_table
     {
         // A table cannot tell two ways into one position apart, so it is kept only if it passes on its own.
@@ -250,7 +251,8 @@ impl Exploration<'_> {
             (Some(_), None) => Outcome::Draw,
             _ => worst,
         };
-        Ok(Trial::Holds(Strategy { player, guarantee, recipe: Recipe::Declared(None), assumes: Vec::new() }))
+        let strategy = Strategy { player, guarantee, recipe: Recipe::Declared(None), assumes: Vec::new() };
+        Ok(Trial::Holds(Box::new(strategy)))
     }
 
     fn failure(&self, defeat: Defeat, line: Vec<Move>) -> Trial {

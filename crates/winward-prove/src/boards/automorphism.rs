@@ -24,7 +24,7 @@ const LARGEST_FOOTPRINT: usize = 64;
 
 /// A few pairings of the cells of `board`, in which each cell's partner has its value, or the other one of `swaps`.
 pub(super) fn likely_pairings(board: &Board, swaps: Option<[i64; 2]>) -> Vec<Vec<[usize; 2]>> {
-    let Some(mut search) = Search::new(board, swaps) else { return Vec::new() };
+    let Some(mut search) = InvolutionSearch::new(board, swaps) else { return Vec::new() };
     search.found.extend(search.halves());
     search.extend();
     search.found
@@ -82,7 +82,7 @@ impl Relations {
     }
 }
 
-struct Search {
+struct InvolutionSearch {
     /// The cells that can still change, since only those are paired. The tables below are by place in this list.
     cells: Vec<usize>,
     relations: Vec<Vec<u64>>,
@@ -93,7 +93,7 @@ struct Search {
     found: Vec<Vec<[usize; 2]>>,
 }
 
-impl Search {
+impl InvolutionSearch {
     fn new(board: &Board, swaps: Option<[i64; 2]>) -> Option<Self> {
         let cells: Vec<usize> = (0..board.cells()).filter(|&cell| !board.is_settled(cell)).collect();
         let count = cells.len();

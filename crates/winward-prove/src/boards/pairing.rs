@@ -21,19 +21,19 @@ pub fn pairing(claims: &Claims, player: Player, budget: &Budget) -> Option<Pairs
         Some(_) => return None,
     };
     let sets = claims.threats(player.other()).filter(|sets| sets.len() <= MOST_SETS)?;
-    let mut search = Search { sets: &sets, partners: vec![None; claims.open.len()], effort: EFFORT, budget };
+    let mut search = PairingSearch { sets: &sets, partners: vec![None; claims.open.len()], effort: EFFORT, budget };
     let is_complete = search.complete()?;
     is_complete.then(|| Pairs { player: player.number() as u8, wins, pairs: super::pairs_of(&search.partners) })
 }
 
-struct Search<'a> {
+struct PairingSearch<'a> {
     sets: &'a [Vec<usize>],
     partners: Vec<Option<usize>>,
     effort: usize,
     budget: &'a Budget,
 }
 
-impl Search<'_> {
+impl PairingSearch<'_> {
     /// Whether the pairs so far can be completed, which they then are. Nothing once the effort is spent.
     fn complete(&mut self) -> Option<bool> {
         self.effort = self.effort.checked_sub(self.sets.len() + 1)?;

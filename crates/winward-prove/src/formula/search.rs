@@ -29,7 +29,7 @@ const SAMPLES_FOR_A_VALUE: usize = 3;
 /// A condition that holds at just the samples that `target` marks.
 pub(super) fn condition(features: &Features, target: &[bool], budget: &Budget) -> Option<String> {
     let len = target.len();
-    let search = Search {
+    let search = CoverSearch {
         features,
         atoms: atoms(features, len),
         target: SampleSet::new(len, |sample| target[sample]),
@@ -50,7 +50,7 @@ pub(super) fn condition(features: &Features, target: &[bool], budget: &Budget) -
     search.split(&all, OUTER_SPLITS, &leaf_or_split)
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     features: &'a Features,
     /// Shortest first.
     atoms: Vec<Atom>,
@@ -61,7 +61,7 @@ struct Search<'a> {
     budget: &'a Budget,
 }
 
-impl Search<'_> {
+impl CoverSearch<'_> {
     /// The shortest condition without connectives that is right on `within`.
     fn leaf(&self, within: &SampleSet) -> Option<String> {
         if within.is_disjoint(&self.target) {

@@ -114,7 +114,7 @@ impl Learned {
             outputs[word] = label.output();
         }
 
-        let table = Table { outputs, letters: words.letters };
+        let table = Observations { outputs, letters: words.letters };
         let mut candidates = (0..words.length).filter_map(|depth| table.states_at_depth(depth));
         let Some(states) = candidates.find(|states| table.is_given_by(states)) else { return Ok(None) };
         let tracks = free.iter().map(|&coordinate| coordinate as Track).collect();
@@ -137,12 +137,12 @@ impl Learned {
 }
 
 /// The output for each word.
-struct Table {
+struct Observations {
     outputs: Vec<i64>,
     letters: usize,
 }
 
-impl Table {
+impl Observations {
     /// The outputs for the continuations of `word` by each number of letters up to `depth`, if the table has them all.
     fn future(&self, word: usize, depth: u32) -> Option<Vec<&[i64]>> {
         let continuations = |length: u32| {

@@ -18,7 +18,7 @@ const MOST_MASKS: usize = 4096;
 
 /// The values of the heaps below `len`. The moves must be normalised.
 pub(super) fn first_values(moves: &HeapRules, len: usize, budget: &Budget) -> Result<Vec<u32>, Limit> {
-    let mut table = Table {
+    let mut table = HeapTable {
         moves,
         other_moves: HeapRules { splits: Vec::new(), ..moves.clone() },
         values: Vec::new(),
@@ -42,7 +42,7 @@ fn is_common(value: usize, mask: usize) -> bool {
     (value & mask).count_ones() % 2 == 1
 }
 
-struct Table<'a> {
+struct HeapTable<'a> {
     moves: &'a HeapRules,
     /// The moves that are no splits.
     other_moves: HeapRules,
@@ -55,7 +55,7 @@ struct Table<'a> {
     is_reached: Vec<bool>,
 }
 
-impl Table<'_> {
+impl HeapTable<'_> {
     /// Takes the mask under which the most heaps so far are common.
     fn choose_mask(&mut self) {
         let mut counts = vec![0usize; self.is_reached.len()];

@@ -66,7 +66,8 @@ fn check_solves(setup: &Setup, truth: &Truth, has_values: bool, met: &mut Met) {
             [Ask::new().certificate(true), Ask::new().moves(true), all].map(|ask| setup.solve(&ask, &options).unwrap());
         answers.iter().for_each(|answer| check_and_note(answer, truth, met));
         assert_eq!(answers[2].remoteness, truth.remoteness[0]);
-        texts.push(answers.each_ref().map(ToString::to_string));
+        // The rest of the text tells which method came first, and that may vary.
+        texts.push(answers.each_ref().map(|answer| (answer.verdict(), answer.moves.clone())));
         if texts.len() == 4 && !is_split {
             assert_eq!(answers[2].counts, Some(truth.outcomes.iter().copied().map(Some).collect::<Counts>()));
         }
@@ -87,7 +88,7 @@ fn check_solves(setup: &Setup, truth: &Truth, has_values: bool, met: &mut Met) {
     for _ in 0..if is_split { 0 } else { 2 } {
         let saved = setup.solve(&all, &Options::new().save(folder.path())).unwrap();
         check_and_note(&saved, truth, met);
-        assert_eq!(saved.verdict(), texts[0][2].lines().next().unwrap());
+        assert_eq!(saved.verdict(), texts[0][2].0);
     }
 }
 
