@@ -3,7 +3,7 @@
 use winward_answer::plan::Remedy;
 use winward_answer::{Answer, Depth, MovesWanted, Position};
 use winward_core::{Budget, Game, Limit};
-use winward_lang::Instance;
+use winward_lang::{Domain, Instance};
 use winward_pack::Packed;
 
 use crate::question::Question;
@@ -26,7 +26,9 @@ pub(crate) fn remedies(question: &Question<'_>, answers: &[Answer], limit: Limit
     let is_vast = position.parts().iter().any(|part| part.largest_number() > BEYOND_ANY_SEARCH);
     let wants_more = wanted.moves == MovesWanted::Each || wanted.depth > Depth::Outcome || wanted.grundy;
     let knows_outcome = answers.iter().all(|answer| answer.worth.is_some());
-    let is_unbounded = game.is_some() && !surely_ends && options.packing.horizon.is_none() && grows(position, &budget);
+    let has_no_bound = |domain: &Domain| matches!(domain, Domain::Unsigned | Domain::Nat | Domain::Int);
+    let can_grow = game.is_some_and(|game| game.domains().iter().any(has_no_bound));
+    let is_unbounded = can_grow && !surely_ends && options.packing.horizon.is_none() && grows(position, &budget);
     let outgrew_memory = limit == Limit::Memory && wanted.depth > Depth::Outcome && options.save.is_none();
     let can_grow_budget = !is_unbounded && limit != Limit::Size;
 
