@@ -21,11 +21,8 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup toolchain install 1.95 && rustup default 1.95
-      - run: cargo install --locked --path crates/winward-cli --root dist
-      - run: pip install maturin && maturin build --release --locked --out dist
-      - if: runner.os == 'Linux'
-        run: maturin sdist --out dist
-      - run: dist/bin/winward solve bachet && pip install dist/*.whl && winward solve bachet
+      - run: bash .ci/package
+      - run: pip install dist/*.whl && winward solve bachet
       - uses: actions/upload-artifact@v4
         with:
           name: winward-${{ runner.os }}
