@@ -9,6 +9,7 @@ use crate::{Block, Error, Reader, Writer};
 
 const ENDING: &str = "winward";
 const ABOUT: &str = "about";
+const LOCK: &str = "lock";
 
 /// A locked folder. The system frees the lock when the last clone is dropped or the process ends, however it ends.
 #[derive(Clone, Debug)]
@@ -21,9 +22,12 @@ pub struct Folder {
 impl Folder {
     /// Locks the folder, which is made if need be. Files with other endings are left alone.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let lock_path = path.join("lock").with_extension(ENDING);
+        let lock_path = path.join(LOCK).with_extension(ENDING);
         std::fs::create_dir_all(path).map_err(Error::writing(path))?;
-        let lock = File::options().append(true).create(true).open(&lock_path).map_err(Error::writing(&lock_path))?;
+        // Windows locks only a file that is open for reading or writing, which one that is open for appending is not.
+        let mut access = File::options();
+        access.read(true).write(true).create(true).truncate(false);
+        let lock = access.open(&lock_path).map_err(Error::writing(&lock_path))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { path: path.to_owned(), key: Key::default(), _lock: Arc::new(lock) }),
             Err(TryLockError::WouldBlock) => Err(Error::InUse(path.to_owned())),
@@ -31,14 +35,36 @@ impl Folder {
         }
     }
 
-    /// What the folder is about. A new folder is marked as being about `subject`.
+    /// What the work in the folder is about. A folder without work is marked as being about `subject`, and so is one
+    /// that has lost its mark and holds work that is tied to `subject`. No other is changed.
     pub fn about(&self, subject: &str) -> Result<String, Error> {
-        let file = match self.read(ABOUT)? {
-            Some(file) => file,
-            None => self.write_blocks(ABOUT, [subject.bytes().map(u64::from).collect()])?,
+        let mut work = self.names()?;
+        work.retain(|name| name != ABOUT && name != LOCK);
+        let mark = match self.read(ABOUT)? {
+            Some(file) => Some(text_of(&file)?),
+            None => None,
         };
-        let bytes = file.numbers(0)?.into_iter().map(|number| u8::try_from(number).ok()).collect::<Option<_>>();
-        bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| file.damaged())
+        if let Some(mark) = mark.filter(|mark| mark == subject || !work.is_empty()) {
+            return Ok(mark);
+        }
+        let tied = self.tied_to(subject.as_bytes());
+        if !work.is_empty() && !work.iter().any(|name| tied.read(name).is_ok()) {
+            return Err(Error::Unmarked(self.path_of(ABOUT)));
+        }
+        self.write_blocks(ABOUT, [subject.bytes().map(u64::from).collect()])?;
+        Ok(subject.to_owned())
+    }
+
+    /// The names of its files.
+    fn names(&self) -> Result<Vec<String>, Error> {
+        let mut names = Vec::new();
+        for entry in std::fs::read_dir(&self.path).map_err(Error::reading(&self.path))? {
+            let path = entry.map_err(Error::reading(&self.path))?.path();
+            if path.extension() == Some(ENDING.as_ref()) {
+                names.extend(path.file_stem().map(|name| name.to_string_lossy().into_owned()));
+            }
+        }
+        Ok(names)
     }
 
     /// The same folder, with each file sealed to `context` too. A file that was sealed otherwise reads as damaged.
@@ -53,7 +79,7 @@ impl Folder {
     }
 
     fn path_of(&self, name: &str) -> PathBuf {
-        self.path.join(name).with_extension(ENDING)
+        self.path.join(name).with_added_extension(ENDING)
     }
 
     /// The file of this name, if there is one.
@@ -77,15 +103,17 @@ impl Folder {
 
     /// Removes the files whose names start with `prefix`.
     pub fn remove_all(&self, prefix: &str) -> Result<(), Error> {
-        for entry in std::fs::read_dir(&self.path).map_err(Error::reading(&self.path))? {
-            let entry = entry.map_err(Error::reading(&self.path))?;
-            let path = entry.path();
-            if path.extension() == Some(ENDING.as_ref()) && entry.file_name().to_string_lossy().starts_with(prefix) {
-                std::fs::remove_file(&path).map_err(Error::writing(&path))?;
-            }
+        for name in self.names()?.iter().filter(|name| name.starts_with(prefix)) {
+            let path = self.path_of(name);
+            std::fs::remove_file(&path).map_err(Error::writing(&path))?;
         }
         Ok(())
     }
+}
+
+fn text_of(file: &Reader) -> Result<String, Error> {
+    let bytes = file.numbers(0)?.into_iter().map(|number| u8::try_from(number).ok()).collect::<Option<_>>();
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| file.damaged())
 }
 
 #[cfg(test)]
@@ -141,9 +169,21 @@ mod tests {
     fn one_run_holds_a_folder_and_it_keeps_its_subject() {
         let place = tempfile::tempdir().unwrap();
         let folder = Folder::open(place.path()).unwrap();
+        assert_eq!(folder.about("no work was saved").unwrap(), "no work was saved");
         assert_eq!(folder.about("münzen").unwrap(), "münzen");
+        folder.tied_to("münzen".as_bytes()).write_blocks("a", []).unwrap();
         assert!(matches!(Folder::open(place.path()), Err(Error::InUse(_))));
         drop(folder);
         assert_eq!(Folder::open(place.path()).unwrap().about("other").unwrap(), "münzen");
+    }
+
+    #[test]
+    fn a_lost_mark_is_restored_only_by_the_subject_of_the_work() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder::open(place.path()).unwrap();
+        folder.tied_to(b"ours").write_blocks("a", []).unwrap();
+        assert!(matches!(folder.about("other"), Err(Error::Unmarked(_))) && !folder.path_of(ABOUT).exists());
+        assert_eq!(folder.about("ours").unwrap(), "ours");
+        assert_eq!(folder.about("other").unwrap(), "ours");
     }
 }

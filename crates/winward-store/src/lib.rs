@@ -22,6 +22,9 @@ pub enum Error {
     /// A file is not as it was written.
     #[error("{} is damaged, or belongs to other work; restore it, or delete it and run the command that saved it", .0.display())]
     Damaged(PathBuf),
+    /// The file that says what the folder is about is missing, and the work there is not about what was asked.
+    #[error("{} is missing, and the work beside it is for other rules or settings; run the command that saved it, or choose another folder", .0.display())]
+    Unmarked(PathBuf),
     /// A file is in a format that a later Winward wrote.
     #[error("{} has format version {}, so it is damaged or needs a newer Winward", .0.display(), .1)]
     Version(PathBuf, u32),
