@@ -89,7 +89,16 @@ extern "C" fn serve(runtime: &Runtime<'_>, service: i64, a: i64, b: i64, c: i64)
 fn host_isa() -> Option<OwnedTargetIsa> {
     let mut flags = settings::builder();
     let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-    for (name, value) in [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false")] {
+    let chosen = [
+        ("opt_level", "speed"),
+        ("enable_verifier", verify),
+        ("is_pic", "false"),
+        // A frame can be larger than the guard page below the stack. Probes touch each page, so that none is stepped over,
+        // and Windows needs them to grow the stack at all.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ];
+    for (name, value) in chosen {
         flags.set(name, value).ok()?;
     }
     let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
@@ -169,5 +178,15 @@ impl Code {
             cells[..self.constants.len()].copy_from_slice(&self.constants);
             *scratch = Some(Box::new(Scratch { identity: self.identity, cells }));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn large_frames_are_probed_by_code_that_needs_no_library() {
+        let isa = super::host_isa().unwrap();
+        assert!(isa.flags().enable_probestack());
+        assert_eq!(isa.flags().probestack_strategy().to_string(), "inline");
     }
 }

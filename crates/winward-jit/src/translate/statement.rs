@@ -7,6 +7,9 @@ use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
 use crate::arena::Service;
 
+/// Each branch of an `if` is translated inside the one before, so a longer chain is left to the interpreter.
+const MOST_BRANCHES: usize = 400;
+
 impl Translator<'_> {
     /// The slot that says whether the mover goes again. Those before it are the state's.
     pub(super) fn again_slot(&self) -> usize {
@@ -60,6 +63,9 @@ impl Translator<'_> {
                     let kept = self.assigned([statement], false);
                     for &slot in changed.iter().filter(|slot| !kept.contains(slot)) {
                         self.slots[slot] = Sym::Unset;
+                    }
+                    if branches.len() > MOST_BRANCHES {
+                        return Err(Stop::Decline);
                     }
                     self.choose_branch(branches, otherwise, &changed)?;
                 }
