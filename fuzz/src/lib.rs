@@ -34,7 +34,8 @@ pub fn arguments(bytes: &[u8]) -> bool {
             || ["--out", "--cert", "--save", "@", ".game"].iter().any(|part| word.contains(part))
             || word.contains('/') && !word.contains('=')
     };
-    !text.lines().any(reaches_out) && winward_cli::run_silently(["winward"].into_iter().chain(text.lines()), &brief())
+    !text.lines().any(reaches_out)
+        && winward_cli::run_silently(["winward"].into_iter().chain(text.lines()), &brief()) == Some(true)
 }
 
 /// A certificate is read and checked. One that passes must still pass once it is written and read again.

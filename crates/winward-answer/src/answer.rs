@@ -1,7 +1,9 @@
 //! What can be asked about one position, and what is found.
 
+use std::sync::Arc;
+
 use num_traits::Zero;
-use winward_core::{Limit, Outcome};
+use winward_core::{Budget, Lease, Limit, Outcome};
 
 use crate::{Evidence, Move};
 
@@ -109,6 +111,18 @@ pub struct MoveList {
     pub moves: Vec<JudgedMove>,
     /// False where they are too many to list. The list then holds all that keep a win or a draw.
     pub is_whole: bool,
+    /// The memory that is set aside for them, since a table holds many such lists at once.
+    _lease: Arc<Lease>,
+}
+
+impl MoveList {
+    /// It fails if the moves do not fit in the memory that is left.
+    pub fn new(mut moves: Vec<JudgedMove>, is_whole: bool, budget: &Budget) -> Result<Self, Limit> {
+        const BYTES_FOR_THE_CHOICES: usize = 48;
+        moves.shrink_to_fit();
+        let lease = budget.lease(moves.len() * (size_of::<JudgedMove>() + BYTES_FOR_THE_CHOICES))?;
+        Ok(Self { moves, is_whole, _lease: Arc::new(lease) })
+    }
 }
 
 /// What is known of a position. An empty field was not asked for, or is not known.

@@ -47,8 +47,8 @@ impl Part {
                 // Only the choices can overflow, so the name and the brackets are in order.
                 let call = spelt.trim().strip_suffix(')').and_then(|call| call.split_once('('));
                 let (name, choices) = call.unwrap_or_default();
-                let choices = Written::parse(spelt, &format!("[{choices}]"))?;
-                let Some(Wide::List(choices)) = wide_value(self.game(), &choices.formula().expr, budget)? else {
+                let choices = Written::parse(spelt, &format!("[{choices}]"), budget)?;
+                let Some(Wide::List(choices)) = wide_value(self.game(), &choices, budget)? else {
                     return Err(overflow.into());
                 };
                 Ok(WideMove { rule: self.rules().read_move(name, budget)?.rule, choices: choices.to_vec() }.into())

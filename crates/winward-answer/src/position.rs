@@ -103,19 +103,43 @@ impl Position {
     pub fn first_moves(&self, most: usize, budget: &Budget) -> Result<Vec<(Move, Self)>, Error> {
         let mut moves = Vec::new();
         let mut lease = budget.lease(0)?;
-        for (index, part) in self.parts.iter().enumerate() {
-            if moves.len() == most {
-                break;
-            }
-            // A successor shares all of a grid but one row and the list of rows.
-            let bytes = (self.parts.len() + 1) * 2 * size_of::<Part>() + 32 * part.size().isqrt() as usize;
-            part.each_move(budget, |chosen, left| {
-                lease.resize(lease.bytes() + bytes)?;
-                moves.push((self.move_in(index, chosen), self.after(index, left)));
+        if most > 0 {
+            self.each_move(budget, |made, next| {
+                lease.resize(lease.bytes() + next.bytes_apart_from(self))?;
+                moves.push((made, next));
                 Ok::<_, Error>(if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
             })?;
         }
         Ok(moves)
+    }
+
+    /// Visits the legal moves in order, each with the position that it leads to, until `visit` breaks off.
+    pub fn each_move<E: From<Error>>(
+        &self,
+        budget: &Budget,
+        mut visit: impl FnMut(Move, Self) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let mut flow = ControlFlow::Continue(());
+        for (index, part) in self.parts.iter().enumerate() {
+            if flow.is_break() {
+                break;
+            }
+            part.each_move(budget, |chosen, left| {
+                flow = visit(self.move_in(index, chosen), self.after(index, left))?;
+                Ok::<_, E>(flow)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// About the bytes that it and a move to it take, beyond those that it shares with `earlier`.
+    pub fn bytes_apart_from(&self, earlier: &Self) -> usize {
+        let in_part = |(part, before): (&Part, &Part)| {
+            let values = part.game().start().state.iter().zip(&before.game().start().state);
+            values.map(|(value, before)| size_of_val(value) + value.bytes_apart_from(before)).sum::<usize>()
+        };
+        let in_states: usize = self.parts.iter().zip(&earlier.parts).map(in_part).sum();
+        (self.parts.len() + 1) * 2 * size_of::<Part>() + in_states
     }
 
     /// The position after `made`, if that is legal.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use winward_core::{Outcome, Player};
+use winward_core::{Limit, Outcome, Player};
 use winward_verify::Checked;
 use winward_verify::boards::{Mirror, Pairing, StrategyTable, Trees};
 use winward_verify::theorem::Theorem;
@@ -39,6 +39,28 @@ pub enum Recipe {
     Table(Checked<StrategyTable>),
     /// Follow the rules' own strategy. The table of its moves is there if it was asked for, and passes on its own.
     Declared(Option<Checked<StrategyTable>>),
+}
+
+/// What came of looking for a strategy.
+#[derive(Clone, Debug)]
+pub enum Sought {
+    /// It was found.
+    Found(Box<Strategy>),
+    /// What the better-placed player can force is known, but a limit hid how.
+    OnlyTheResult {
+        /// That player.
+        player: Player,
+        /// A win or a draw.
+        guarantee: Outcome,
+        /// The limit.
+        limit: Limit,
+    },
+}
+
+impl From<Strategy> for Sought {
+    fn from(strategy: Strategy) -> Self {
+        Self::Found(Box::new(strategy))
+    }
 }
 
 /// What playing a declared strategy against every reply showed.

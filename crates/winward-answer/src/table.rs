@@ -74,6 +74,8 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// The outcomes of all starts that its condition keeps.
     pub tally: Tally,
+    /// The ordinal of the first of those starts whose outcome is unknown.
+    pub first_unknown: Option<u64>,
     /// The greatest Grundy value that was found.
     pub max_grundy: Option<Nimber>,
     /// The engine that ran last.
@@ -88,6 +90,9 @@ impl Table {
     /// Counts `row`, and keeps it if it is selected.
     pub fn add_row(&mut self, row: Row, selection: &Selection) {
         self.tally.add(row.outcome, 1);
+        if row.outcome.is_none() && self.first_unknown.is_none_or(|first| row.ordinal < first) {
+            self.first_unknown = Some(row.ordinal);
+        }
         if row.grundy > self.max_grundy {
             self.max_grundy.clone_from(&row.grundy);
         }

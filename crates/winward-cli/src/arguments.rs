@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use winward::{Diagnostic, Error, Method, Options, Player, Rules, Selection, Setup};
+use winward::{Diagnostic, Error, ListFile, Method, Options, Player, Rules, Selection, Setup};
+
+use crate::output::complain;
 
 /// The program, its stacks and its compiler.
 const OWN_BYTES: usize = 16 << 20;
@@ -86,7 +88,8 @@ impl Common {
         }
         if let Some(bytes) = self.memory {
             // The limit is on the whole process, so the engines get what the program itself leaves.
-            options = options.memory(bytes - OWN_BYTES.min(bytes / 2));
+            let ceiling = bytes.max(2 * OWN_BYTES).saturating_add(bytes / 8);
+            options = options.memory(bytes - OWN_BYTES.min(bytes / 2)).process_memory(move || ceiling);
         }
         self.switched(options)
     }
@@ -110,14 +113,14 @@ impl GameWords {
         Some(self.settings.remove(at))
     }
 
-    pub(crate) fn setup(&self, common: &Common) -> Result<Setup, Error> {
-        let mut setup = Setup::new(load(&self.game)?);
+    pub(crate) fn setup(&self, common: &Common, options: &Options) -> Result<Setup, Error> {
+        let mut setup = Setup::new(load(&self.game, options)?);
         let mut names = Vec::new();
         let mut words = self.settings.iter();
         while let Some(word) = words.next() {
             if word == "+" {
                 let game = words.next().ok_or_else(|| Error::input("a game must follow `+`"))?;
-                setup = setup.plus(load(game)?);
+                setup = setup.plus(load(game, options)?);
                 names.clear();
                 continue;
             }
@@ -130,7 +133,7 @@ impl GameWords {
             }
             names.push(name);
             setup = match value.strip_prefix('@') {
-                Some(path) => setup.set(name, winward::read_list(Path::new(path))?),
+                Some(path) => setup.set(name, read_list(Path::new(path), options)?),
                 None => setup.set(name, value),
             };
         }
@@ -139,8 +142,19 @@ impl GameWords {
     }
 }
 
-fn load(game: &str) -> Result<Rules, Error> {
-    if game == "-" { Rules::read("standard input", std::io::stdin().lock()) } else { Rules::load(game) }
+fn load(game: &str, options: &Options) -> Result<Rules, Error> {
+    match game {
+        "-" => Rules::read_within("standard input", std::io::stdin().lock(), options),
+        _ => Rules::load_within(game, options),
+    }
+}
+
+fn read_list(path: &Path, options: &Options) -> Result<String, Error> {
+    let file = ListFile::read(path, options)?;
+    for note in &file.notes {
+        complain(note);
+    }
+    Ok(file.value)
 }
 
 fn method(name: &str) -> Result<Method, String> {

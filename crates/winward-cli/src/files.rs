@@ -7,7 +7,7 @@ use winward::{Certificate, Error};
 
 use crate::output::complain;
 
-/// Writes beside the file and then renames, so that a failure leaves what was there.
+/// Writes beside the file and then renames, so that a failure leaves what was there. A file keeps its mode.
 pub(crate) fn save(path: &Path, text: &str) -> Result<(), Error> {
     let write = || {
         // Renaming would replace a device, a pipe or a link rather than write to it.
@@ -17,6 +17,9 @@ pub(crate) fn save(path: &Path, text: &str) -> Result<(), Error> {
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|failure| failure.error)

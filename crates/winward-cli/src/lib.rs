@@ -51,12 +51,12 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     })
 }
 
-/// For fuzzing: whether a command line runs to a reply under `options`, which replace its own limits. Nothing is printed.
+/// For tests: whether a command line runs to a reply under `options`, which replace its own limits; nothing if it cannot
+/// be read. The reply is not printed.
 #[doc(hidden)]
-pub fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>, options: &winward::Options) -> bool {
-    Cli::try_parse_from(words).is_ok_and(|Cli { command, common }| {
-        command.run(&common, &common.switched(options.clone())).map_err(|error| error.to_json()).is_ok()
-    })
+pub fn run_silently<'a>(words: impl IntoIterator<Item = &'a str>, options: &winward::Options) -> Option<bool> {
+    let Cli { command, common } = Cli::try_parse_from(words).ok()?;
+    Some(command.run(&common, &common.switched(options.clone())).map_err(|error| error.to_json()).is_ok())
 }
 
 fn execute(Cli { command, common }: &Cli) -> Exit {

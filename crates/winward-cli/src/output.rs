@@ -83,8 +83,9 @@ impl Reply {
     }
 
     /// The reply of a command that failed, whose error goes to standard error at once.
-    fn of_error(error: &Error, is_json: bool, unknown: serde_json::Value) -> Self {
+    fn of_error(error: &Error, is_json: bool, mut unknown: serde_json::Value) -> Self {
         if let Error::Limit(limit) = error {
+            unknown["limit"] = error.to_json()["limit"].take();
             return Self::either(is_json, || unknown, String::new).cut_short(Some(*limit));
         }
         complain(&error.report().map_or(error.to_string(), |report| report.render(true)));

@@ -122,3 +122,8 @@ fn methods() {
 fn contests() {
     run_cases(include_str!("cases/contests.jsonl"), &[], |_| true);
 }
+
+#[test]
+fn limits() {
+    run_cases(include_str!("cases/limits.jsonl"), &[], |_| true);
+}

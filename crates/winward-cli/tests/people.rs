@@ -13,11 +13,11 @@ fn a_title_stays_text_in_each_format() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(
         folder.path().join("odd.game"),
-        "game \"=<b> & 5%_\"\nstate my_n: nat = 3\nmove take_one: my_n -= 1",
+        "game \"=<b>\u{1b} & 5%_\"\nstate my_n: nat = 3\nmove take_one: my_n -= 1",
     )
     .unwrap();
     let in_xml = "=&lt;b&gt; &amp; 5%_";
-    let in_tex = r"=\textless{}b\textgreater{} \& 5\%\_";
+    let in_tex = r"=\textless{}b\textgreater{}  \& 5\%\_";
     for (command, file, written) in [
         ("tree odd.game", "a.svg", in_xml),
         ("tree odd.game", "a.tex", in_tex),
@@ -89,6 +89,12 @@ fn the_review_points_to_the_move_that_threw_the_win_away() {
         (&game["winner"], &game["mistakes"]),
         (&json!(2), &json!([{"number": 1, "move": "take(1)", "better": "take(2)"}]))
     );
+}
+
+#[test]
+fn a_byte_order_mark_and_an_endless_line_do_not_cost_a_move() {
+    let input = format!("\u{feff}2\r\n{}\n1\n", "3".repeat(200_000));
+    assert_eq!(play("take n=9 --as both", &input)["moves"], json!(["take(2)", "take(1)"]));
 }
 
 #[test]

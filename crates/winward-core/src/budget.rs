@@ -53,7 +53,11 @@ impl Work {
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
+    /// Whether it was granted after a limit had been reached.
+    is_grace: bool,
     work: Option<Arc<Work>>,
+    /// The steps of loops that ended before they came to a check.
+    unchecked_steps: Arc<AtomicU64>,
     memory: usize,
     leased: Arc<AtomicUsize>,
     pool: Arc<Pool>,
@@ -71,7 +75,9 @@ impl Budget {
     pub fn unlimited() -> Self {
         Self {
             deadline: None,
+            is_grace: false,
             work: None,
+            unchecked_steps: Arc::default(),
             memory: usize::MAX,
             leased: Arc::default(),
             pool: Arc::new(Pool::new(std::thread::available_parallelism().map_or(1, usize::from))),
@@ -93,6 +99,7 @@ impl Budget {
     #[must_use]
     pub fn with_work(mut self, units: u64) -> Self {
         self.work = Some(Arc::new(Work { left: AtomicU64::new(units), outer: self.work }));
+        self.unchecked_steps = Arc::default();
         self
     }
 
@@ -133,17 +140,16 @@ impl Budget {
         self
     }
 
-    /// The budget for reading off what is known, which is worth a moment even once a limit has been reached.
+    /// The budget for reading off what is known, which is worth a moment even once a limit has been reached. However
+    /// many such moments are asked for, all end within two of them after the deadline.
     #[doc(hidden)]
     #[must_use]
     pub fn or_grace(&self) -> Self {
-        match self.check() {
-            Ok(()) => self.clone(),
-            Err(_) => {
-                let lifted = Self { deadline: None, work: None, cancel: Cancel::default(), ..self.clone() };
-                lifted.with_time(Self::GRACE)
-            }
+        if self.is_grace || self.check().is_ok() {
+            return self.clone();
         }
+        let deadline = self.deadline.and_then(|deadline| deadline.checked_add(2 * Self::GRACE));
+        Self { deadline, work: None, cancel: Cancel::default(), is_grace: true, ..self.clone() }.with_time(Self::GRACE)
     }
 
     /// Sends progress to `listener`, from any thread.
@@ -174,6 +180,18 @@ impl Budget {
     #[inline]
     pub fn check_at(&self, step: u64) -> Result<(), Limit> {
         if step % (1 << 12) == (1 << 12) - 1 { self.check() } else { Ok(()) }
+    }
+
+    /// Hands on the steps that a loop has taken since its last check, so that many short loops come to a check too.
+    #[doc(hidden)]
+    pub fn leave_unchecked(&self, steps: u64) {
+        self.unchecked_steps.fetch_add(steps, Relaxed);
+    }
+
+    /// Takes over what [`Budget::leave_unchecked`] has handed on.
+    #[doc(hidden)]
+    pub fn take_unchecked(&self) -> u64 {
+        self.unchecked_steps.swap(0, Relaxed)
     }
 
     /// The time that is left, if there is a limit.
@@ -274,6 +292,13 @@ mod tests {
     fn the_earlier_deadline_stays() {
         let budget = Budget::unlimited().with_time(Duration::ZERO).with_time(Duration::MAX);
         assert_eq!(budget.check(), Err(Limit::Time));
+    }
+
+    #[test]
+    fn grace_is_granted_once() {
+        let grace = Budget::unlimited().with_work(0).or_grace();
+        assert!(grace.work.is_none() && grace.time_left() <= Some(Budget::GRACE));
+        assert_eq!(grace.with_time(Duration::ZERO).or_grace().check(), Err(Limit::Time));
     }
 
     #[test]

@@ -18,8 +18,8 @@ pub enum Limit {
     /// The answer depends on positions that were left unexplored.
     #[error("the answer depends on positions beyond the horizon")]
     Horizon,
-    /// The numbers are too large to search, and no theorem was found.
-    #[error("the numbers are too large to search, and no theorem was found")]
+    /// The numbers are too large to search, and no theorem gives all that was asked.
+    #[error("the numbers are too large to search, and no theorem gives all that was asked")]
     Size,
     /// The allowance of work is spent.
     #[error("the limit on work was reached")]

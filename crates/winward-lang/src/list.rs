@@ -13,6 +13,9 @@ use std::sync::Arc;
 
 use crate::Value;
 
+/// A list's own allocations take about as much as so many entries.
+const OWN_STORAGE: u64 = 4;
+
 /// A list of values. Ranges, products and subsets are not spelt out, so they may be of any length.
 #[derive(Clone)]
 pub struct List(Arc<Entries>);
@@ -117,6 +120,11 @@ impl List {
         if let Entries::Product(factors) = &*self.0 { Some(factors) } else { None }
     }
 
+    /// Whether it is spelt out and holds no list. This takes constant time.
+    pub(crate) fn is_flat(&self) -> bool {
+        matches!(&*self.0, Entries::Items { items, stored, .. } if *stored == OWN_STORAGE + items.len() as u64)
+    }
+
     /// Whether both are one list in memory, and so equal.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -168,8 +176,10 @@ impl List {
     pub(crate) fn stored(&self) -> u64 {
         match &*self.0 {
             Entries::Items { stored, .. } => *stored,
-            Entries::Range { .. } => 4,
-            Entries::Product(factors) => factors.iter().fold(4, |sum, factor| factor.stored().saturating_add(sum)),
+            Entries::Range { .. } => OWN_STORAGE,
+            Entries::Product(factors) => {
+                factors.iter().fold(OWN_STORAGE, |sum, factor| factor.stored().saturating_add(sum))
+            }
             Entries::Subsets { of, each } => of.stored().saturating_add((*each).min(of.len())),
         }
     }
@@ -213,8 +223,7 @@ fn subset_places(n: u64, each: u64, mut index: u64) -> impl Iterator<Item = u64>
 impl From<Vec<Value>> for List {
     fn from(items: Vec<Value>) -> Self {
         let total = |measure: fn(&Value) -> u64, own: u64| items.iter().map(measure).fold(own, u64::saturating_add);
-        // A list's own allocations take about as much as four entries.
-        let stored = total(Value::stored, 4);
+        let stored = total(Value::stored, OWN_STORAGE);
         let size = total(Value::size, 1);
         Self(Arc::new(Entries::Items { items, stored, size }))
     }

@@ -45,7 +45,7 @@ impl Rules {
         };
         let arguments =
             arguments.strip_suffix(')').ok_or_else(|| Diagnostic::new(format!("`{spelt}` does not end with `)`")))?;
-        let choices = Written::parse(spelt, &format!("[{arguments}]"))?.value(budget)?;
+        let choices = Written::parse(spelt, &format!("[{arguments}]"), budget)?.value(budget)?;
         Ok(Move { rule, choices: choices.as_list().into_iter().flat_map(|list| list.iter()).collect() })
     }
 

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use winward_core::Player;
+use winward_core::{Budget, Player};
 
 use crate::source::{FORMULA_OFFSET, MAX_BYTES};
 use crate::tree::{
     Constant, Ending, Expr, ExprKind, Function, Global, MoveRule, Parts, Reads, Show, State, StatementKind, Strategy,
     Symmetry, Type, Winner,
 };
-use crate::{Diagnostic, Report, Source, Span, check, syntax};
+use crate::{Diagnostic, Error, Report, Source, Span, check, syntax};
 
 /// Checked rules, before their params are fixed.
 #[derive(Clone, Debug)]
@@ -50,6 +50,8 @@ pub struct Rules {
     /// Each `show`.
     pub shows: Vec<Show>,
     pub(crate) impartial: bool,
+    has_split: bool,
+    has_again: bool,
 }
 
 /// An expression that is given apart from the rules, such as a claim, and may use their names.
@@ -63,13 +65,20 @@ pub struct Formula {
 
 impl Rules {
     /// Parses and checks `text`, which messages call `name`.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Report> {
-        let (mut rules, mut diagnostics) = syntax::rules(source(name, text, 0)?);
+    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+        Self::parse_within(name, text, &Budget::unlimited())
+    }
+
+    /// The same under a budget, whose memory the rules hold for as long as they live.
+    pub fn parse_within(name: &str, text: &str, budget: &Budget) -> Result<Self, Error> {
+        let (mut rules, mut diagnostics) = syntax::rules(source(name, text, 0, budget)?, budget)?;
         check::rules(&mut rules, &mut diagnostics);
         Report::unless_empty(diagnostics)?;
         rules.impartial = rules.endless.is_none()
             && rules.endings.iter().all(|ending| !matches!(ending.winner, Winner::Fixed(_)))
             && rules.expressions_of_play().all(|expr| !rules.reads(expr).turn);
+        rules.has_split = rules.has_statement(|kind| matches!(kind, StatementKind::Split { .. }));
+        rules.has_again = rules.has_statement(|kind| matches!(kind, StatementKind::Again));
         Ok(rules)
     }
 
@@ -94,14 +103,21 @@ impl Rules {
             strategies: Vec::new(),
             shows: Vec::new(),
             impartial: false,
+            has_split: false,
+            has_again: false,
         }
     }
 
     /// Parses `text`, which messages call `name`, as an expression of type `ty` that may read the params, the state,
     /// `mover` and the functions.
-    pub fn formula(&self, name: &str, text: &str, ty: Type) -> Result<Formula, Report> {
-        let source = source(name, text, FORMULA_OFFSET)?;
-        let formula = Formula { expr: syntax::formula(self, &source, false)?, source };
+    pub fn formula(&self, name: &str, text: &str, ty: Type) -> Result<Formula, Error> {
+        self.formula_within(name, text, ty, &Budget::unlimited())
+    }
+
+    /// The same under a budget, for text that may have any length.
+    pub fn formula_within(&self, name: &str, text: &str, ty: Type, budget: &Budget) -> Result<Formula, Error> {
+        let source = source(name, text, FORMULA_OFFSET, budget)?;
+        let formula = Formula { expr: syntax::formula(self, &source, false, budget)?, source };
         check::formula(self, &formula, ty)?;
         Ok(formula)
     }
@@ -113,12 +129,12 @@ impl Rules {
 
     /// Whether any move holds `split`.
     pub fn has_split(&self) -> bool {
-        self.has_statement(|kind| matches!(kind, StatementKind::Split { .. }))
+        self.has_split
     }
 
     /// Whether any move holds `again`.
     pub fn has_again(&self) -> bool {
-        self.has_statement(|kind| matches!(kind, StatementKind::Again))
+        self.has_again
     }
 
     fn has_statement(&self, test: fn(&StatementKind) -> bool) -> bool {
@@ -169,9 +185,10 @@ impl Rules {
     }
 }
 
-pub(crate) fn source(name: &str, text: &str, offset: u32) -> Result<Arc<Source>, Report> {
+pub(crate) fn source(name: &str, text: &str, offset: u32, budget: &Budget) -> Result<Arc<Source>, Error> {
     if text.len() > MAX_BYTES {
         return Err(Diagnostic::new(format!("{name} is larger than the limit of {} MB", MAX_BYTES >> 20)).into());
     }
-    Ok(Arc::new(Source::new(name, text, offset)))
+    let lease = budget.lease(syntax::bytes_to_parse(text, budget)?)?;
+    Ok(Arc::new(Source::new(name, text, offset, lease)))
 }

@@ -7,7 +7,7 @@ use winward_core::{Budget, Player};
 use crate::interpret::{Evaluated, Machine, Meter};
 use crate::source::FORMULA_OFFSET;
 use crate::tree::{Expr, ExprKind, Global, Type};
-use crate::{Diagnostic, Error, Formula, Report, Rules, Value, nearest, syntax};
+use crate::{Diagnostic, Error, Formula, Rules, Value, nearest, syntax};
 
 /// A value for a param or a start value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,12 @@ pub struct Setting {
 
 /// A value as the user wrote it, after `name=`: a constant expression, or a list without its outer brackets.
 #[derive(Clone, Debug)]
-pub struct Written(Formula);
+pub enum Written {
+    /// A list that is written out in full, and so needs no tree.
+    List(Value),
+    /// An expression that names nothing. Its types are not checked.
+    Formula(Formula),
+}
 
 /// A value in which some numbers run through ranges.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,57 +40,61 @@ pub enum Template {
 
 impl Written {
     /// Parses `text`, which messages call `name`.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Report> {
-        let source = crate::rules::source(name, text, FORMULA_OFFSET)?;
-        Ok(Self(Formula { expr: syntax::formula(&Rules::blank(Arc::clone(&source)), &source, true)?, source }))
-    }
-
-    /// The expression, which names nothing. Its types are not checked.
-    pub fn formula(&self) -> &Formula {
-        &self.0
+    pub fn parse(name: &str, text: &str, budget: &Budget) -> Result<Self, Error> {
+        if let Some(list) = syntax::literal::list(text, budget)? {
+            return Ok(Self::List(list));
+        }
+        let source = crate::rules::source(name, text, FORMULA_OFFSET, budget)?;
+        let expr = syntax::formula(&Rules::blank(Arc::clone(&source)), &source, true, budget)?;
+        Ok(Self::Formula(Formula { expr, source }))
     }
 
     /// The value, in which a range is a list.
     pub fn value(&self, budget: &Budget) -> Result<Value, Error> {
-        self.with_machine(budget, |machine| {
-            let value = machine.value(&self.0.expr)?;
-            machine.walk(&value, self.0.expr.span).map(|()| value)
-        })
+        match self {
+            Self::List(list) => Ok(list.clone()),
+            Self::Formula(formula) => evaluate(formula, budget, whole_value),
+        }
     }
 
     /// The value, in which each range that is the whole of it or an entry of a list varies.
     pub fn template(&self, budget: &Budget) -> Result<Template, Error> {
-        self.with_machine(budget, |machine| self.template_of(machine, &self.0.expr))
-    }
-
-    fn with_machine<T>(
-        &self,
-        budget: &Budget,
-        work: impl FnOnce(&mut Machine<'_>) -> Evaluated<T>,
-    ) -> Result<T, Error> {
-        let rules = Rules::blank(Arc::clone(&self.0.source));
-        let meter = Meter::new(budget);
-        Ok(work(&mut Machine::new(&rules, &[], Vec::new(), Player::First, &meter))?)
-    }
-
-    fn template_of(&self, machine: &mut Machine<'_>, expr: &Expr) -> Evaluated<Template> {
-        match &expr.kind {
-            ExprKind::Range(first, last) => match (machine.number(first)?, machine.number(last)?) {
-                (first, last) if first <= last => Ok(Template::Range(first, last)),
-                (first, last) => {
-                    let diagnostic =
-                        Diagnostic::new(format!("the range {first}..{last} is empty")).at(&self.0.source, expr.span);
-                    Err(Box::new(diagnostic.with_help(format!("write `{last}..{first}`")).into()))
-                }
-            },
-            ExprKind::List(items) => {
-                items.iter().map(|item| self.template_of(machine, item)).collect::<Result<_, _>>().map(Template::List)
-            }
-            _ => {
-                let value = machine.value(expr)?;
-                machine.walk(&value, expr.span).map(|()| Template::Fixed(value))
-            }
+        match self {
+            Self::List(list) => Ok(Template::Fixed(list.clone())),
+            Self::Formula(formula) => evaluate(formula, budget, template),
         }
+    }
+}
+
+fn evaluate<T>(
+    formula: &Formula,
+    budget: &Budget,
+    work: fn(&mut Machine<'_>, &Expr) -> Evaluated<T>,
+) -> Result<T, Error> {
+    let rules = Rules::blank(Arc::clone(&formula.source));
+    let meter = Meter::new(budget);
+    Ok(work(&mut Machine::new(&rules, &[], Vec::new(), Player::First, &meter), &formula.expr)?)
+}
+
+/// The value of `expr`, if it is small enough to spell out.
+fn whole_value(machine: &mut Machine<'_>, expr: &Expr) -> Evaluated<Value> {
+    let value = machine.value(expr)?;
+    machine.walk(&value, expr.span).map(|()| value)
+}
+
+fn template(machine: &mut Machine<'_>, expr: &Expr) -> Evaluated<Template> {
+    match &expr.kind {
+        ExprKind::Range(first, last) => match (machine.number(first)?, machine.number(last)?) {
+            (first, last) if first <= last => Ok(Template::Range(first, last)),
+            (first, last) => {
+                let diagnostic = machine.rules.diagnostic(expr.span, format!("the range {first}..{last} is empty"));
+                Err(Box::new(diagnostic.with_help(format!("write `{last}..{first}`")).into()))
+            }
+        },
+        ExprKind::List(items) => {
+            items.iter().map(|item| template(machine, item)).collect::<Result<_, _>>().map(Template::List)
+        }
+        _ => whole_value(machine, expr).map(Template::Fixed),
     }
 }
 

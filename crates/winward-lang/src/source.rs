@@ -1,5 +1,7 @@
 //! Texts in the rules language, and places in them.
 
+use winward_core::Lease;
+
 /// The largest text that is read, in bytes.
 pub(crate) const MAX_BYTES: usize = 16 << 20;
 
@@ -27,12 +29,14 @@ pub struct Source {
     name: String,
     text: String,
     pub(crate) offset: u32,
+    /// The memory that is set aside for the text and for the tree that is made from it.
+    _lease: Lease,
 }
 
 impl Source {
-    pub(crate) fn new(name: &str, text: &str, offset: u32) -> Self {
+    pub(crate) fn new(name: &str, text: &str, offset: u32, lease: Lease) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.to_owned(), text, offset }
+        Self { name: name.to_owned(), text, offset, _lease: lease }
     }
 
     /// What messages call this text: a file's path, or a flag.

@@ -20,6 +20,8 @@ pub struct Type {
 }
 
 impl Type {
+    /// How deep lists may lie inside lists. Every walk over a value recurses, so this bounds the stack.
+    pub const MAX_DEPTH: u8 = 32;
     /// A whole number.
     pub const NUMBER: Self = Self { depth: 0, boolean: false };
     /// `true` or `false`.

@@ -94,6 +94,7 @@ impl Value {
     /// Whether both have lists of the same lengths in the same places.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         match (self, other) {
+            (Self::List(a), Self::List(b)) if a.is_flat() && b.is_flat() => a.len() == b.len(),
             (Self::List(a), Self::List(b)) => {
                 a.is_same(b) || a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.has_shape_of(&b))
             }
@@ -111,6 +112,21 @@ impl Value {
     /// The same, but with lazy lists counted as they are kept: a measure of memory.
     pub(crate) fn stored(&self) -> u64 {
         self.as_list().map_or(1, List::stored)
+    }
+
+    /// About the bytes that it takes beyond those that it shares with `earlier`, of which it is a changed copy.
+    #[doc(hidden)]
+    pub fn bytes_apart_from(&self, earlier: &Self) -> usize {
+        let Self::List(list) = self else { return 0 };
+        let own = |entries: u64| (entries as usize).saturating_mul(size_of::<Self>());
+        match (list.items(), earlier.as_list()) {
+            (_, Some(earlier)) if list.is_same(earlier) => 0,
+            (Some(rows @ [Self::List(_), ..]), Some(earlier)) if earlier.len() == list.len() => {
+                let in_rows = rows.iter().zip(earlier.iter()).map(|(row, before)| row.bytes_apart_from(&before));
+                own(4 + list.len()) + in_rows.sum::<usize>()
+            }
+            _ => own(list.stored()),
+        }
     }
 
     /// The value as text, cut short with `…` after about `most` characters.

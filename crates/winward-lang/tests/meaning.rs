@@ -33,7 +33,11 @@ fn expressions_have_their_values() {
         ("[line([[0, 1], [1, 0]], 1, 2), any(6 // n == 6 for n in [1, 0])]", "[true, true]"),
     ] {
         assert_eq!(
-            Written::parse("test", text).unwrap().value(&Budget::unlimited()).unwrap().to_string(),
+            Written::parse("test", text, &Budget::unlimited())
+                .unwrap()
+                .value(&Budget::unlimited())
+                .unwrap()
+                .to_string(),
             value,
             "{text}"
         );
@@ -43,7 +47,7 @@ fn expressions_have_their_values() {
 #[test]
 fn an_overflow_is_marked_as_one_wherever_it_arises() {
     for text in ["2**62 + 2**62", "sum([2**62, 2**62])", "gcd([-2**62 * 2])"] {
-        let result = Written::parse("test", text).unwrap().value(&Budget::unlimited());
+        let result = Written::parse("test", text, &Budget::unlimited()).unwrap().value(&Budget::unlimited());
         assert!(matches!(result, Err(Error::Invalid(report)) if report.is_overflow()), "{text}");
     }
 }

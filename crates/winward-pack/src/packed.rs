@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome, Step};
+use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Outcome, Step};
 use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report, Successor};
 
 use crate::height::Height;
@@ -49,6 +49,8 @@ pub struct Packed {
     pub(crate) starts: Arc<[Position]>,
     packing: Packing,
     symmetries: Symmetries,
+    /// For the symmetries.
+    lease: Lease,
     evidence: Option<Evidence>,
     /// Both are made when they are first needed, and hold nothing if that failed.
     height: OnceLock<Option<Height>>,
@@ -89,7 +91,9 @@ impl Packed {
     ) -> Result<Self, Halt> {
         let mut widths = Widths::new(instance);
         let mut starts = Vec::new();
+        let interpreter = Interpreter::new(instance, budget);
         for position in positions {
+            interpreter.pass_over(position)?;
             widths.cover(instance, position);
             if packing.uses_hints(instance) {
                 starts.push(position.clone());
@@ -152,12 +156,14 @@ impl Packed {
             budget: budget.clone(),
             packing,
             symmetries: Symmetries::default(),
+            lease: budget.lease(0)?,
             evidence: None,
             height: OnceLock::new(),
             code: OnceLock::new(),
             interpreted: AtomicU64::new(0),
         };
         if packing.uses_hints(instance) {
+            game.lease.resize(Symmetries::bytes(instance, &game.layout))?;
             game.symmetries = Symmetries::new(instance, &game.layout);
             game.evidence = Some(hints::check(&game, &game.symmetries)?);
         }

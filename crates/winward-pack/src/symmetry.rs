@@ -44,6 +44,13 @@ enum Tables {
 }
 
 impl Symmetries {
+    /// About the most memory that making and checking them takes: some permutations of each list that has any.
+    pub(crate) fn bytes(instance: &Instance, layout: &Layout) -> usize {
+        const BYTES_FOR_A_NUMBER: usize = 160;
+        let declared = instance.rules().symmetries.iter();
+        declared.map(|symmetry| layout.fields[symmetry.state].count * BYTES_FOR_A_NUMBER).sum()
+    }
+
     pub(crate) fn new(instance: &Instance, layout: &Layout) -> Self {
         let mut groups = Vec::new();
         for (state, (field, value)) in layout.fields.iter().zip(&instance.start().state).enumerate() {

@@ -114,7 +114,7 @@ impl Explainer<'_> {
     fn summands(&self, position: &Position) -> Result<Option<Vec<Summand>>, Error> {
         let (parts, are_entries) = match position.parts() {
             [list] => match Entries::new(list.game(), &self.options.budget)? {
-                Some(fact) if list.size() <= MOST_LISTED as u64 + 1 => (entries_of(fact, list), true),
+                Some(fact) if list.size() <= MOST_LISTED as u64 + 1 => (entries_of(fact, list).collect(), true),
                 _ => return Ok(None),
             },
             parts => (parts.to_vec(), false),

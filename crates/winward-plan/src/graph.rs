@@ -1,8 +1,11 @@
 //! The game graph, with each position's outcome and the best moves marked.
 
+use std::ops::ControlFlow;
+
 use rustc_hash::FxHashMap;
 use winward_answer::{Answer, Depth, Edge, Graph, Move, Node, Part, Position, Wanted};
-use winward_core::{Limit, Outcome, Player};
+use winward_core::{Lease, Limit, Outcome, Player};
+use winward_lang::Value;
 use winward_structure::symbolic::Wide;
 
 use crate::question::Question;
@@ -31,6 +34,9 @@ pub fn graph(start: &Position, pruning: Pruning, most_nodes: usize, options: &Op
         nodes: Vec::new(),
         distances: Vec::new(),
         numbers: FxHashMap::default(),
+        most_nodes,
+        edges: 0,
+        lease: options.budget.lease(0)?,
         options,
     };
     if pruning.strategy {
@@ -39,26 +45,40 @@ pub fn graph(start: &Position, pruning: Pruning, most_nodes: usize, options: &Op
     }
     explorer.number(start.clone(), 0);
 
-    let mut edges_left = MOST_EDGES;
     let mut next = 0;
-    while next < explorer.nodes.len() {
-        if pruning.depth == Some(explorer.distances[next]) {
-            explorer.nodes[next].is_cut_off = explorer.nodes[next].position.ending(&options.budget)?.is_none();
-        } else {
-            explorer.expand(next, edges_left + 1)?;
+    let mut limit = None;
+    while next < explorer.nodes.len() && limit.is_none() {
+        match explorer.visit(next, pruning.depth) {
+            Ok(()) if explorer.is_too_large() => return Ok(None),
+            Ok(()) => next += 1,
+            Err(Error::Limit(reached)) => limit = Some(reached),
+            Err(fault) => return Err(fault),
         }
-        match edges_left.checked_sub(explorer.nodes[next].edges.len()) {
-            Some(left) if explorer.nodes.len() <= most_nodes => edges_left = left,
-            _ => return Ok(None),
-        }
-        next += 1;
+    }
+    // The nodes that a limit left unexplored.
+    for node in &mut explorer.nodes[next..] {
+        node.is_cut_off = true;
     }
     let is_whole = explorer.hero.is_none() && explorer.nodes.iter().all(|node| !node.is_cut_off);
-    judged(explorer.nodes, is_whole, options).map(Some)
+    let graph = judged(explorer.nodes, is_whole, options)?;
+    Ok(Some(Graph { limit: limit.or(graph.limit), ..graph }))
+}
+
+/// A part's state. One that fits in 64 bits shares its lists with the position.
+#[derive(PartialEq, Eq, Hash)]
+enum State {
+    Plain(Vec<Value>),
+    Wide(Vec<Wide>),
+}
+
+impl State {
+    fn of(part: &Part) -> Self {
+        part.plain().map_or_else(|| Self::Wide(part.widened().state), |game| Self::Plain(game.start().state.clone()))
+    }
 }
 
 /// What tells two nodes apart: the state of each part, and whose turn it is where that matters.
-type Key = (Vec<Vec<Wide>>, Option<Player>);
+type Key = (Vec<State>, Option<Player>);
 
 struct Explorer<'a> {
     /// The player of whose moves only the best is shown.
@@ -69,15 +89,23 @@ struct Explorer<'a> {
     /// Each node's number of moves from the start.
     distances: Vec<usize>,
     numbers: FxHashMap<Key, usize>,
+    most_nodes: usize,
+    edges: usize,
+    /// For the nodes' positions.
+    lease: Lease,
     options: &'a Options,
 }
 
 impl Explorer<'_> {
+    fn is_too_large(&self) -> bool {
+        self.nodes.len() > self.most_nodes || self.edges > MOST_EDGES
+    }
+
     /// The index of the node for `position`, which is added if it is new.
     fn number(&mut self, position: Position, distance: usize) -> usize {
         // In an impartial game the turn is no part of a position, unless it tells whose strategy is shown.
         let turn = (self.hero.is_some() || !position.rules().is_impartial()).then(|| position.mover());
-        let state = position.parts().iter().map(|part: &Part| part.widened().state).collect();
+        let state = position.parts().iter().map(State::of).collect();
         *self.numbers.entry((state, turn)).or_insert_with(|| {
             self.nodes.push(Node { position, outcome: None, remoteness: None, edges: Vec::new(), is_cut_off: false });
             self.distances.push(distance);
@@ -85,25 +113,32 @@ impl Explorer<'_> {
         })
     }
 
-    /// Gives a node up to `most` edges.
-    fn expand(&mut self, number: usize, most: usize) -> Result<(), Error> {
-        for (made, next) in self.moves_shown(&self.nodes[number].position, most)? {
-            let again = next.mover() == self.nodes[number].position.mover();
-            let to = self.number(next, self.distances[number] + 1);
-            self.nodes[number].edges.push(Edge { made, to, again, is_best: false });
+    /// Gives a node its edges, unless it lies at `greatest_distance`. It stops as soon as the graph is too large.
+    fn visit(&mut self, number: usize, greatest_distance: Option<usize>) -> Result<(), Error> {
+        let budget = &self.options.budget;
+        let position = self.nodes[number].position.clone();
+        if greatest_distance == Some(self.distances[number]) {
+            self.nodes[number].is_cut_off = position.ending(budget)?.is_none();
+        } else if self.hero != Some(position.mover()) {
+            position.each_move(budget, |made, next| self.add_edge(number, made, next))?;
+        } else if let Some(best) = solve::answer_with_a_move(&position, self.depth, self.options)?.best_move
+            && let Some(next) = position.play(&best, budget)?
+        {
+            let _ = self.add_edge(number, best, next)?;
         }
         Ok(())
     }
 
-    fn moves_shown(&self, position: &Position, most: usize) -> Result<Vec<(Move, Position)>, Error> {
-        let budget = &self.options.budget;
-        if self.hero != Some(position.mover()) {
-            return Ok(position.first_moves(most, budget)?);
-        }
-        let Some(best) = solve::answer_with_a_move(position, self.depth, self.options)?.best_move else {
-            return Ok(Vec::new());
-        };
-        Ok(position.play(&best, budget)?.map(|next| (best, next)).into_iter().collect())
+    fn add_edge(&mut self, from: usize, made: Move, next: Position) -> Result<ControlFlow<()>, Error> {
+        // Finding the node hashes the whole position.
+        self.options.budget.check()?;
+        let parent = &self.nodes[from].position;
+        self.lease.resize(self.lease.bytes() + next.bytes_apart_from(parent))?;
+        let again = next.mover() == parent.mover();
+        let to = self.number(next, self.distances[from] + 1);
+        self.nodes[from].edges.push(Edge { made, to, again, is_best: false });
+        self.edges += 1;
+        Ok(if self.is_too_large() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }
 

@@ -103,7 +103,11 @@ pub(crate) fn plan_among<T: Finding>(
     Race::run(&lanes, |turn| {
         let run = Run { options: options.within(turn.attach(&options.budget)), turn };
         methods_of(turn.lane()).any(|method| {
-            let entry = enter(method, turn, options, free_memory, || attempt(method, &run));
+            let entry = enter(method, turn, options, free_memory, || {
+                // Even declining may take a look at each position, which is not worth it once the time is up.
+                run.budget().check()?;
+                attempt(method, &run)
+            });
             let has_ended = entry.is_decisive() || entry.attempt.is_none();
             entries.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
             has_ended

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use winward_answer::{Depth, Move, MovesWanted, Position, Wanted};
+use winward_answer::{Answer, Depth, Move, MovesWanted, Position, Wanted};
 use winward_core::{Budget, Outcome, Player};
 
 use crate::{Error, Options, patience, solve};
@@ -59,14 +59,23 @@ pub fn choose(
     let plays_perfectly = level == Level::Perfect || level == Level::Medium && !rng.bool();
     let mut outcome = None;
     if plays_perfectly {
-        let (made, known) = perfect_move(position, &options.within(options.budget.clone().with_time(time)))?;
+        let (made, known) = perfect_move(position, &options.within(options.budget.clone().with_time(time / 4 * 3)))?;
         if let Some(made) = made {
             return Ok(Some(Choice { made, outcome: known }));
         }
         // A move that is only plausible cannot be said to keep a win or a draw.
         outcome = known.filter(|&outcome| outcome == Outcome::Lose);
     }
-    Ok(plausible_move(position, level, &mut rng, &options.budget)?.map(|made| Choice { made, outcome }))
+    let mut best = None;
+    match find_plausible_move(position, level, &mut rng, &options.budget.clone().with_time(time / 4), &mut best) {
+        Ok(()) | Err(Error::Limit(_)) => {}
+        Err(fault) => return Err(fault),
+    }
+    let made = match best {
+        Some((_, made)) => Some(made),
+        None => position.first_moves(1, &options.budget)?.pop().map(|(made, _)| made),
+    };
+    Ok(made.map(|made| Choice { made, outcome }))
 }
 
 /// The fastest win or the slowest loss, or failing that any move that keeps the outcome; and that outcome.
@@ -97,8 +106,15 @@ enum Merit {
     WinsAtOnce,
 }
 
-/// A move that wins at once; or else, above the easy level, one that does not lose at once; or else any.
-fn plausible_move(position: &Position, level: Level, rng: &mut Rng, budget: &Budget) -> Result<Option<Move>, Error> {
+/// Looks for a move that wins at once; or else, above the easy level, one that does not lose at once; or else any. If a
+/// limit stops it, `best` is the best so far.
+fn find_plausible_move(
+    position: &Position,
+    level: Level,
+    rng: &mut Rng,
+    budget: &Budget,
+    best: &mut Option<(Merit, Move)>,
+) -> Result<(), Error> {
     let player = position.mover();
     let winner = |position: &Position| -> Result<Option<Player>, Error> {
         let ending = position.ending(budget)?.filter(|&outcome| outcome != Outcome::Draw);
@@ -106,7 +122,6 @@ fn plausible_move(position: &Position, level: Level, rng: &mut Rng, budget: &Bud
     };
     let mut moves = position.first_moves(CONSIDERED, budget)?;
     rng.shuffle(&mut moves);
-    let mut best: Option<(Merit, Move)> = None;
     for (made, next) in moves {
         let best_merit = best.as_ref().map(|(merit, _)| *merit);
         let mut merit = match winner(&next)? {
@@ -123,10 +138,10 @@ fn plausible_move(position: &Position, level: Level, rng: &mut Rng, budget: &Bud
             }
         }
         if Some(merit) > best_merit {
-            best = Some((merit, made));
+            *best = Some((merit, made));
         }
     }
-    Ok(best.map(|(_, made)| made))
+    Ok(())
 }
 
 /// The mistakes in a game that went through `positions`, and whether all of its moves were judged. A position that
@@ -136,7 +151,12 @@ pub fn review(positions: &[Position], time: Duration, options: &Options) -> Resu
         let briefly = options.within(options.budget.clone().with_time(time));
         solve::answer(position, Wanted::moves(MovesWanted::OneIfNamed), &briefly)
     };
-    let answers = positions.iter().map(solve).collect::<Result<Vec<_>, _>>()?;
+    // The last positions are the cheapest, so they come first in case the time runs out.
+    let mut answers = Vec::new();
+    for position in positions.iter().rev() {
+        answers.push(options.budget.check().map_or_else(|limit| Ok(Answer::unknown(limit)), |()| solve(position))?);
+    }
+    answers.reverse();
     let mut mistakes = Vec::new();
     let mut is_whole = true;
     for index in 0..positions.len().saturating_sub(1) {

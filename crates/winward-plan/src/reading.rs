@@ -76,7 +76,7 @@ impl Reader<'_> {
             }
             Ok::<_, Error>(if is_best && !wants_each { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        answer.moves = wants_each.then(|| list.finish(true));
+        answer.moves = wants_each.then(|| list.finish(true, self.budget)).transpose()?;
         Ok(())
     }
 }
@@ -97,8 +97,9 @@ impl MoveLister {
         self.lease.resize(self.moves.len() * BYTES_FOR_A_MOVE)
     }
 
-    pub(crate) fn finish(self, is_whole: bool) -> MoveList {
-        MoveList { moves: self.moves, is_whole }
+    pub(crate) fn finish(self, is_whole: bool, budget: &Budget) -> Result<MoveList, Limit> {
+        drop(self.lease);
+        MoveList::new(self.moves, is_whole, budget)
     }
 }
 
@@ -113,5 +114,5 @@ pub(crate) fn judge_each(
         list.push(JudgedMove { outcome: judge(&chosen), made: position.move_in(0, chosen), remoteness: None })?;
         Ok::<_, Error>(ControlFlow::Continue(()))
     })?;
-    Ok(list.finish(true))
+    Ok(list.finish(true, budget)?)
 }

@@ -7,7 +7,8 @@ use std::ops::ControlFlow;
 
 use num_traits::Zero;
 use winward_answer::{
-    Answer, Chosen, Engine, Evidence, Ground, JudgedMove, MoveList, MovesWanted, Nimber, Part, Position, Wanted, Worth,
+    Answer, Chosen, Engine, Evidence, Ground, JudgedMove, Move, MoveList, MovesWanted, Nimber, Part, Position, Wanted,
+    Worth,
 };
 use winward_core::{Budget, Limit, Outcome};
 use winward_lang::{Diagnostic, Instance};
@@ -124,27 +125,37 @@ impl Sum<'_> {
         let worth = Worth { grundy: wanted.grundy.then(|| total.clone()), ..total.clone().into() };
         let answer = Answer::new(worth, self.evidence(position));
 
-        let with_moves = match wanted.moves {
-            MovesWanted::Nothing => return Ok(answer),
-            MovesWanted::Each => {
-                self.judge_moves(position, &values, &total, budget).map(|list| answer.clone().with_moves(list))
-            }
-            MovesWanted::OneIfNamed | MovesWanted::One => {
-                // A part can reach every value below its own, and some part must go down.
-                let Some(index) = values.iter().position(|value| value ^ &total < *value) else { return Ok(answer) };
-                let part = &position.parts()[index];
-                let moves = moves_to(self.values_of(part), part, &(&values[index] ^ &total), HowMany::One, budget);
-                let best_move =
-                    moves.map(|moves| moves.into_iter().next().map(|chosen| position.move_in(index, chosen)));
-                best_move.map(|best_move| Answer { best_move, ..answer.clone() })
-            }
-        };
-        match with_moves {
-            Err(Error::Limit(limit)) => {
-                Ok(Answer { limit: (wanted.moves >= MovesWanted::One).then_some(limit), ..answer })
-            }
-            other => other,
+        if wanted.moves == MovesWanted::Nothing {
+            return Ok(answer);
         }
+        // One move comes first, since listing them all may use up the budget.
+        let answer = match self.winning_move(position, &values, &total, budget) {
+            Ok(best_move) => Answer { best_move, ..answer },
+            Err(Error::Limit(limit)) => Answer { limit: (wanted.moves >= MovesWanted::One).then_some(limit), ..answer },
+            Err(fault) => return Err(fault),
+        };
+        if wanted.moves < MovesWanted::Each {
+            return Ok(answer);
+        }
+        match self.judge_moves(position, &values, &total, budget) {
+            Ok(list) => Ok(Answer { limit: None, best_move: None, ..answer }.with_moves(list)),
+            Err(Error::Limit(limit)) => Ok(Answer { limit: Some(limit), ..answer }),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// A part can reach every value below its own, and unless the total is 0 some part can go down to make it so.
+    fn winning_move(
+        &mut self,
+        position: &Position,
+        values: &[Nimber],
+        total: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Move>, Error> {
+        let Some(index) = values.iter().position(|value| value ^ total < *value) else { return Ok(None) };
+        let part = &position.parts()[index];
+        let moves = moves_to(self.values_of(part), part, &(&values[index] ^ total), HowMany::One, budget)?;
+        Ok(moves.into_iter().next().map(|chosen| position.move_in(index, chosen)))
     }
 
     /// A sum is said to rest on the first of its parts that needed more than a search.
@@ -192,6 +203,6 @@ impl Sum<'_> {
                 Ok::<_, Error>(ControlFlow::Continue(()))
             })?;
         }
-        Ok(list.finish(is_whole))
+        Ok(list.finish(is_whole, budget)?)
     }
 }

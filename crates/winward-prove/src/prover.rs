@@ -31,6 +31,9 @@ const MOVES_FOR_A_POSITION: u64 = 4000;
 /// The positions whose moves suggest the first ranking. Counterexamples bring in any other moves that matter.
 const POSITIONS_FOR_A_RANKING: usize = 40;
 
+/// Listing the smallest positions recurses once for each. Far fewer are too many for a proof, but not for a refutation.
+const MOST_COORDINATES: usize = 1024;
+
 /// Answers `question`. A limit gives [`Finding::Unknown`]; an error is one in the rules or the claim.
 pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> {
     let oracle = Oracle::new(question.instance, question.measure, question.packing, budget);
@@ -45,6 +48,11 @@ pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> 
     };
     let finding = match listing::positions(question.instance, &question.family, budget) {
         Ok(Some(positions)) => finite::prove(question, &oracle, positions).map(Some),
+        Ok(None) if oracle.coordinates.bounds.len() > MOST_COORDINATES => {
+            let reason =
+                format!("a position holds more than {MOST_COORDINATES} numbers, which is too many for a pattern");
+            return Ok(Finding::Unknown { conjecture: None, reason });
+        }
         Ok(None) => prover.search(),
         Err(Unfollowed::Rules(error)) => Err(error.into()),
         Err(other_shape) => return Ok(Finding::Unknown { conjecture: None, reason: other_shape.to_string() }),

@@ -38,7 +38,11 @@ impl NativeRules {
     /// Without `text`, `name` is a path, a bundled name or an octal code.
     #[new]
     fn new(py: Python<'_>, name: &str, text: Option<&str>, limits: Limits) -> PyResult<Self> {
-        run(py, &limits, |_| text.map_or_else(|| Rules::load(name), |text| Rules::parse(name, text))).map(Self)
+        run(py, &limits, |options| match text {
+            Some(text) => Rules::parse_within(name, text, options),
+            None => Rules::load_within(name, options),
+        })
+        .map(Self)
     }
 
     fn about(&self) -> (&str, &str, &str) {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::json;
 
 use crate::picture::{Picture, escape_tex};
-use crate::words::columns;
+use crate::words::{columns, is_unprintable};
 
 /// A part of a [`Document`]. In its text, backticks enclose what is written in the rules language.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ fn styled(text: &str, plain: fn(&str) -> String, code: fn(&str) -> String) -> St
 
 fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for symbol in text.chars() {
+    for symbol in text.chars().filter(|&symbol| symbol == '\n' || !is_unprintable(symbol)) {
         if "\\`*_[]<>&|#~$!".contains(symbol) {
             escaped.push('\\');
         }

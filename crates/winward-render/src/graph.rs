@@ -5,6 +5,7 @@ use winward_core::Outcome;
 
 use crate::notation::{in_full, numbers_alone, one_line, title};
 use crate::picture::{Picture, Shape, graph};
+use crate::words::is_unprintable;
 
 /// The most that a position's picture may measure, in pixels.
 const LARGEST_SKETCH: f64 = 110.0;
@@ -36,8 +37,19 @@ pub struct Arc<'a> {
     pub is_best: bool,
 }
 
+/// `text` as a string of DOT. Graphviz copies control characters into its SVG, which may not hold them, so they go.
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\l"))
+    let mut quoted = String::from('"');
+    for symbol in text.chars() {
+        match symbol {
+            '\\' | '"' => quoted.extend(['\\', symbol]),
+            '&' => quoted += "&amp;",
+            '\n' => quoted += "\\l",
+            _ if is_unprintable(symbol) => {}
+            _ => quoted.push(symbol),
+        }
+    }
+    quoted + "\""
 }
 
 impl Drawing<'_> {

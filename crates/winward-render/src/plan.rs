@@ -41,7 +41,7 @@ fn obstacle(method: Method, obstacle: &Obstacle) -> String {
         Want::AMove => "names no move",
         Want::EachMove => "does not judge each move of this position",
         Want::Remoteness => "does not find the remoteness",
-        Want::GrundyValues => "does not find these Grundy values",
+        Want::GrundyValues => "does not find the Grundy values that this rests on",
         Want::MisereSum => "does not add games in misère play",
         Want::WholeRanges => "does not fill this table from its ranges",
         Want::Strategy => "gives no strategy",

@@ -1,7 +1,7 @@
 //! Strategies in words.
 
 use winward_answer::strategy::{Defeat, Recipe, Strategy};
-use winward_core::Outcome;
+use winward_core::{Outcome, Player};
 use winward_lang::Rules;
 
 use crate::claim::statement;
@@ -39,6 +39,12 @@ pub fn summary(strategy: &Strategy, rules: &Rules, name: &str) -> String {
         },
     };
     format!("With this strategy, {player} {achieves}: {how}.")
+}
+
+/// Who can force what, where no strategy was found.
+pub fn only_the_result(rules: &Rules, player: Player, guarantee: Outcome) -> String {
+    let achieves = if guarantee == Outcome::Win { "wins" } else { "can hold a draw" };
+    format!("Unknown. With best play {} {achieves}, but no strategy was found.", rules.player_name(player))
 }
 
 /// What a player needs besides the summary: the first move, pairs, trees, or the rows of a table.

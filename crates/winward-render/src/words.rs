@@ -92,3 +92,8 @@ pub(crate) fn columns(rows: impl IntoIterator<Item = Vec<String>>, alignment: Ce
     }
     table.trim_fmt()
 }
+
+/// Whether a character of a user's text must stay out of the files that are written. XML can hold none of these.
+pub(crate) fn is_unprintable(symbol: char) -> bool {
+    symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}')
+}

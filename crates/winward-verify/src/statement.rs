@@ -1,7 +1,7 @@
 //! What a theorem says, in the rules language.
 
 use serde::{Deserialize, Serialize};
-use winward_core::{Label, Measure, Outcome};
+use winward_core::{Budget, Label, Measure, Outcome};
 use winward_lang::tree::Type;
 use winward_lang::{Formula, Instance, Rules, Value};
 use winward_structure::symbolic::Family;
@@ -50,25 +50,25 @@ impl Statement {
     }
 
     /// Each formula, with the outcome that it is about; none for Grundy values.
-    pub fn formulas(&self, instance: &Instance) -> Result<Vec<(Option<Outcome>, Formula)>, Rejection> {
+    pub fn formulas(&self, instance: &Instance, budget: &Budget) -> Result<Vec<(Option<Outcome>, Formula)>, Rejection> {
         let stated = [(Some(Outcome::Lose), &self.lose), (Some(Outcome::Draw), &self.draw), (None, &self.grundy)];
         let mut formulas = Vec::new();
         for (outcome, text) in stated {
             let Some(text) = text else { continue };
             let measure = if outcome.is_some() { Measure::Outcome } else { Measure::Grundy };
             ensure(measure == self.measure, "a formula is about something else than the labels")?;
-            formulas.push((outcome, parse(instance.rules(), text, measure)?));
+            formulas.push((outcome, parse(instance.rules(), text, measure, budget)?));
         }
         Ok(formulas)
     }
 }
 
-fn parse(rules: &Rules, text: &str, measure: Measure) -> Result<Formula, Rejection> {
+fn parse(rules: &Rules, text: &str, measure: Measure, budget: &Budget) -> Result<Formula, Rejection> {
     let ty = match measure {
         Measure::Outcome => Type::BOOLEAN,
         Measure::Grundy => Type::NUMBER,
     };
-    let formula = rules.formula("the formula", text, ty).map_err(Rejection::invalid)?;
+    let formula = rules.formula_within("the formula", text, ty, budget)?;
     // The labels of an impartial game are checked for one player only.
     ensure(
         !rules.is_impartial() || !rules.reads(&formula.expr).turn,

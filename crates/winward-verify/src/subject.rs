@@ -59,7 +59,7 @@ impl Game {
 
     /// The game that `subject` describes, starting after its moves.
     pub fn of(subject: &Subject, budget: &Budget) -> Result<Self, Rejection> {
-        let rules = Arc::new(Rules::parse("the rules", &subject.rules).map_err(Rejection::invalid)?);
+        let rules = Arc::new(Rules::parse_within("the rules", &subject.rules, budget)?);
         let Self { instance, set, has_large_start, .. } = Self::before_moves(subject, &rules, budget)?;
         let mover = premise(Player::from_number(subject.turn.into()), "the turn must be 1 or 2")?;
         let mut position = Position { mover, ..instance.start().clone() };
@@ -77,7 +77,7 @@ impl Game {
         let mut written = Vec::new();
         for setting in &subject.settings {
             let (name, value) = premise(setting.split_once('='), "a setting needs `=`")?;
-            written.push((name, Written::parse(name, value).map_err(Rejection::invalid)?));
+            written.push((name, Written::parse(name, value, budget)?));
         }
         let evaluate =
             |(name, value): &(&str, Written)| Ok(Setting { name: (*name).to_owned(), value: value.value(budget)? });

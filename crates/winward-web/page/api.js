@@ -18,8 +18,7 @@ export async function ask(name, request, lane = name) {
     const body = JSON.stringify({ ...request, job: own.job });
     const headers = { "content-type": "application/json" };
     const response = await fetch(`api/${name}`, { method: "POST", headers, body, signal: own.controller.signal });
-    const text = await response.text();
-    return text.startsWith("{") ? JSON.parse(text) : { error: text, diagnostics: [] };
+    return await response.json();
   } catch {
     return own.controller.signal.aborted ? null : { error: "The server does not answer.", diagnostics: [] };
   } finally {

@@ -51,9 +51,9 @@ fn games(_: &Request, options: &Options) -> Result<Value, Error> {
 }
 
 /// Rules with errors are an answer too, since the editor still needs their colours.
-fn parse(request: &Request, _: &Options) -> Result<Value, Error> {
+fn parse(request: &Request, options: &Options) -> Result<Value, Error> {
     let entry = |each: &Settable| json!({"name": each.name, "default": each.default, "param": each.is_param});
-    let mut answer = match request.parsed() {
+    let mut answer = match request.parsed(options) {
         Ok(rules) => json!({
             "title": rules.title(),
             "description": rules.description(),
@@ -68,7 +68,7 @@ fn parse(request: &Request, _: &Options) -> Result<Value, Error> {
 }
 
 fn position(request: &Request, options: &Options) -> Result<Value, Error> {
-    let position = request.setup()?.position(options)?;
+    let position = request.setup(options)?.position(options)?;
     let picture = position.picture(options)?;
     let targets = position.targets(MOST_MOVES + 1, options)?;
     let moves = targets.iter().take(MOST_MOVES).map(|(spelling, target)| json!({"move": spelling, "target": target}));
@@ -83,7 +83,7 @@ fn position(request: &Request, options: &Options) -> Result<Value, Error> {
 }
 
 fn solve(request: &Request, options: &Options) -> Result<Value, Error> {
-    let setup = request.setup()?;
+    let setup = request.setup(options)?;
     let ask = Ask::new().moves(true);
     let plan = Plan::new();
     let mut answer = setup.solve(&ask.remoteness(true), &options.clone().time(FOR_REMOTENESS))?;
@@ -108,14 +108,14 @@ fn choose(request: &Request, options: &Options) -> Result<Value, Error> {
         Some("easy") => Level::Easy,
         Some(_) => return Err(Error::input("the level is easy, medium or perfect")),
     };
-    let choice = request.setup()?.position(options)?.choose(level, THINKING_TIME, request.seed, options)?;
+    let choice = request.setup(options)?.position(options)?.choose(level, THINKING_TIME, request.seed, options)?;
     let is_sure = choice.as_ref().is_some_and(|choice| choice.outcome.is_some());
     Ok(json!({"move": choice.map(|choice| choice.spelling), "sure": is_sure}))
 }
 
 /// The plot and the CSV show every row, and the rest only the first.
 fn table(request: &Request, options: &Options) -> Result<Value, Error> {
-    let mut table = request.start()?.table(&Ask::new().grundy(request.grundy), &Selection::new(), options)?;
+    let mut table = request.start(options)?.table(&Ask::new().grundy(request.grundy), &Selection::new(), options)?;
     let svg = table.plot().ok().map(|plot| plot.to_svg());
     let csv = table.to_csv();
     let has_more = table.rows.len() > MOST_ROWS;
@@ -130,7 +130,7 @@ fn table(request: &Request, options: &Options) -> Result<Value, Error> {
 
 /// The position and those one move away. At the start, a picture too: of the whole graph, if it is small.
 fn tree(request: &Request, options: &Options) -> Result<Value, Error> {
-    let position = request.setup()?.position(options)?;
+    let position = request.setup(options)?.position(options)?;
     let near = position.tree(Pruning::new().depth(1), options)?;
     let mut json = near.to_json();
     if request.moves.is_empty() {
@@ -141,7 +141,7 @@ fn tree(request: &Request, options: &Options) -> Result<Value, Error> {
 
 fn explain(request: &Request, options: &Options) -> Result<Value, Error> {
     let approach = if request.grundy { Approach::Grundy } else { Approach::Best };
-    Ok(request.setup()?.position(options)?.explain(approach, options)?.to_json())
+    Ok(request.setup(options)?.position(options)?.explain(approach, options)?.to_json())
 }
 
 fn prove(request: &Request, options: &Options) -> Result<Value, Error> {
@@ -152,7 +152,7 @@ fn prove(request: &Request, options: &Options) -> Result<Value, Error> {
     for name in &request.free {
         goal = goal.free(name);
     }
-    let proof = request.start()?.prove(&goal, options)?;
+    let proof = request.start(options)?.prove(&goal, options)?;
     let picture = proof.automaton.as_ref().and_then(|_| proof.picture());
     let mut json = proof.to_json();
     json["text"] = json!(proof.to_string());

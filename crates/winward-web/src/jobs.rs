@@ -1,6 +1,7 @@
 //! Runs each request's work on its own thread, within limits.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -11,19 +12,31 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 use winward::{Cancel, Error, Options, Progress};
 
+use crate::failure::failure;
+
 const MOST_JOBS: usize = 8;
+/// The pages of the program, its stacks and its compiler, which a job may be the first to touch.
+const LEAST_FOR_A_JOB: usize = 32 << 20;
 
 /// What one request may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     time: Duration,
     memory: usize,
+    work: u64,
 }
 
 impl Limits {
     /// A minute and 512 MB, unless given.
     pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
-        Self { time: time.unwrap_or(Duration::from_secs(60)), memory: memory.unwrap_or(512 << 20) }
+        Self { time: time.unwrap_or(Duration::from_secs(60)), memory: memory.unwrap_or(512 << 20), work: u64::MAX }
+    }
+
+    /// The same with an allowance of work for each request, as [`Options::work`] counts it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn work(self, work: u64) -> Self {
+        Self { work, ..self }
     }
 }
 
@@ -64,9 +77,25 @@ impl Jobs {
         let time = asked_for.unwrap_or(Duration::MAX).min(self.limits.time);
         let jobs = Arc::clone(self);
         let name = name.to_owned();
-        Options::new().time(time).memory(self.limits.memory).progress(move |progress| {
+        let report = move |progress| {
             jobs.reports().insert(name.clone(), progress);
-        })
+        };
+        let Limits { memory, work, .. } = self.limits;
+        Options::new().time(time).work(work).memory(memory).process_memory(self.ceiling()).progress(report)
+    }
+
+    /// What the process may hold while a job that starts now runs. The system cannot tell whose memory is whose, so it is
+    /// what the process holds already, and the limit with some slack for each job that has run beside this one.
+    fn ceiling(&self) -> impl Fn() -> usize + use<> {
+        let before = winward::resident_bytes();
+        let for_each_job = self.limits.memory.saturating_add(self.limits.memory / 8).max(LEAST_FOR_A_JOB);
+        let places = Arc::clone(&self.places);
+        let most_at_once = AtomicUsize::new(1);
+        move || {
+            let running = MOST_JOBS - places.available_permits();
+            let jobs = most_at_once.fetch_max(running, Relaxed).max(running);
+            before.saturating_add(jobs.saturating_mul(for_each_job))
+        }
     }
 
     pub(crate) async fn run(
@@ -95,9 +124,4 @@ impl Jobs {
             ),
         }
     }
-}
-
-/// An error that has no place in any rules, in the shape of all others.
-pub(crate) fn failure(status: StatusCode, message: &str) -> Response {
-    (status, Json(json!({"error": message, "diagnostics": []}))).into_response()
 }

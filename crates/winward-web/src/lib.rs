@@ -1,6 +1,7 @@
 //! The web page, and the JSON interface behind it. It reads no file that a request names.
 
 mod answers;
+mod failure;
 mod guard;
 mod jobs;
 mod request;
@@ -55,6 +56,7 @@ pub fn serve(listener: TcpListener, limits: Limits) -> std::io::Result<()> {
         .route("/api/jobs/{job}", get(progress))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(axum::middleware::from_fn_with_state(listener.local_addr()?, guard::guard))
+        .layer(axum::middleware::map_response(failure::in_json))
         .with_state(Arc::new(Jobs::new(limits)));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;

@@ -1,7 +1,7 @@
 //! What a request may say.
 
 use serde::Deserialize;
-use winward::{Error, Player, Rules, Setup};
+use winward::{Error, Options, Player, Rules, Setup};
 
 /// The fields of all questions. Each reads those that it needs.
 #[derive(Default, Deserialize)]
@@ -25,22 +25,22 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub(crate) fn parsed(&self) -> Result<Rules, Error> {
-        Rules::parse("rules", &self.rules)
+    pub(crate) fn parsed(&self, options: &Options) -> Result<Rules, Error> {
+        Rules::parse_within("rules", &self.rules, options)
     }
 
     /// The game before any move.
-    pub(crate) fn start(&self) -> Result<Setup, Error> {
+    pub(crate) fn start(&self, options: &Options) -> Result<Setup, Error> {
         let turn =
             Player::from_number(self.turn.unwrap_or(1)).ok_or_else(|| Error::input("the turn must be 1 or 2"))?;
-        let mut setup = Setup::new(self.parsed()?).misere(self.misere).turn(turn);
+        let mut setup = Setup::new(self.parsed(options)?).misere(self.misere).turn(turn);
         for (name, value) in &self.settings {
             setup = setup.set(name, value);
         }
         Ok(setup)
     }
 
-    pub(crate) fn setup(&self) -> Result<Setup, Error> {
-        Ok(self.start()?.after(&self.moves.join(" ")))
+    pub(crate) fn setup(&self, options: &Options) -> Result<Setup, Error> {
+        Ok(self.start(options)?.after(&self.moves.join(" ")))
     }
 }

@@ -108,6 +108,26 @@ fn a_bad_request_is_refused_with_its_cause() {
 }
 
 #[test]
+fn every_refusal_has_the_documented_fields() {
+    let server = server();
+    let too_large = json!({"rules": "#".repeat(257 << 10)}).to_string();
+    for (request, host, body, status, words) in [
+        ("POST /api/solve", server.host(), "{", 400, "line 1"),
+        ("POST /api/solve", server.host(), r#"{"rules": 3}"#, 422, "rules"),
+        ("POST /api/solve", server.host(), &too_large, 413, "limit"),
+        ("POST /api/nonesuch", server.host(), "{}", 404, "Not Found"),
+        ("GET /api/solve", server.host(), "", 405, "Method"),
+        ("GET /api/jobs/%FF", server.host(), "", 400, "UTF-8"),
+        ("GET /", "Host: elsewhere.example".to_owned(), "", 403, "Host"),
+    ] {
+        let reply = server.send(request, &host, body);
+        let answer: Value = serde_json::from_str(&reply.body).unwrap();
+        assert_eq!((reply.status, &answer["diagnostics"]), (status, &json!([])), "{request}");
+        assert!(answer["error"].as_str().unwrap().contains(words), "{answer}");
+    }
+}
+
+#[test]
 fn a_request_stays_within_the_servers_memory() {
     let server = Server::new(Limits::new(None, Some(1 << 20)));
     let (status, answer) = server.ask("solve", &json!({"rules": "state n = 0\nmove up: n += 1"}));

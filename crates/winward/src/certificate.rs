@@ -9,6 +9,8 @@ use crate::error::Error;
 use crate::options::Options;
 use crate::text;
 
+const MOST_BYTES: usize = 256 << 20;
+
 /// A statement about a game, with the rules and the argument for it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Certificate {
@@ -49,7 +51,8 @@ impl Certificate {
     /// The same from a file.
     pub fn load(path: &Path, options: &Options) -> Result<Self, Error> {
         let name = path.display().to_string();
-        Self::parse(&text::read(&name, text::open(path)?, 256 << 20)?, options).map_err(|error| match error.report() {
+        let file = text::read(&name, text::open(path)?, MOST_BYTES, options.budget())?;
+        Self::parse(&file.contents, options).map_err(|error| match error.report() {
             Some(report) => Error::input(format!("{name}: {}", report.diagnostics()[0].message())),
             None => error,
         })

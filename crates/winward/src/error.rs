@@ -3,6 +3,7 @@
 use serde_json::json;
 use winward_core::{Halt, Limit};
 use winward_lang::{Diagnostic, Report};
+use winward_render::words::limit_word;
 
 /// Why a question got no answer.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -33,13 +34,18 @@ impl Error {
         }
     }
 
-    /// `error`, the whole text, and `diagnostics`, each with its `message`, `line`, `column`, `notes` and `help`.
+    /// `error`, the whole text, and `diagnostics`, each with its `message`, `line`, `column`, `notes` and `help`. For
+    /// a limit, `limit` names it.
     pub fn to_json(&self) -> serde_json::Value {
         let diagnostics = self.report().into_iter().flat_map(Report::diagnostics).map(|diagnostic| {
             let (line, column) = diagnostic.line_and_column().unzip();
             json!({"message": diagnostic.message(), "line": line, "column": column, "notes": diagnostic.notes(), "help": diagnostic.help()})
         });
-        json!({"error": self.to_string(), "diagnostics": diagnostics.collect::<Vec<_>>()})
+        let mut json = json!({"error": self.to_string(), "diagnostics": diagnostics.collect::<Vec<_>>()});
+        if let Self::Limit(limit) = self {
+            json["limit"] = json!(limit_word(*limit));
+        }
+        json
     }
 }
 

@@ -18,7 +18,6 @@
 // words come from `winward-render`. A module imports only from those in its own group or an earlier one, never in a circle.
 
 mod error;
-mod list_file;
 mod machine;
 mod octal;
 mod picture;
@@ -27,6 +26,7 @@ mod text;
 
 mod certificate;
 pub mod engines;
+mod list_file;
 mod options;
 mod position;
 mod rules;
@@ -48,7 +48,9 @@ pub use certificate::Certificate;
 pub use check::{Check, Cycle};
 pub use error::Error;
 pub use explain::{Approach, Block, Explanation};
-pub use list_file::read_list;
+pub use list_file::{ListFile, read_list};
+#[doc(hidden)]
+pub use machine::resident_bytes;
 pub use options::Options;
 pub use picture::Picture;
 pub use plan::Plan;

@@ -9,6 +9,7 @@ use winward_core::{Budget, Cancel, Progress};
 use winward_pack::{Native, Packing};
 use winward_plan::Save;
 
+use crate::machine::Watch;
 use crate::plan::Plan;
 
 #[cfg(feature = "native")]
@@ -74,6 +75,15 @@ impl Options {
     #[must_use]
     pub fn memory(self, bytes: usize) -> Self {
         self.with_budget(|budget| budget.with_memory(bytes))
+    }
+
+    /// Also stops for want of memory while the whole process holds more than `ceiling` gives. That catches what the
+    /// estimates behind [`Options::memory`] miss, and suits a process that does nothing else.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn process_memory(self, ceiling: impl Fn() -> usize + Send + Sync + 'static) -> Self {
+        let watch = Watch::new(ceiling);
+        self.with_budget(|budget| budget.with_checkpoint(move || watch.check()))
     }
 
     /// Uses at most this many threads.

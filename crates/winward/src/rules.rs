@@ -9,7 +9,9 @@ use winward_lang::tree::Global;
 use winward_lang::{Diagnostic, nearest};
 
 use crate::error::Error;
+use crate::options::Options;
 
+const MOST_BYTES: usize = 16 << 20;
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
 
 /// A game's rules, parsed and checked. Cloning is cheap.
@@ -34,17 +36,32 @@ impl Rules {
         Ok(Self(Arc::new(winward_lang::Rules::parse(name, text)?)))
     }
 
+    /// The same within the limits of `options`. The rules count against its memory for as long as they live.
+    pub fn parse_within(name: &str, text: &str, options: &Options) -> Result<Self, Error> {
+        Ok(Self(Arc::new(winward_lang::Rules::parse_within(name, text, options.budget())?)))
+    }
+
     /// Reads rules to the end of `reader`.
     pub fn read(name: &str, reader: impl Read) -> Result<Self, Error> {
-        Self::parse(name, &crate::text::read(name, reader, 16 << 20)?)
+        Self::read_within(name, reader, &Options::new())
+    }
+
+    /// The same within the limits of `options`.
+    pub fn read_within(name: &str, reader: impl Read, options: &Options) -> Result<Self, Error> {
+        Self::parse_within(name, &crate::text::read(name, reader, MOST_BYTES, options.budget())?.contents, options)
     }
 
     /// The rules in the file `game` if there is one, and otherwise those that [`Rules::named`] gives.
     pub fn load(game: &str) -> Result<Self, Error> {
+        Self::load_within(game, &Options::new())
+    }
+
+    /// The same within the limits of `options`.
+    pub fn load_within(game: &str, options: &Options) -> Result<Self, Error> {
         let path = Path::new(game);
         let looks_like_a_path = game.contains(std::path::is_separator) || game.ends_with(".game");
         if looks_like_a_path || path.is_file() {
-            return Self::read(game, crate::text::open(path)?);
+            return Self::read_within(game, crate::text::open(path)?, options);
         }
         Self::named(game)
     }

@@ -125,11 +125,11 @@ pub(crate) fn equations(settings: &[Setting]) -> Vec<String> {
 
 impl Game {
     /// Each setting's name and its parsed value.
-    pub(crate) fn written(&self) -> Result<Vec<(&str, Written)>, Error> {
+    pub(crate) fn written(&self, budget: &Budget) -> Result<Vec<(&str, Written)>, Error> {
         let mut written = Vec::new();
         for (name, text) in &self.settings {
             self.rules.0.settable(name)?;
-            written.push((&**name, Written::parse(&format!("the value of {name}"), text)?));
+            written.push((&**name, Written::parse(&format!("the value of {name}"), text, budget)?));
         }
         Ok(written)
     }
@@ -137,7 +137,7 @@ impl Game {
     /// The start, and each setting as `name=value`.
     fn start(&self, budget: &Budget) -> Result<(Part, Vec<String>), Error> {
         let rules = &self.rules.0;
-        let written = self.written()?;
+        let written = self.written(budget)?;
         let evaluate =
             |(name, value): &(&str, Written)| Ok(Setting { name: (*name).to_owned(), value: value.value(budget)? });
         match written.iter().map(evaluate).collect::<Result<Vec<_>, winward_lang::Error>>() {

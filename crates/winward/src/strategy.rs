@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::json;
 use winward_answer::Chosen;
-use winward_answer::strategy::{Recipe, Trial};
+use winward_answer::strategy::{Recipe, Sought, Trial};
 use winward_core::{Limit, Outcome, Player};
 use winward_lang::{Diagnostic, nearest, tree};
 use winward_render::notation::spell_each;
@@ -117,7 +117,14 @@ impl Setup {
     pub fn find_strategy(&self, options: &Options) -> Result<Strategy, Error> {
         Strategy::unless_limited(|| {
             let position = self.position(options)?;
-            Ok(Strategy::view(&winward_plan::find_strategy(&position.typed, &options.0)?, &position, ""))
+            Ok(match winward_plan::find_strategy(&position.typed, &options.0)? {
+                Sought::Found(strategy) => Strategy::view(&strategy, &position, ""),
+                Sought::OnlyTheResult { player, guarantee, limit } => Strategy {
+                    summary: sentences::only_the_result(position.typed.rules(), player, guarantee),
+                    limit: Some(limit),
+                    ..Strategy::unknown()
+                },
+            })
         })
     }
 }

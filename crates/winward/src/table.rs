@@ -92,6 +92,7 @@ pub struct Table {
     /// What left a part of the table open, if anything did.
     pub limit: Option<Limit>,
     tally: Tally,
+    first_unknown: Option<u64>,
     exact_max_grundy: Option<Nimber>,
     starts: Starts,
     wanted: Wanted,
@@ -101,7 +102,7 @@ pub struct Table {
 impl Setup {
     fn starts(&self, options: &Options) -> Result<Starts, Error> {
         let game = self.single("table")?;
-        Ok(Starts::new(&game.rules.0, &game.written()?, options.budget())?)
+        Ok(Starts::new(&game.rules.0, &game.written(options.budget())?, options.budget())?)
     }
 
     /// How many starts a table has, valid or not, if just one range varies.
@@ -136,6 +137,7 @@ impl Setup {
             assumes: typed.assumes.into_iter().map(|hint| hint.0).collect(),
             limit: typed.limit,
             tally: typed.tally,
+            first_unknown: typed.first_unknown,
             exact_max_grundy: typed.max_grundy,
             starts,
             wanted,
@@ -180,6 +182,7 @@ impl Table {
             wanted: self.wanted,
             lines: self.rows.iter().map(Row::line).collect(),
             tally: self.tally.clone(),
+            first_unknown: self.first_unknown,
             max_grundy: self.exact_max_grundy.clone(),
             engine: self.engine,
             assumes: &self.assumes,
@@ -227,6 +230,8 @@ impl Table {
 
     /// An OEIS b-file, for a table with one range. With one outcome selected, the terms are the starts that have it.
     /// Otherwise they are the Grundy value or the remoteness if it was asked for, or 0 for a loss, 1 for a win and 2 for a draw.
+    /// They end before the first that is unknown. An index is the start itself, unless starts are left out between the
+    /// terms: these are then counted from 1.
     pub fn to_bfile(&self) -> Result<String, Error> {
         Ok(self.sheet().to_bfile()?)
     }

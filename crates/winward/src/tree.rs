@@ -87,7 +87,9 @@ impl Position {
             let message = format!(
                 "the graph has more than {MOST_NODES} positions or {MOST_EDGES} moves, which is too many to draw"
             );
-            let help = "show the first moves with --depth 2, or the winner's moves alone with --strategy";
+            let depth = pruning.depth.map_or(2, |depth| depth.saturating_sub(1));
+            let help =
+                format!("show the first moves with --depth {depth}, or the winner's moves alone with --strategy");
             return Err(Diagnostic::new(message).with_help(help).into());
         };
         let budget = options.budget().or_grace();

@@ -171,3 +171,39 @@ fn play_beyond_64_bits_agrees_with_the_interpreter() {
         assert_eq!(small, large, "{above}");
     }
 }
+
+#[test]
+fn a_period_answers_beyond_64_bits_with_a_move() {
+    let options = Options::new();
+    // Kayles has the period 12 from 71 on, and 10**30 leaves 4, as 76 does.
+    let kayles = |n: &str| named("kayles").set("n", n);
+    for more in 0..12 {
+        let ask = Ask::new().grundy(true);
+        let far = kayles(&format!("10**30 + {more}"));
+        let answer = far.solve(&ask, &options).unwrap();
+        assert_eq!(answer.grundy, kayles(&format!("76 + {more}")).solve(&ask, &options).unwrap().grundy);
+        let after = far.after(&answer.chosen.unwrap()).solve(&ask, &options).unwrap();
+        assert_eq!(after.grundy, Some(0));
+    }
+}
+
+#[test]
+fn moves_that_are_too_many_to_list_leave_the_winning_one() {
+    let answer = named("kayles").set("n", "10**18").solve(&Ask::new().moves(true), &Options::new()).unwrap();
+    assert!(answer.chosen.is_some() && answer.limit == Some(Limit::Size), "{answer}");
+}
+
+#[test]
+fn a_horizon_does_not_hinder_the_only_method_that_applies() {
+    let answer = named("bachet").set("n", "10**30 + 1").solve(&Ask::new(), &Options::new().horizon(50).work(100_000));
+    assert_eq!(answer.unwrap().outcome, Some(Outcome::Win));
+}
+
+#[test]
+fn a_strategy_that_is_too_large_for_a_table_says_what_is_known() {
+    let little = || Options::new().memory(16 << 20);
+    let by_regions = named("cram").set("rows", 1).set("cols", 61).find_strategy(&little()).unwrap();
+    assert_eq!((by_regions.status, by_regions.kind), (Status::Proved, Some(winward::Kind::Formula)));
+    let stolen = named("hex").set("size", 13).find_strategy(&little().work(20_000)).unwrap();
+    assert!(stolen.status == Status::Unknown && stolen.summary.contains(" wins, but no strategy"), "{stolen}");
+}

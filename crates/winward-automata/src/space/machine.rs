@@ -10,10 +10,15 @@ use super::{Machine, Space, Stop};
 use crate::diagram::Edge;
 use crate::{Automaton, Track};
 
+/// Reading a letter recurses once for each track.
+const MOST_TRACKS: usize = 1 << 13;
+
 impl Space {
     /// The automaton of a machine, which reads `tracks`. They may come in any order, and more than once.
     pub fn build<M: Machine>(&self, tracks: &[Track], machine: &M) -> Result<Automaton, Stop> {
-        if !tracks.is_sorted_by(|a, b| a < b) {
+        if tracks.len() > MOST_TRACKS {
+            return Err(Stop::TooLarge);
+        } else if !tracks.is_sorted_by(|a, b| a < b) {
             // A diagram tests tracks in ascending order, so build on tracks 0, 1, ... and rename them.
             let places: Vec<Track> = (0..tracks.len() as Track).collect();
             return self.rename(&self.build(&places, machine)?, |place| tracks[place as usize]);

@@ -17,7 +17,7 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let check = self.game.setup(common)?.check(options)?;
+        let check = self.game.setup(common, options)?.check(options)?;
         let exit = if check.finite.is_some() { Exit::Answered } else { Exit::Unknown };
         let reply = Reply::either(common.json, || check.to_json(), || check.to_string());
         Ok(reply.with_exit(exit).cut_short(check.limit))

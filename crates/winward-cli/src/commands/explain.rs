@@ -38,7 +38,7 @@ impl Explain {
         } else {
             Approach::Best
         };
-        let explanation = self.game.setup(common)?.position(options)?.explain(approach, options)?;
+        let explanation = self.game.setup(common, options)?.position(options)?.explain(approach, options)?;
         let format = self.format.clone().or(self.out.as_deref().map(crate::files::ending));
         let text = match format.as_deref() {
             Some("markdown" | "md") => explanation.to_markdown(),

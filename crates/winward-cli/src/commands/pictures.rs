@@ -84,7 +84,7 @@ impl Tree {
         if let Some(depth) = self.depth {
             pruning = pruning.depth(depth);
         }
-        let tree = self.game.setup(common)?.position(options)?.tree(pruning, options)?;
+        let tree = self.game.setup(common, options)?.position(options)?.tree(pruning, options)?;
         let text = match &*kind {
             "txt" => format!("{tree}\n"),
             "dot" => tree.to_dot(),
@@ -98,7 +98,7 @@ impl Plot {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
         let ask = Ask::new().grundy(self.grundy).remoteness(self.remoteness);
-        let table = self.game.setup(common)?.table(&ask, &selection(self.condition.as_deref()), options)?;
+        let table = self.game.setup(common, options)?.table(&ask, &selection(self.condition.as_deref()), options)?;
         let text = rendered(&table.plot()?, &kind);
         let reply = Reply::saved_or_printed(self.out.as_deref(), text, common.json, || table.to_json())?;
         Ok(reply.cut_short(table.limit))
@@ -108,7 +108,7 @@ impl Plot {
 impl Draw {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
-        let picture = self.game.setup(common)?.position(options)?.picture(options)?;
+        let picture = self.game.setup(common, options)?.position(options)?.picture(options)?;
         let text = rendered(&picture, &kind);
         Reply::saved_or_printed(self.out.as_deref(), text, common.json, || json!({"svg": picture.to_svg()}))
     }

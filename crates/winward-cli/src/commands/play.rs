@@ -1,19 +1,21 @@
 //! `winward play`.
 
-use std::io::{BufRead, IsTerminal, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
 use std::time::Duration;
 
 use clap::ValueEnum;
 use serde_json::json;
-use winward::{Ask, Error, Level, Mistake, Options, Outcome, Player, Position};
+use winward::{Ask, Choice, Error, Level, Mistake, Options, Outcome, Player, Position};
 
 use crate::arguments::{Common, GameWords, Keeping};
 use crate::output::{Reply, bold};
 
-/// How long the computer thinks about a move unless `--time` says, and the least that the rules get for a move of their own.
+/// How long the computer thinks about a move, unless `--time` says.
 const THINKING_TIME: Duration = Duration::from_secs(5);
-/// How long each position is given when the game is gone over for mistakes.
-const REVIEW_TIME: Duration = Duration::from_secs(1);
+/// The least that the rules get for being read and for each move, however little `--time` gives.
+const TIME_FOR_THE_RULES: Duration = Duration::from_secs(1);
+/// In bytes.
+const LONGEST_LINE: u64 = 1 << 16;
 const MOVES_LISTED: usize = 100;
 /// The computer stops playing on its own after this many moves in a row, since some games never end.
 const LONGEST_RUN: usize = 1000;
@@ -73,10 +75,11 @@ impl From<Strength> for Level {
 impl Play {
     /// `options` have no clock running.
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let setup = self.game.setup(common)?;
         let thinking_time = common.time.unwrap_or(THINKING_TIME);
+        let for_loading = options.clone().time(thinking_time.max(TIME_FOR_THE_RULES));
+        let setup = self.game.setup(common, &for_loading)?;
+        let start = setup.position(&for_loading)?;
         let options = self.keeping.options(options);
-        let start = setup.position(&options.clone().time(thinking_time.max(THINKING_TIME)))?;
         if self.keeping.save.is_some()
             && let Some(limit) = setup.solve(&Ask::new(), &options)?.limit
         {
@@ -91,8 +94,30 @@ impl Play {
             moves: Vec::new(),
         };
         game.say(HELP);
-        let ending = game.play_out()?;
-        game.report(ending)
+        match game.play_out() {
+            // The moves so far are still worth having.
+            Err(Error::Limit(limit)) => Ok(game.report(None)?.cut_short(Some(limit))),
+            ending => game.report(ending?),
+        }
+    }
+}
+
+enum Input {
+    Line(String),
+    TooLong,
+    End,
+}
+
+fn read_input() -> Input {
+    let mut stdin = std::io::stdin().lock();
+    let mut line = Vec::new();
+    match stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+        Ok(0) | Err(_) => Input::End,
+        Ok(length) if length as u64 == LONGEST_LINE && !line.ends_with(b"\n") => {
+            stdin.skip_until(b'\n').map_or(Input::End, |_| Input::TooLong)
+        }
+        // A file of moves may start with a byte-order mark.
+        Ok(_) => Input::Line(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').to_owned()),
     }
 }
 
@@ -124,7 +149,7 @@ impl Match<'_> {
 
     /// The options for evaluating the rules once, with a clock that starts now.
     fn for_the_rules(&self) -> Options {
-        self.options.clone().time(self.thinking_time.max(THINKING_TIME))
+        self.options.clone().time(self.thinking_time.max(TIME_FOR_THE_RULES))
     }
 
     fn is_human(&self, position: &Position) -> bool {
@@ -163,13 +188,17 @@ impl Match<'_> {
         Ok(None)
     }
 
+    /// It keeps to the thinking time, unless even one legal move takes longer to find.
+    fn choose(&self, level: Level, seed: u64) -> Result<Option<Choice>, Error> {
+        let options = self.options.clone().time(self.thinking_time.saturating_add(TIME_FOR_THE_RULES / 2));
+        self.position().choose(level, self.thinking_time, seed, &options)
+    }
+
     fn let_the_computer_move(&mut self, seed: u64) -> Result<(), Error> {
         let level = Level::from(self.play.level);
-        let Some(choice) = self.position().choose(level, self.thinking_time, seed, &self.options)? else {
-            return Ok(());
-        };
+        let Some(choice) = self.choose(level, seed)? else { return Ok(()) };
         let is_unsure = level == Level::Perfect && choice.outcome.is_none();
-        let doubt = if is_unsure { " This position is too large for it to be sure." } else { "" };
+        let doubt = if is_unsure { " It could not solve this position, so it is not sure." } else { "" };
         self.say(&format!("The computer plays {}.{doubt}", choice.spelling));
         self.make(choice.spelling)
     }
@@ -178,11 +207,14 @@ impl Match<'_> {
     fn ask(&mut self) -> Result<bool, Error> {
         loop {
             self.say(&bold(&format!("Your move, as {}:", self.name(self.position().mover()))));
-            let mut line = Vec::new();
-            if std::io::stdin().lock().read_until(b'\n', &mut line).unwrap_or(0) == 0 {
-                return Ok(false);
-            }
-            let line = String::from_utf8_lossy(&line);
+            let line = match read_input() {
+                Input::Line(line) => line,
+                Input::TooLong => {
+                    self.say(&format!("That line is longer than the limit of {LONGEST_LINE} bytes."));
+                    continue;
+                }
+                Input::End => return Ok(false),
+            };
             if !std::io::stdin().is_terminal() {
                 self.say(line.trim_end());
             }
@@ -210,15 +242,13 @@ impl Match<'_> {
     }
 
     fn hint(&self) -> Result<String, Error> {
-        let Some(choice) = self.position().choose(Level::Perfect, self.thinking_time, 0, &self.options)? else {
-            return Ok(String::new());
-        };
+        let Some(choice) = self.choose(Level::Perfect, 0)? else { return Ok(String::new()) };
         let spelling = choice.spelling;
         Ok(match choice.outcome {
             Some(Outcome::Win) => format!("{spelling} wins."),
             Some(Outcome::Draw) => format!("{spelling} holds the draw."),
             Some(Outcome::Lose) => format!("Every move loses against best play. Try {spelling}."),
-            None => format!("This position is too large to be sure of. Try {spelling}."),
+            None => format!("This position could not be solved. Try {spelling}."),
         })
     }
 
@@ -235,8 +265,12 @@ impl Match<'_> {
             (None, Some(_)) => "It is a draw.".to_owned(),
             (None, None) => "The game is not finished.".to_owned(),
         };
-        let review_time = self.thinking_time.min(REVIEW_TIME);
-        let (mistakes, judged_all) = self.positions[0].review(&self.moves, review_time, &self.options)?;
+        // Going over the whole game takes no longer than half a move did, and no position gets more than half of that.
+        let for_review = self.options.clone().time(self.thinking_time / 2);
+        let (mistakes, judged_all) = match self.positions[0].review(&self.moves, self.thinking_time / 4, &for_review) {
+            Err(Error::Limit(_)) => (Vec::new(), false),
+            review => review?,
+        };
 
         let mut lines = vec![bold(&result)];
         lines.extend(mistakes.iter().map(|mistake| self.describe(mistake)));

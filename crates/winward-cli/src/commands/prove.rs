@@ -38,7 +38,7 @@ pub(crate) struct Prove {
 impl Prove {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
-        let proofs = self.game.setup(common)?.prove_each(&self.goal(), options)?;
+        let proofs = self.game.setup(common, options)?.prove_each(&self.goal(), options)?;
         let saved = proofs.rows.iter().try_for_each(|(at, proof)| self.save_files(at, proof, &kind));
         let has = |status: &Status| proofs.rows.iter().any(|(_, proof)| proof.status == *status);
         let worst = [Status::Refuted, Status::Unknown].into_iter().find(has).unwrap_or(Status::Proved);

@@ -42,7 +42,7 @@ impl Solve {
             .remoteness(self.remoteness)
             .all(self.all)
             .certificate(self.cert.is_some());
-        let answer = self.game.setup(common)?.solve(&ask, &self.keeping.options(options))?;
+        let answer = self.game.setup(common, options)?.solve(&ask, &self.keeping.options(options))?;
         let saved = crate::files::save_certificate(self.cert.as_deref(), answer.certificate.as_ref());
         Ok(Reply::either(common.json, || answer.to_json(), || text(&answer)).cut_short(answer.limit).unless_lost(saved))
     }

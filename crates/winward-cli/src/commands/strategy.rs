@@ -28,7 +28,7 @@ impl Strategy {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let mut game = self.game.clone();
         let name = game.take_name();
-        let setup = game.setup(common)?;
+        let setup = game.setup(common, options)?;
         let strategy = match name {
             Some(name) => setup.check_strategy(&name, self.cert.is_some(), options)?,
             None => setup.find_strategy(options)?,

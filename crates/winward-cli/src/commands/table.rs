@@ -70,7 +70,7 @@ impl From<Only> for Outcome {
 
 impl Tabulate {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
-        let setup = self.game.setup(common)?;
+        let setup = self.game.setup(common, options)?;
         let format = if common.json { Format::Json } else { self.format };
         let mut selection = selection(self.condition.as_deref()).summary(self.summary);
         if let Some(only) = self.only {

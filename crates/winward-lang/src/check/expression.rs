@@ -3,10 +3,7 @@
 use super::Checker;
 use super::unify::{Outline, Ty};
 use crate::Span;
-use crate::tree::{Clause, Comparison, Expr, ExprKind, Operator, Pattern};
-
-/// How deep lists may lie inside lists. Every walk over a value recurses, so this bounds the stack.
-const MAX_LIST_DEPTH: usize = 32;
+use crate::tree::{Clause, Comparison, Expr, ExprKind, Operator, Pattern, Type};
 
 /// How many pairs of a function and its argument types are checked.
 const MAX_INSTANCES: usize = 20_000;
@@ -86,8 +83,8 @@ impl Checker<'_> {
     pub(super) fn infer(&mut self, expr: &Expr) -> Ty {
         let ty = self.infer_any_depth(expr);
         let ty = self.types.resolved(ty);
-        if ty.depth > MAX_LIST_DEPTH {
-            return self.fail(expr.span, format!("lists are nested more than {MAX_LIST_DEPTH} deep"), None);
+        if ty.depth > Type::MAX_DEPTH.into() {
+            return self.fail(expr.span, format!("lists are nested more than {} deep", Type::MAX_DEPTH), None);
         }
         ty
     }

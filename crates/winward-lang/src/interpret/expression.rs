@@ -66,6 +66,7 @@ impl Machine<'_> {
             ExprKind::And(parts) => (!self.any_is(false, parts)?).into(),
             ExprKind::Or(parts) => self.any_is(true, parts)?.into(),
             ExprKind::Compare(first, rest) => {
+                self.meter.pass_over(rest.len())?;
                 let mut left = self.value(first)?;
                 for (comparison, next) in rest {
                     let right = self.value(next)?;
@@ -110,11 +111,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn values(&mut self, exprs: &[Expr]) -> Evaluated<Vec<Value>> {
+        self.meter.pass_over(exprs.len())?;
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     /// Whether some part is `wanted`. Those after it are not evaluated.
     fn any_is(&mut self, wanted: bool, parts: &[Expr]) -> Evaluated<bool> {
+        self.meter.pass_over(parts.len())?;
         for part in parts {
             if self.holds(part)? == wanted {
                 return Ok(true);

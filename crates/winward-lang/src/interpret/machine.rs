@@ -28,7 +28,8 @@ impl Meter {
     const STEPS_BETWEEN_CHECKS: u64 = 1 << 12;
 
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), steps: Cell::new(0), next_check: Cell::new(Self::STEPS_BETWEEN_CHECKS) }
+        let next_check = Self::STEPS_BETWEEN_CHECKS.saturating_sub(budget.take_unchecked());
+        Self { budget: budget.clone(), steps: Cell::new(0), next_check: Cell::new(next_check) }
     }
 
     #[inline]
@@ -37,8 +38,17 @@ impl Meter {
         if self.steps.get() < self.next_check.get() {
             return Ok(());
         }
+        // After a failure the next step checks again, in this evaluation or another.
+        self.budget.check().map_err(|limit| Box::new(limit.into()))?;
         self.next_check.set(self.steps.get() + Self::STEPS_BETWEEN_CHECKS);
-        self.budget.check().map_err(|limit| Box::new(limit.into()))
+        Ok(())
+    }
+
+    /// Charges for going once through `count` parts of the rules or entries of a list. A few are free.
+    #[inline]
+    pub(crate) fn pass_over(&self, count: usize) -> Evaluated<()> {
+        const PARTS_IN_A_STEP: usize = 16;
+        if count < PARTS_IN_A_STEP { Ok(()) } else { self.spend((count / PARTS_IN_A_STEP) as u64) }
     }
 
     pub(crate) fn steps(&self) -> u64 {
@@ -49,6 +59,12 @@ impl Meter {
     #[inline]
     pub(crate) fn ensure_room(&self, bytes: usize) -> Result<(), Limit> {
         if bytes > 1 << 18 && bytes > self.budget.memory_left() { Err(Limit::Memory) } else { Ok(()) }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.budget.leave_unchecked(Self::STEPS_BETWEEN_CHECKS + self.steps.get() - self.next_check.get());
     }
 }
 

@@ -74,6 +74,11 @@ impl<'a> Interpreter<'a> {
         self.meter.steps()
     }
 
+    /// Charges for work elsewhere that goes once over the numbers of `position`.
+    pub fn pass_over(&self, position: &Position) -> Result<(), Error> {
+        Ok(self.meter.pass_over(position.state.iter().map(Value::size).sum::<u64>() as usize)?)
+    }
+
     fn rules(&self) -> &'a Rules {
         self.instance.rules()
     }
@@ -127,6 +132,7 @@ impl<'a> Interpreter<'a> {
         let stuck = || known.get_or_init(|| self.is_stuck(position)).clone();
         let mut machine = self.machine(position);
         machine.stuck = Some(&stuck);
+        self.meter.pass_over(self.rules().endings.len())?;
         for ending in &self.rules().endings {
             if machine.holds(&ending.condition).map_err(|error| self.located(*error, position))? {
                 let outcome = match ending.winner {
@@ -281,6 +287,7 @@ impl<'a> Interpreter<'a> {
     /// Runs the body, and returns what it leaves if every part of that is valid.
     fn successor(&self, machine: &mut Machine<'_>, before: &Position, chosen: &Move) -> Evaluated<Option<Successor>> {
         let rule = &self.rules().moves[chosen.rule];
+        machine.meter.pass_over(before.state.len() + self.rules().requirements.len())?;
         let mut effects = Effects::default();
         machine.run(&rule.body, &mut effects)?;
         let again = effects.again;

@@ -14,6 +14,7 @@ pub(super) struct Effects {
 
 impl Machine<'_> {
     pub(super) fn run(&mut self, body: &[Statement], effects: &mut Effects) -> Evaluated<()> {
+        self.meter.pass_over(body.len())?;
         for statement in body {
             match &statement.kind {
                 StatementKind::Assign { target, indices, operator, value } => {
@@ -24,6 +25,7 @@ impl Machine<'_> {
                     self.bind(pattern, bound, value.span)?;
                 }
                 StatementKind::If { branches, otherwise } => {
+                    self.meter.pass_over(branches.len())?;
                     let mut chosen = otherwise;
                     for (condition, body) in branches {
                         if self.holds(condition)? {
@@ -77,6 +79,8 @@ impl Machine<'_> {
             if list.items().is_none() {
                 self.walk(&old, span)?;
             }
+            // One that is shared will be copied.
+            self.meter.pass_over(list.len() as usize)?;
             old = self.entry(list, at, index.span)?;
             path.push(at as usize);
         }

@@ -8,6 +8,7 @@ use crate::{Diagnostic, Domain, Error, Position, Value};
 impl<'a> Interpreter<'a> {
     /// Whether `position`, which has the shape of the start, lies in the domains and meets each `require`.
     pub fn is_valid(&self, position: &Position) -> Result<bool, Error> {
+        self.pass_over(position)?;
         let in_domains =
             position.state.iter().zip(self.instance.domains()).all(|(value, domain)| stray(value, domain).is_none());
         Ok(in_domains

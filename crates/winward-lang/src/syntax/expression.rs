@@ -28,15 +28,19 @@ fn precedence(operator: Operator) -> u8 {
 impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
         self.nested(|parser| {
-            let then = parser.disjunction()?;
-            if !parser.eat(Token::If) {
-                return Ok(then);
+            // `a if c else b if d else …` is read in a loop, since it is no nesting to whoever writes it.
+            let mut cases = Vec::new();
+            let mut value = parser.disjunction()?;
+            while parser.eat(Token::If) {
+                cases.push((parser.disjunction()?, value));
+                parser.expect(Token::Else, "`else`, as in `a if c else b`")?;
+                value = parser.disjunction()?;
             }
-            let condition = parser.disjunction()?;
-            parser.expect(Token::Else, "`else`, as in `a if c else b`")?;
-            let start = then.span;
-            let otherwise = parser.expression()?;
-            parser.node(ExprKind::If(Box::new(condition), Box::new(then), Box::new(otherwise)), start)
+            for (condition, then) in cases.into_iter().rev() {
+                let start = then.span;
+                value = parser.node(ExprKind::If(Box::new(condition), Box::new(then), Box::new(value)), start)?;
+            }
+            Ok(value)
         })
     }
 

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use winward_core::{Budget, Limit};
+
 use super::habits;
 use super::lexer::{self, Token};
 use super::scope::Scope;
@@ -34,10 +36,14 @@ pub(super) struct Parser<'a> {
     pub(super) in_ending: bool,
     /// Whether `[1..3]` is allowed, as it is in a table's ranges.
     pub(super) in_setting: bool,
+    budget: &'a Budget,
+    tokens_taken: u64,
+    /// Once this is set, the parser sees no more tokens, and what it has made or reported means nothing.
+    pub(super) stopped_by: Option<Limit>,
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn new(rules: Cow<'a, Rules>, source: &'a Arc<Source>, is_formula: bool) -> Self {
+    pub(super) fn new(rules: Cow<'a, Rules>, source: &'a Arc<Source>, is_formula: bool, budget: &'a Budget) -> Self {
         let mut diagnostics = Vec::new();
         let tokens = lexer::tokens(source, is_formula, &mut diagnostics);
         let scope = Scope::of(&rules);
@@ -52,6 +58,9 @@ impl<'a> Parser<'a> {
             diagnostics,
             in_ending: false,
             in_setting: false,
+            budget,
+            tokens_taken: 0,
+            stopped_by: None,
         }
     }
 
@@ -64,7 +73,8 @@ impl<'a> Parser<'a> {
     }
 
     fn entry(&self, ahead: usize) -> (Token, Span) {
-        self.tokens[(self.at + ahead).min(self.tokens.len() - 1)]
+        let end = self.tokens.len() - 1;
+        self.tokens[if self.stopped_by.is_some() { end } else { end.min(self.at + ahead) }]
     }
 
     pub(super) fn span(&self) -> Span {
@@ -88,6 +98,8 @@ impl<'a> Parser<'a> {
     pub(super) fn advance(&mut self) -> Span {
         let span = self.span();
         self.at = (self.at + 1).min(self.tokens.len() - 1);
+        self.tokens_taken += 1;
+        self.stopped_by = self.stopped_by.or(self.budget.check_at(self.tokens_taken).err());
         span
     }
 

@@ -113,7 +113,6 @@ impl Parser<'_> {
         };
         let mut branches = vec![(self.expression()?, branch(self)?)];
         while self.eat(Token::Elif) {
-            self.limit_loops(branches.len(), self.span())?;
             branches.push((self.expression()?, branch(self)?));
         }
         let mut otherwise = Vec::new();

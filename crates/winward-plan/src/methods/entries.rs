@@ -1,6 +1,8 @@
 //! A list whose entries are independent games. Its value is the exclusive or of theirs, and those are one more question
 //! for the planner, about the game on one entry.
 
+use std::collections::BTreeSet;
+
 use winward_answer::plan::{Method, Obstacle};
 use winward_answer::{Chosen, Engine, Evidence, Nimber, Part};
 use winward_core::{Budget, Player};
@@ -13,6 +15,9 @@ use crate::question::Summands;
 use crate::race::Lane;
 use crate::values::{HowMany, MOST_LISTED, Values, moves_to};
 use crate::{Error, solve};
+
+/// An entry as a game of its own, with its state and its value.
+const BYTES_FOR_AN_ENTRY: usize = size_of::<Part>() + 96;
 
 pub(super) struct Entries;
 
@@ -31,8 +36,14 @@ impl Technique for Entries {
         run.turn.supersede(Lane::Search)?;
         run.turn.supersede(Lane::Theorem)?;
 
-        let numbers: std::collections::BTreeSet<Wide> =
-            summands.parts.iter().flat_map(|part| numbers_of(part)).collect();
+        let mut numbers = BTreeSet::new();
+        let mut lease = run.budget().lease(0)?;
+        for (number, step) in summands.parts.iter().flat_map(|part| numbers_of(part)).zip(0..) {
+            run.budget().check_at(step)?;
+            if numbers.insert(number) {
+                lease.resize(numbers.len() * BYTES_FOR_AN_ENTRY)?;
+            }
+        }
         let entries: Vec<Part> = numbers.into_iter().map(|number| entry_game(fact, number)).collect();
         if entries.is_empty() {
             return Err(Obstacle::OtherFamily.into());
@@ -41,13 +52,17 @@ impl Technique for Entries {
         match solve::values(&alone, &run.options.aside()) {
             // Where an entry has no value, the search of the whole list shows why in the user's own terms.
             Err(Error::Input(_)) => Err(Obstacle::NoGrundyValues.into()),
-            values => Ok(Box::new(EntrySum { fact, values: values?, budget: run.budget().clone() })),
+            values => Ok(Box::new(EntrySum { fact, values: values?, entries_valued: 0, budget: run.budget().clone() })),
         }
     }
 }
 
-fn numbers_of(list: &Part) -> Vec<Wide> {
-    list.widened().state[0].leaves().into_iter().map(Wide::Int).collect()
+/// They are made one at a time, since the list may be long.
+fn numbers_of(list: &Part) -> Box<dyn Iterator<Item = Wide> + '_> {
+    match list.plain().and_then(|game| game.start().state[0].as_list()) {
+        Some(numbers) => Box::new(numbers.iter().map(|number| Wide::from(&number))),
+        None => Box::new(list.widened().state[0].leaves().into_iter().map(Wide::Int)),
+    }
 }
 
 fn entry_game(fact: &Fact, number: Wide) -> Part {
@@ -55,31 +70,39 @@ fn entry_game(fact: &Fact, number: Wide) -> Part {
 }
 
 /// Each entry of `list` as a game of its own.
-pub(crate) fn entries_of(fact: &Fact, list: &Part) -> Vec<Part> {
-    numbers_of(list).into_iter().map(|number| entry_game(fact, number)).collect()
+pub(crate) fn entries_of<'a>(fact: &'a Fact, list: &'a Part) -> impl Iterator<Item = Part> + 'a {
+    numbers_of(list).map(|number| entry_game(fact, number))
 }
 
 struct EntrySum<'a> {
     fact: &'a Fact,
     /// Of the game on one entry.
     values: Box<dyn Values + 'a>,
+    entries_valued: u64,
     budget: Budget,
 }
 
 impl Values for EntrySum<'_> {
     fn value(&mut self, part: &Part) -> Result<Nimber, Error> {
-        entries_of(self.fact, part).iter().try_fold(Nimber::ZERO, |total, entry| Ok(total ^ self.values.value(entry)?))
+        let mut total = Nimber::ZERO;
+        for entry in entries_of(self.fact, part) {
+            self.entries_valued += 1;
+            self.budget.check_at(self.entries_valued)?;
+            total ^= self.values.value(&entry)?;
+        }
+        Ok(total)
     }
 
     /// If any entry needed more than a search, the largest did.
     fn evidence(&self, part: &Part) -> Evidence {
-        let largest = numbers_of(part).into_iter().max().unwrap_or(Wide::Int(0.into()));
+        let largest = numbers_of(part).max().unwrap_or(Wide::Int(0.into()));
         let own = self.values.evidence(&entry_game(self.fact, largest));
         Evidence { ground: own.ground.of_a_sum(), engine: Engine::Entries, ..own }
     }
 
     fn shortcut(&mut self, part: &Part, target: &Nimber, how_many: HowMany) -> Result<Option<Vec<Chosen>>, Error> {
-        let entries = entries_of(self.fact, part);
+        let _lease = self.budget.lease(part.size() as usize * BYTES_FOR_AN_ENTRY)?;
+        let entries: Vec<Part> = entries_of(self.fact, part).collect();
         // An entry has about as many moves as it is large.
         let all_moves = entries.iter().map(Part::largest_number).fold(0, u64::saturating_add);
         if how_many == HowMany::All && all_moves <= MOST_LISTED / 4 {

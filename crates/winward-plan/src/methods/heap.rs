@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use winward_answer::plan::{Method, Obstacle, Want};
 use winward_answer::{Chosen, Depth, Engine, Evidence, Ground, MovesWanted, Nimber, Part, Row, Table, Worth};
@@ -15,6 +16,7 @@ use winward_core::{Budget, Limit, Measure};
 use winward_lang::{Instance, Template};
 use winward_solve::impartial::heap::HeapValues;
 use winward_structure::impartial::{CounterGame, HeapGame, HeapReader};
+use winward_structure::symbolic::Wide;
 use winward_verify::period::Periodic;
 use winward_verify::theorem::Theorem;
 use winward_verify::{Checked, Statement};
@@ -29,6 +31,11 @@ use crate::{Error, TableQuestion};
 /// One pair of heaps is hardly ever left by more moves than this.
 const MOST_MOVES_TO_A_PAIR: usize = 1000;
 
+/// A heap beyond 64 bits has the value of the first from here on that has its remainder by the period.
+const FAR: u64 = 1 << 62;
+/// A heap from this size on that can split has more winning moves than could ever be listed.
+const BEYOND_LISTING: u64 = 1 << 32;
+
 pub(super) struct Heap;
 
 impl Technique for Heap {
@@ -41,7 +48,12 @@ impl Technique for Heap {
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
-        summands.starts()?;
+        let rules = summands.game.rules();
+        require(rules.states.iter().all(|state| state.ty.depth == 0), Obstacle::OtherFamily)?;
+        // Beyond 64 bits a theorem says more, but none is about a game that splits.
+        if !rules.has_split() {
+            summands.starts()?;
+        }
         let last = summands.parts.iter().map(|part| part.largest_number()).max();
         let heaps = Heaps::new(summands.game, last, run.budget())?.ok_or(Obstacle::OtherFamily)?;
         heaps.bid(run)?;
@@ -215,6 +227,41 @@ impl Heaps {
         table.max_grundy = greatest.filter(|_| with_grundy).map(Nimber::from);
     }
 
+    /// A size within 64 bits that has the value of `part`: its own, or one that is less by some periods.
+    fn size_like(&mut self, part: &Part) -> Result<u64, Error> {
+        if part.plain().is_some() {
+            return Ok(part.largest_number());
+        }
+        self.at(FAR)?;
+        let period = self.period.as_ref().ok_or(Limit::Size)?.period;
+        Ok(FAR + ((size_of_heap(part) - FAR) % period).to_u64().ok_or(Limit::Size)?)
+    }
+
+    /// A move from a heap beyond 64 bits that leaves `target`, given such a move from the heap `like` it. Each choice
+    /// either stays or grows with the heap, and playing the move tells which.
+    fn lifted(&mut self, chosen: &Chosen, like: u64, part: &Part, target: &Nimber) -> Result<Chosen, Error> {
+        const MOST_CHOICES: usize = 6;
+        let growth = size_of_heap(part) - like;
+        let chosen = chosen.widened();
+        for growing in 0..1u32 << chosen.choices.len().min(MOST_CHOICES) {
+            let mut candidate = chosen.clone();
+            for (index, choice) in candidate.choices.iter_mut().enumerate().take(MOST_CHOICES) {
+                if let Wide::Int(number) = choice
+                    && growing >> index & 1 == 1
+                {
+                    *number += &growth;
+                }
+            }
+            let candidate = Chosen::from(candidate);
+            if let Some(left) = part.play(&candidate, &self.budget)?
+                && self.add_up_to(&left.parts, target)?
+            {
+                return Ok(candidate);
+            }
+        }
+        Err(Limit::Size.into())
+    }
+
     /// Some two heaps that a move from heap `n` leaves, and whose values add up to `target`.
     fn pair_with_value(moves: &HeapRules, values: &HeapValues, n: u64, target: u64) -> Option<[u64; 2]> {
         // Along a split, the values of both parts repeat once the smaller has passed the preperiod.
@@ -230,9 +277,14 @@ impl Heaps {
     }
 }
 
+fn size_of_heap(part: &Part) -> BigInt {
+    part.widened().state[0].leaves().remove(0)
+}
+
 impl Values for Heaps {
     fn value(&mut self, part: &Part) -> Result<Nimber, Error> {
-        self.at(part.largest_number()).map(Nimber::from)
+        let size = self.size_like(part)?;
+        self.at(size).map(Nimber::from)
     }
 
     fn evidence(&self, part: &Part) -> Evidence {
@@ -247,7 +299,7 @@ impl Values for Heaps {
 
     /// Finds the heaps to leave from the values, and has automata find the move that leaves them.
     fn shortcut(&mut self, part: &Part, target: &Nimber, how_many: HowMany) -> Result<Option<Vec<Chosen>>, Error> {
-        let n = part.largest_number();
+        let n = self.size_like(part)?;
         // The interpreter lists some tens of thousands of moves in the time that automata take to find one.
         let (most_listed, most) = match how_many {
             HowMany::One => (MOST_LISTED >> 6, 1),
@@ -258,6 +310,9 @@ impl Values for Heaps {
         }
         let pair = match &self.source {
             Source::Size(_) => target.to_u64().filter(|&target| target < n).map(|target| [0, target]),
+            Source::Table(moves, _) if how_many == HowMany::All && n >= BEYOND_LISTING && !moves.splits.is_empty() => {
+                return Err(Limit::Size.into());
+            }
             Source::Table(moves, _) if !moves.complete || how_many == HowMany::All => return Ok(None),
             Source::Table(moves, values) => {
                 target.to_u64().and_then(|target| Self::pair_with_value(moves, values, n, target))
@@ -265,6 +320,11 @@ impl Values for Heaps {
         };
         let Some(pair) = pair else { return Ok(Some(Vec::new())) };
         let moves = unless_untold(HeapReader::moves_to(&self.game, n, pair, most, &self.budget))?;
-        Ok(moves.map(|moves| moves.into_iter().map(Chosen::Plain).collect()))
+        let Some(moves) = moves else { return Ok(None) };
+        let moves = moves.into_iter().map(Chosen::Plain);
+        if part.plain().is_some() {
+            return Ok(Some(moves.collect()));
+        }
+        moves.map(|chosen| self.lifted(&chosen, n, part, target)).collect::<Result<_, _>>().map(Some)
     }
 }

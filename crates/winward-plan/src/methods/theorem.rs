@@ -18,6 +18,7 @@ use winward_automata::{Numeration, Stop};
 use winward_core::{Budget, Limit, Measure, Outcome};
 use winward_lang::tree::{Global, Type};
 use winward_lang::{Instance, Template};
+use winward_pack::Packing;
 use winward_prove::{Aim, Applied, Finding};
 use winward_structure::symbolic::{Coordinates, Family, Lowering, Place, WidePlay};
 use winward_verify::Checked;
@@ -93,7 +94,8 @@ impl Technique for Theorem {
         let templates: Vec<Option<&Template>> = rules.states.iter().map(|state| starts.template(&state.name)).collect();
         let free: Vec<bool> = templates.iter().map(Option::is_some).collect();
         let ranges: Vec<(i64, i64)> = templates.into_iter().flatten().flat_map(bounds).collect();
-        let condition = selection.condition.as_ref().map(|text| rules.formula("--where", text, Type::BOOLEAN));
+        let condition =
+            selection.condition.as_ref().map(|text| rules.formula_within("--where", text, Type::BOOLEAN, run.budget()));
         let family = Family { set: free.clone(), free, movers: vec![question.turn] };
 
         let goal = Goal { game: &game, measure: Measure::Outcome, with_formulas: false };
@@ -241,7 +243,8 @@ fn find(goal: Goal<'_>, patience: &Budget, options: &Options) -> Attempt<Proved>
         measure: goal.measure,
         claim: None,
         wants_formulas: goal.with_formulas,
-        packing: options.packing,
+        // A theorem is about every position.
+        packing: Packing { horizon: None, ..options.packing },
     };
     let reason = match winward_prove::prove(&question, patience) {
         Ok(Finding::Proved(theorem, _)) => {
@@ -304,7 +307,7 @@ impl<'a> TheoremReader<'a> {
         };
         let moves =
             best.into_iter().map(|chosen| JudgedMove::new(position.move_in(0, chosen.into()), outcome)).collect();
-        let answer = answer.with_moves(MoveList { moves, is_whole: false });
+        let answer = answer.with_moves(MoveList::new(moves, false, &self.budget)?);
         Ok(match wanted.moves {
             MovesWanted::Each if are_all => answer,
             MovesWanted::Each => Answer { moves: None, limit: Some(Limit::Size), ..answer },

@@ -3,27 +3,48 @@
 mod declared;
 
 use winward_answer::plan::{Fate, Method};
-use winward_answer::strategy::{Recipe, Strategy};
-use winward_answer::{Answer, MovesWanted, Position, Wanted};
+use winward_answer::strategy::{Recipe, Sought, Strategy};
+use winward_answer::{Answer, Engine, MovesWanted, Position, Wanted};
 use winward_core::{Limit, Outcome};
+use winward_lang::Diagnostic;
 
 pub use self::declared::try_strategy;
 use crate::error::Failure;
 use crate::methods::METHODS;
-use crate::{Error, Options, solve};
+use crate::{Error, Options, patience, solve};
 
 /// A strategy for whoever can force the better result; in a draw, for the player to move.
 ///
 /// Who that is comes from the planner. The strategy is then the easiest to follow rather than the cheapest, so the
 /// methods are asked in the order of their list.
-pub fn find_strategy(position: &Position, options: &Options) -> Result<Strategy, Error> {
-    if position.single().is_none() {
-        return by_grundy_values(position, options);
+pub fn find_strategy(position: &Position, options: &Options) -> Result<Sought, Error> {
+    if position.single().is_none() && position.is_misere() {
+        let message = "a sum in misère play has no Grundy values, so its strategy cannot be written down";
+        let help = "`solve --moves`, `tree --strategy` and `play` give the winning moves";
+        return Err(Diagnostic::new(message).with_help(help).into());
+    } else if position.single().is_none() {
+        return by_grundy_values(position, options).map(Sought::from);
     }
     let answer = solve::answer(position, Wanted { argument: true, ..Wanted::default() }, options)?;
-    answer.known_worth()?;
+    let (player, guarantee) = position.favourite(answer.known_worth()?.outcome);
+    // A table has a certificate, so it is worth a try. Where it is too large, the values that gave the answer will do.
+    let engine = answer.evidence.as_ref().map(|evidence| evidence.engine);
+    let has_values = matches!(engine, Some(Engine::Regions | Engine::Entries | Engine::Heap | Engine::NimHeap));
+    match easiest(position, answer, has_values, options) {
+        Err(Error::Limit(_)) if has_values && let Ok(strategy) = by_grundy_values(position, options) => {
+            Ok(strategy.into())
+        }
+        Err(Error::Limit(limit)) => Ok(Sought::OnlyTheResult { player, guarantee, limit }),
+        strategy => strategy.map(Sought::from),
+    }
+}
+
+/// The strategy of the first method that has one. With `is_hurried`, a table gets only a part of the time.
+fn easiest(position: &Position, answer: Answer, is_hurried: bool, options: &Options) -> Result<Strategy, Error> {
     for method in METHODS.into_iter().filter(|method| options.method.is_none_or(|only| only == method.name())) {
-        match method.strategy(position, &answer, options) {
+        let is_brief = is_hurried && method.name() == Method::Search;
+        let budget = if is_brief { patience::for_a_formula(&options.budget) } else { options.budget.clone() };
+        match method.strategy(position, &answer, &options.within(budget)) {
             Ok(strategy) => {
                 options.record(|plan| {
                     if !plan.steps.iter().any(|step| step.method == method.name() && step.fate == Fate::Answered) {
@@ -39,9 +60,16 @@ pub fn find_strategy(position: &Position, options: &Options) -> Result<Strategy,
                     && options.packing.symmetry
                     && !position.rules().symmetries.is_empty() =>
             {
-                return find_strategy(position, &options.without_symmetry());
+                let options = options.without_symmetry();
+                let answer = solve::answer(position, Wanted::default(), &options)?;
+                return easiest(position, answer, is_hurried, &options);
             }
-            Err(Failure::Error(error)) => return Err(error),
+            Err(Failure::Error(error)) => {
+                if let Error::Limit(limit) = error {
+                    options.record(|plan| plan.note(method.name(), Fate::Stopped(limit), std::time::Duration::ZERO));
+                }
+                return Err(error);
+            }
         }
     }
     Err(if options.method.is_some() { Limit::Method } else { Limit::Size }.into())

@@ -35,7 +35,7 @@ pub(super) struct Member {
 
 /// The valid starts that the condition keeps.
 pub(super) fn groups(question: &TableQuestion<'_>, budget: &Budget) -> Result<Vec<Group>, Error> {
-    let parse = |text: &String| question.starts.rules().formula("--where", text, Type::BOOLEAN);
+    let parse = |text: &String| question.starts.rules().formula_within("--where", text, Type::BOOLEAN, budget);
     let condition = question.selection.condition.as_ref().map(parse).transpose()?;
     // A table that cannot fit is refused at once, and not when memory has filled.
     let may_fit =
@@ -115,7 +115,8 @@ impl Sorter<'_> {
         if let Some(settings) = narrowed.collect() {
             return self.plain_start(settings);
         }
-        let written = exact.iter().map(|(name, value)| Ok((*name, Written::parse(name, &value.to_string())?)));
+        let written =
+            exact.iter().map(|(name, value)| Ok((*name, Written::parse(name, &value.to_string(), self.budget)?)));
         let written: Vec<_> = written.collect::<Result<_, Error>>()?;
         let start =
             LargeStart::unvalidated(self.question.starts.rules(), &written, false, self.budget)?.ok_or(Limit::Size)?;

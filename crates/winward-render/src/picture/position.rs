@@ -9,9 +9,10 @@ use super::boards::{self, Entries, MOST_CELLS, Rows};
 use super::{Picture, objects};
 use crate::notation;
 
-/// The size of the text that stands for what is not drawn, and the most characters of it.
+/// The size of the text that stands for what is not drawn, and the most characters and lines of it.
 const TEXT: f64 = 15.0;
 const LONGEST_TEXT: usize = 60;
+const MOST_LINES: usize = 40;
 
 /// The position as its rules show it.
 pub fn of_position(position: &Position, budget: &Budget) -> Result<Picture, Error> {
@@ -69,9 +70,13 @@ fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Pictu
         }
     }
 
-    for index in (0..state.len()).filter(|&index| !is_drawn[index]) {
+    let mut undrawn = (0..state.len()).filter(|&index| !is_drawn[index]);
+    for index in undrawn.by_ref().take(MOST_LINES) {
         let equation = format!("{} = {}", rules.states[index].name, state[index].abridged(LONGEST_TEXT));
         picture.append(&Picture::of_text(&equation, TEXT));
+    }
+    if undrawn.next().is_some() {
+        picture.append(&Picture::of_text("…", TEXT));
     }
     Ok(picture)
 }

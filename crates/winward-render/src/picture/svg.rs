@@ -1,11 +1,11 @@
 //! Pictures as SVG.
 
 use super::{Paint, Picture, Shape};
+use crate::words::is_unprintable;
 
 /// Text that stays text. XML has no way to hold most control characters, so they go.
 fn escape(text: &str) -> String {
-    let text: String =
-        text.chars().filter(|symbol| !symbol.is_control() && !matches!(symbol, '\u{fffe}' | '\u{ffff}')).collect();
+    let text = text.replace(is_unprintable, "");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

@@ -1,6 +1,7 @@
 //! Pictures as TikZ.
 
 use super::{Colour, Paint, Picture, Point, Shape};
+use crate::words::is_unprintable;
 
 /// Points for a pixel, unless the picture would then pass what TeX can measure.
 const SCALE: f64 = 0.75;
@@ -18,7 +19,7 @@ pub(crate) fn escape(text: &str) -> String {
         '|' => "\\textbar{}".to_owned(),
         '[' | ']' | '*' => format!("{{{symbol}}}"),
         '…' => "\\ldots{}".to_owned(),
-        _ if symbol.is_control() => " ".to_owned(),
+        _ if is_unprintable(symbol) => " ".to_owned(),
         _ => symbol.to_string(),
     };
     text.chars().map(one).collect()

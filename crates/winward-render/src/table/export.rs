@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use winward_answer::Tally;
-use winward_core::{Limit, Outcome};
+use winward_core::Outcome;
 use winward_lang::{Diagnostic, Error};
 
 use super::{Line, Sheet};
@@ -82,18 +82,19 @@ impl Sheet<'_> {
     pub fn to_bfile(&self) -> Result<String, Error> {
         if self.starts.ranges().len() != 1 || self.selection.summary {
             return Err(Diagnostic::new("a b-file is one sequence: give exactly one range, and no summary").into());
-        } else if self.selection.only.is_some() && !self.is_complete() {
-            return Err(self.limit.unwrap_or(Limit::Horizon).into());
         }
+        // A b-file has no way to say "unknown", so it ends at the first.
+        let known = self.lines.iter().take_while(|line| self.first_unknown.is_none_or(|first| line.ordinal < first));
+        // Nor may its indices skip.
+        let has_gaps = self.lines.windows(2).any(|pair| pair[1].ordinal != pair[0].ordinal + 1);
         let mut text = String::new();
-        for (line, count) in self.lines.iter().zip(1..) {
-            let number = &self.starts.exact_numbers(line.ordinal)[0];
-            // A b-file has no way to say "unknown", so it ends at the first.
+        for (line, count) in known.zip(1..) {
+            let start = &self.starts.exact_numbers(line.ordinal)[0];
             let Some(term) = self.term(line) else { break };
-            text += &if self.selection.only.is_some() {
-                format!("{count} {number}\n")
-            } else {
-                format!("{number} {term}\n")
+            text += &match self.selection.only {
+                Some(_) => format!("{count} {start}\n"),
+                None if has_gaps => format!("{count} {term}\n"),
+                None => format!("{start} {term}\n"),
             };
         }
         Ok(text)

@@ -22,6 +22,8 @@ pub struct Sheet<'a> {
     pub lines: Vec<Line<'a>>,
     /// The outcomes of all starts that the selection's condition keeps.
     pub tally: Tally,
+    /// The ordinal of the first of those starts whose outcome is unknown.
+    pub first_unknown: Option<u64>,
     /// The greatest Grundy value, if those were asked for and all are known.
     pub max_grundy: Option<Nimber>,
     /// The name of the engine that ran last.
@@ -90,8 +92,13 @@ impl Sheet<'_> {
 
     /// The heading and then each row, as text.
     fn records(&self) -> impl Iterator<Item = Vec<String>> {
-        let names = self.starts.names().into_iter().chain(["outcome"]).chain(self.number_headings());
-        let heading = names.chain(self.shows_all_best_moves().then_some("best")).map(str::to_owned).collect();
+        let mut results = vec!["outcome"];
+        results.extend(self.number_headings());
+        results.extend(self.shows_all_best_moves().then_some("best"));
+        // No name has a space, so the prefix keeps every heading apart.
+        let apart = |name: &str| if results.contains(&name) { format!("at {name}") } else { name.to_owned() };
+        let mut heading: Vec<String> = self.starts.names().into_iter().map(apart).collect();
+        heading.extend(results.into_iter().map(str::to_owned));
         let record = |line: &Line<'_>| {
             let mut cells: Vec<String> = self.starts.at(line.ordinal).iter().map(ToString::to_string).collect();
             cells.push(outcome_word(line.outcome).to_owned());

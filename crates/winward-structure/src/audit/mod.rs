@@ -86,6 +86,8 @@ pub(crate) fn audit<R: Reading>(instance: &Instance, reading: &mut R, budget: &B
     // A move copies a flat list whole, and of a grid only the list of rows.
     let copied: u64 = instance.start().state.iter().filter_map(Value::as_list).map(List::len).sum();
     let most_moves = (NUMBERS_IN_ALL / copied.max(1)).max(2) as usize;
+    // A drawn position, and what a move leaves of it by each reading.
+    let _lease = budget.lease(3 * copied as usize * size_of::<Value>())?;
 
     let follows_play = positions > 1;
     let mut audit = Audit { instance, reading, budget, rng: Rng::with_seed(0), most_moves, follows_play, compared: 0 };

@@ -61,6 +61,7 @@ impl Reader<'_> {
 
     /// Runs `work` with the choices of `selection` made. Returns its result, and where it is an error.
     fn within<T>(&mut self, rule: &MoveRule, selection: &Selection, work: impl FnOnce(&mut Self) -> T) -> (T, Term) {
+        self.builder.spend(self.frame.state.len());
         let before = self.frame.clone();
         for (choice, value) in rule.choices.iter().zip(&selection.choices) {
             self.set_local(choice.slot, value.clone());

@@ -91,10 +91,11 @@ impl Reader<'_> {
         for part in parts {
             let (condition, fault) = self.with_fault(|this| holds(this, part));
             if !fault.is_false() {
+                self.builder.spend(self.known.len() - outer);
                 self.pass_on(self.builder.all(self.known[outer..].iter().cloned().chain([fault])));
             }
             self.known.push(condition);
-            if self.known.last().is_some_and(Term::is_false) {
+            if self.builder.is_spent() || self.known.last().is_some_and(Term::is_false) {
                 break;
             }
         }

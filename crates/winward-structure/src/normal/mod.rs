@@ -88,11 +88,42 @@ impl NormalForm {
         let state = reader.state();
         let requirement = reader.requirement();
         let (mut endings, ending_fault) = reader.endings();
-        let families = (0..instance.rules().moves.len()).flat_map(|rule| reader.families(rule, &requirement)).collect();
+        let mut families = Vec::new();
+        for rule in (0..instance.rules().moves.len()).take_while(|_| !builder.is_spent()) {
+            families.extend(reader.families(rule, &requirement));
+        }
 
         let when_stuck = take_endings_for_being_stuck(&mut endings, &builder);
+        // Reading stops where it is once the steps are spent, so nothing that it made is kept.
+        let is_spent = builder.is_spent();
         builder.finish()?;
-        Ok(Self { state, requirement, families, endings, ending_fault, when_stuck })
+        Ok(if is_spent {
+            Self::unknown(state)
+        } else {
+            Self { state, requirement, families, endings, ending_fault, when_stuck }
+        })
+    }
+
+    /// The form that tells nothing.
+    fn unknown(state: Vec<Term>) -> Self {
+        let unknown = Term::unknown;
+        let after = vec![unknown(); state.len()];
+        Self {
+            state,
+            requirement: Checked { holds: unknown(), fault: unknown() },
+            families: vec![Family {
+                rule: 0,
+                parameters: Vec::new(),
+                choices: Vec::new(),
+                legal: unknown(),
+                fault: unknown(),
+                after,
+                again: unknown(),
+            }],
+            endings: vec![Ending { winner: Winner::Nobody, condition: unknown() }],
+            ending_fault: unknown(),
+            when_stuck: Winner::Other,
+        }
     }
 
     /// Whether being stuck is the only way for play to end.

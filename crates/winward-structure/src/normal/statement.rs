@@ -31,7 +31,7 @@ impl Frame {
 
 impl Reader<'_> {
     pub(super) fn run(&mut self, rule: &MoveRule, body: &[Statement]) {
-        for statement in body {
+        for statement in body.iter().take_while(|_| !self.builder.is_spent()) {
             match &statement.kind {
                 StatementKind::Assign { target, indices, operator, value } => {
                     self.assign(rule, *target, indices, *operator, value);
@@ -89,6 +89,7 @@ impl Reader<'_> {
         let is_none_taken = self.all_in_turn(branches, |this, (condition, body)| {
             let condition = this.condition(condition);
             if !condition.is_false() {
+                builder.spend(before.state.len() + before.locals.len());
                 this.under(&condition, |this| this.run(rule, body));
                 taken.push((condition.clone(), std::mem::replace(&mut this.frame, before.clone())));
             }

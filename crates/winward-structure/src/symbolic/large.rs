@@ -107,8 +107,16 @@ impl LargeStart {
     }
 }
 
-/// The value of an expression that names nothing, unless that may be an error. Any `game` will do.
-pub fn wide_value(game: &Instance, expr: &Expr, budget: &Budget) -> Result<Option<Wide>, Limit> {
+/// The value of `written`, unless that may be an error. Any `game` will do.
+pub fn wide_value(game: &Instance, written: &Written, budget: &Budget) -> Result<Option<Wide>, Limit> {
+    match written {
+        Written::List(list) => Ok(Some(list.into())),
+        Written::Formula(formula) => value_of(game, &formula.expr, budget),
+    }
+}
+
+/// The same for an expression that names nothing.
+fn value_of(game: &Instance, expr: &Expr, budget: &Budget) -> Result<Option<Wide>, Limit> {
     let nowhere = Place { state: Vec::new(), mover: Player::First };
     Ok(constant(game, nowhere, budget, |lowering| lowering.evaluate(expr))?.as_ref().and_then(Wide::of))
 }
@@ -121,7 +129,7 @@ pub fn shifted_template(
     budget: &Budget,
 ) -> Result<Option<(Template, Wide)>, Limit> {
     fn shifted(game: &Instance, expr: &Expr, budget: &Budget) -> Option<(Template, Wide)> {
-        let value = |expr: &Expr| wide_value(game, expr, budget).ok()?;
+        let value = |expr: &Expr| value_of(game, expr, budget).ok()?;
         match &expr.kind {
             ExprKind::Range(first, last) => {
                 let (Wide::Int(first), Wide::Int(last)) = (value(first)?, value(last)?) else { return None };
@@ -139,7 +147,8 @@ pub fn shifted_template(
             _ => value(expr).map(|origin| (Template::Fixed(shape_of(&origin.to_sym())), origin)),
         }
     }
-    let shifted = shifted(game, &written.formula().expr, budget);
+    let Written::Formula(formula) = written else { return Ok(None) };
+    let shifted = shifted(game, &formula.expr, budget);
     budget.check().map(|()| shifted)
 }
 
@@ -159,7 +168,9 @@ fn start_value(so_far: &Instance, state: &[Sym], given: Option<&Given<'_>>, budg
         None => return default(),
         Some(Given::Small(value)) if value.size() > MOST_NUMBERS => return Err(Limit::Size.into()),
         Some(Given::Small(value)) => Sym::of(&value.clone().spelt_out()).map_err(|_| Limit::Size)?,
-        Some(Given::Large(written, overflow)) => evaluate(&written.formula().expr)?.ok_or_else(|| overflow.clone())?,
+        Some(Given::Large(written, overflow)) => {
+            wide_value(so_far, written, budget)?.ok_or_else(|| overflow.clone())?.to_sym()
+        }
     };
     let shape = shape_of(&value);
     if !rules.fitted(&Setting { name: declared.name.clone(), value: shape.clone() })?.1.has_shape_of(&shape) {

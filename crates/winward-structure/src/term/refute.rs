@@ -49,9 +49,9 @@ impl Builder<'_> {
     }
 
     fn refutes(&self, conditions: &[Term], question: Vec<Constraint>) -> bool {
-        let conjuncts: Vec<&Term> = conditions.iter().flat_map(Term::conjuncts).collect();
-        let nearest = conjuncts[conjuncts.len().saturating_sub(MOST_CONDITIONS)..].iter();
-        let constraints = nearest.map(|&conjunct| Constraint::Holds(conjunct.clone())).chain(question).collect();
+        let nearest: Vec<&Term> = conditions.iter().flat_map(Term::conjuncts).rev().take(MOST_CONDITIONS).collect();
+        let constraints =
+            nearest.into_iter().rev().map(|conjunct| Constraint::Holds(conjunct.clone())).chain(question).collect();
         let mut cases_left = MOST_CASES;
         self.refutes_case(Case::default(), constraints, &mut cases_left)
     }

@@ -79,7 +79,7 @@ impl Argument for Listing {
         };
         ensure(labels == self.labels, "a label is wrong")?;
         let interpreter = Interpreter::new(instance, budget);
-        for (outcome, formula) in self.states.formulas(instance)? {
+        for (outcome, formula) in self.states.formulas(instance, budget)? {
             for (position, &label) in starts.iter().zip(&labels) {
                 let stated = interpreter.evaluate(&formula, position)?;
                 ensure(stated == right_value(outcome, label), "a formula differs from the labels")?;

@@ -78,7 +78,7 @@ impl Argument for Periodic {
         let Some(states) = &self.states else { return Ok(()) };
         // The formulas are compared at every heap, so the family need only be well formed.
         states.family(game)?;
-        for (outcome, formula) in states.formulas(instance)? {
+        for (outcome, formula) in states.formulas(instance, budget)? {
             let wrong = misstated(instance, &formula, outcome, &values, period, budget)?;
             ensure(wrong.is_none(), "a formula differs from the values")?;
         }

@@ -62,7 +62,7 @@ impl Argument for Theorem {
         ensure(self.precision.modulus > 0, "the modulus must be positive")?;
         let mut checker = Checker::new(&game.instance, self.numeration, self.precision, STEPS, budget)?;
         checker.has_one_shape(&family)?;
-        let formulas = self.states.formulas(&game.instance)?;
+        let formulas = self.states.formulas(&game.instance, budget)?;
         let labels = self.labels(&mut checker, &formulas)?;
 
         let faulty = checker.faulty(measure)?;

@@ -63,7 +63,7 @@ impl Setup {
     /// The same for each value of the params that are set to a range.
     pub fn prove_each(&self, goal: &Goal, options: &Options) -> Result<Proofs, Error> {
         let game = self.single("prove")?;
-        let starts = Starts::of_params(&game.rules.0, &game.written()?, options.budget())?;
+        let starts = Starts::of_params(&game.rules.0, &game.written(options.budget())?, options.budget())?;
         if !self.after.is_empty() {
             return Err(Error::input("a theorem is about all positions, so it takes no moves to play first"));
         }

@@ -26,6 +26,8 @@ const OPENING_MOVES: u64 = 1 << 15;
 /// A position with more numbers than these, or with a larger one, is hardly ever settled in the opening.
 const SMALL_STATE: u64 = 80;
 const SMALL_NUMBER: u64 = 200;
+/// Nor is a table with more rows.
+const FEW_POSITIONS: usize = 256;
 
 /// A search gains on a dense table only by the positions that it can skip, and it pays tens of times as much for each
 /// that it cannot. For one outcome it may skip nearly all; for many, or for Grundy values, only those out of reach.
@@ -46,7 +48,8 @@ impl Technique for Search {
     fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
         let is_one_outcome = question.positions.len() == 1 && question.wanted.moves < MovesWanted::Each;
         run.turn.gamble(if is_one_outcome { ODDS_FOR_ONE_OUTCOME } else { ODDS_FOR_MANY })?;
-        let has_opening = matches!(question.positions, [only] if only.single().is_some_and(is_small));
+        let has_opening = question.positions.len() <= FEW_POSITIONS
+            && question.positions.iter().all(|position| position.single().is_some_and(is_small));
         if !has_opening {
             run.turn.give_way()?;
         }

@@ -96,6 +96,6 @@ impl SumSolver<'_> {
             }
             moves.push(JudgedMove { made, outcome: Some(next.outcome.flipped()), remoteness });
         }
-        Ok(Answer { moves: wants_each.then_some(MoveList { moves, is_whole: true }), ..answer })
+        Ok(Answer { moves: wants_each.then(|| MoveList::new(moves, true, self.budget)).transpose()?, ..answer })
     }
 }

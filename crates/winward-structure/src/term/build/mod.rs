@@ -72,6 +72,18 @@ impl<'a> Builder<'a> {
         self.within_budget_at(left)
     }
 
+    /// Counts `steps` at once, for work that makes no node, such as copying a frame.
+    pub(crate) fn spend(&self, steps: usize) {
+        for _ in 0..(steps as u64).min(self.steps_left.get()) {
+            self.step();
+        }
+    }
+
+    /// Whether no step is left, so that all that is built from now on is unknown.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.steps_left.get() == 0
+    }
+
     /// Returns whether the budget still holds at this step of a loop. If it does not, no steps are left.
     #[inline]
     pub(crate) fn within_budget_at(&self, step: u64) -> bool {
