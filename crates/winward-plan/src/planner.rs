@@ -50,6 +50,8 @@ struct Entry<T> {
     time: Duration,
     /// Nothing if another lane won while it was at work.
     attempt: Option<Attempt<T>>,
+    /// Whether the method does all that a search could. What is too large for it is then too large for any.
+    outdoes_search: bool,
 }
 
 impl<T: Finding> Entry<T> {
@@ -57,7 +59,7 @@ impl<T: Finding> Entry<T> {
     /// theorems have no limit on their numbers.
     fn is_decisive(&self) -> bool {
         match &self.attempt {
-            Some(Ok(finding)) => finding.limit().is_none(),
+            Some(Ok(finding)) => finding.limit().is_none_or(|limit| limit == Limit::Size && self.outdoes_search),
             Some(Err(Failure::Error(Error::Input(report)))) => !report.is_overflow(),
             Some(Err(Failure::Error(Error::False(_)))) => true,
             Some(Err(Failure::Error(Error::Limit(_)) | Failure::Declined(_))) | None => false,
@@ -136,7 +138,9 @@ fn enter<T: Finding>(
     attempt: impl Fn() -> Attempt<T>,
 ) -> Entry<T> {
     let began = turn.time();
-    let mut entry = Entry { method: method.name(), time: Duration::ZERO, attempt: Some(attempt()) };
+    let mut entry =
+        Entry { method: method.name(), time: Duration::ZERO, attempt: Some(attempt()), outdoes_search: false };
+    entry.outdoes_search = turn.supersedes(Lane::Search);
     let was_crowded = options.budget.memory_left() < free_memory / 4 * 3;
     if entry.fate() == Fate::Stopped(Limit::Memory) && was_crowded && turn.defer().is_ok() {
         entry.attempt = Some(attempt());

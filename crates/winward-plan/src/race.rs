@@ -301,6 +301,11 @@ impl Turn {
         Lane::ALL.into_iter().any(|lane| lane != self.lane && state.runners[lane as usize].bid.is_sure)
     }
 
+    /// Whether the lane's method has said that it supersedes `other`.
+    pub(crate) fn supersedes(&self, other: Lane) -> bool {
+        self.race.lock().runners[self.lane as usize].bid.supersedes[other as usize]
+    }
+
     /// Forgets all that the last method said of itself, but for how long the lane's work takes.
     pub(crate) fn withdraw_bid(&self) -> Result<(), Limit> {
         self.change(self.race.lock(), |runner| runner.bid = Bid { expected: runner.bid.expected, ..Bid::default() })

@@ -55,6 +55,10 @@ struct Grid {
     /// The lines of words since the last empty row, and the number of the last of them.
     heading_lines: usize,
     last_heading_line: usize,
+    /// How many columns that line names. A row that leaves one of them empty lacks a value.
+    named_columns: usize,
+    /// The line of a lone `""` above the numbers. It is an empty row if a heading follows, and otherwise a missing value.
+    doubtful_line: Option<usize>,
 }
 
 /// `text` must have `\n` line ends.
@@ -90,8 +94,15 @@ fn separator(text: &str) -> u8 {
 impl Grid {
     fn add(&mut self, name: &str, row: &Row<'_>) -> Result<(), Error> {
         let cells = row.cells();
-        if cells.is_empty() || self.numbers.is_empty() && self.passes_over(name, row, &cells)? {
+        if cells == [""] && self.numbers.is_empty() {
+            self.doubtful_line.get_or_insert(row.line);
             return Ok(());
+        } else if cells.is_empty() || self.numbers.is_empty() && self.passes_over(name, row, &cells)? {
+            return Ok(());
+        }
+        let lacks_a_column = cells.len() < self.named_columns && self.named_columns <= row.record.len();
+        if let Some(line) = self.doubtful_line.or(lacks_a_column.then_some(row.line)) {
+            return Err(cell::refusal(name, line, ""));
         }
         for cell in cells {
             self.numbers.push(cell::whole_number(cell).ok_or_else(|| cell::refusal(name, row.line, cell))?);
@@ -117,6 +128,8 @@ impl Grid {
         let follows_words = row.line == self.last_heading_line + 1;
         self.heading_lines = if follows_words { self.heading_lines + 1 } else { 1 };
         self.last_heading_line = row.line;
+        self.named_columns = if row.separator == b' ' { 0 } else { cells.len() };
+        self.doubtful_line = None;
         if self.heading_lines > MOST_HEADING_LINES || self.notes.len() == MOST_NOTES {
             return Err(cell::refusal(name, row.line, row.text));
         }

@@ -34,7 +34,7 @@ fn files_as_people_save_them_give_the_same_list() {
         assert_eq!(read(text).unwrap().value, "[[0, 1], [2, -3]]", "{text}");
     }
     assert_eq!(read(utf16("\u{feff}0\t1\r\n2\t-3\r\n")).unwrap().value, "[[0, 1], [2, -3]]");
-    for text in ["3,4,5,", "pile\n3\n\n4\n5", "3 4 5", "[3, 4, 5]"] {
+    for text in ["3,4,5,", "Piles\n\"\"\npile\n3\n4\n5", "pile\n3\n\n4\n5", "3 4 5", "[3, 4, 5]"] {
         assert_eq!(read(text).unwrap().value, "[3, 4, 5]", "{text}");
     }
 }
@@ -66,6 +66,7 @@ fn what_is_ambiguous_is_refused() {
     for (text, words) in [
         ("1,,2", ":1: a cell is empty"),
         ("1,2\n3,\"\"", ":2: a cell is empty"),
+        ("from,to\n0,1\n1,\n2,3", ":3: a cell is empty"),
         ("1 \"\" 2", ":1: a cell is empty"),
         ("1;2,5", "`2,5` is not"),
         ("1\nx\n", ":2: `x` is not"),
