@@ -116,11 +116,11 @@ pub(crate) fn values<'a>(summands: &Summands<'a, '_>, options: &Options) -> Resu
 }
 
 /// A method is not tried on a question that it can answer only in part. So where a limit has left even the outcome open,
-/// the methods that need no search get a moment to find that alone.
+/// the methods that need no search, or for a sum its values, get a moment to find that alone.
 fn take_a_last_look(question: &Question<'_>, answers: &mut [Answer], options: &Options) {
     let plain = Wanted::moves(MovesWanted::OneIfNamed);
     let was_plain = question.positions.len() == 1 && Wanted { argument: false, ..question.wanted } == plain;
-    if was_plain || question.has_sums() || options.method.is_some() {
+    if was_plain || question.has_sums() && question.is_misere() || options.method.is_some() {
         return;
     }
     let options = options.aside().within(patience::for_a_last_look(&options.budget));
@@ -131,13 +131,17 @@ fn take_a_last_look(question: &Question<'_>, answers: &mut [Answer], options: &O
         }
         let alone = Question { positions: &[position], wanted: plain };
         let lanes = [Lane::Arguments, Lane::Theorem];
-        match plan_among(&lanes, &options, alone.size(), |method, run| method.solve(&alone, run)) {
-            Ok(mut found) => {
+        let found = match alone.has_sums() {
+            true => by_values(&alone, &options),
+            false => plan_among(&lanes, &options, alone.size(), |method, run| method.solve(&alone, run)),
+        };
+        match found {
+            Ok(mut found) if found[0].worth.is_some() => {
                 let is_whole = Wanted { moves: question.wanted.moves.max(plain.moves), ..question.wanted } == plain;
                 *answer = Answer { limit: (!is_whole).then_some(limit), ..found.remove(0) };
             }
-            Err(_) if options.budget.check().is_err() => break,
-            Err(_) => {}
+            _ if options.budget.check().is_err() => break,
+            _ => {}
         }
     }
 }

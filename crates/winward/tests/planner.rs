@@ -207,3 +207,10 @@ fn a_strategy_that_is_too_large_for_a_table_says_what_is_known() {
     let stolen = named("hex").set("size", 13).find_strategy(&little().work(20_000)).unwrap();
     assert!(stolen.status == Status::Unknown && stolen.summary.contains(" wins, but no strategy"), "{stolen}");
 }
+
+#[test]
+fn the_outcome_of_a_sum_is_known_though_its_remoteness_is_not() {
+    let far = named("kayles").set("n", "10**30");
+    let answer = far.solve(&Ask::new().remoteness(true), &Options::new()).unwrap();
+    assert_eq!((answer.outcome, answer.remoteness, answer.limit), (Some(Outcome::Win), None, Some(Limit::Size)));
+}

@@ -32,7 +32,7 @@ use crate::{Error, TableQuestion};
 const MOST_MOVES_TO_A_PAIR: usize = 1000;
 
 /// A heap beyond 64 bits has the value of the first from here on that has its remainder by the period.
-const FAR: u64 = 1 << 62;
+const FAR: u64 = 1 << 48;
 /// A heap from this size on that can split has more winning moves than could ever be listed.
 const BEYOND_LISTING: u64 = 1 << 32;
 
@@ -237,29 +237,23 @@ impl Heaps {
         Ok(FAR + ((size_of_heap(part) - FAR) % period).to_u64().ok_or(Limit::Size)?)
     }
 
-    /// A move from a heap beyond 64 bits that leaves `target`, given such a move from the heap `like` it. Each choice
-    /// either stays or grows with the heap, and playing the move tells which.
+    /// A move from a heap beyond 64 bits that leaves `target`, given such a move from the heap `like` it. A choice that is
+    /// about as large as the heap is taken to grow with it, and playing the move tells whether that is right.
     fn lifted(&mut self, chosen: &Chosen, like: u64, part: &Part, target: &Nimber) -> Result<Chosen, Error> {
-        const MOST_CHOICES: usize = 6;
         let growth = size_of_heap(part) - like;
-        let chosen = chosen.widened();
-        for growing in 0..1u32 << chosen.choices.len().min(MOST_CHOICES) {
-            let mut candidate = chosen.clone();
-            for (index, choice) in candidate.choices.iter_mut().enumerate().take(MOST_CHOICES) {
-                if let Wide::Int(number) = choice
-                    && growing >> index & 1 == 1
-                {
-                    *number += &growth;
-                }
-            }
-            let candidate = Chosen::from(candidate);
-            if let Some(left) = part.play(&candidate, &self.budget)?
-                && self.add_up_to(&left.parts, target)?
+        let mut chosen = chosen.widened();
+        for choice in &mut chosen.choices {
+            if let Wide::Int(number) = choice
+                && *number > BigInt::from(like / 2)
             {
-                return Ok(candidate);
+                *number += &growth;
             }
         }
-        Err(Limit::Size.into())
+        let chosen = Chosen::from(chosen);
+        match part.play(&chosen, &self.budget)? {
+            Some(left) if self.add_up_to(&left.parts, target)? => Ok(chosen),
+            _ => Err(Limit::Size.into()),
+        }
     }
 
     /// Some two heaps that a move from heap `n` leaves, and whose values add up to `target`.

@@ -58,5 +58,5 @@ pub(super) fn tied(folder: &Folder, game: &Instance) -> Result<Folder, Error> {
 
 pub(super) fn other_work(folder: &Folder, what: &str) -> Error {
     let diagnostic = Diagnostic::new(format!("{} holds {what}", folder.path().display()));
-    diagnostic.with_help("choose another folder; nothing in this one was changed").into()
+    diagnostic.with_help("choose another folder; no work in this one was changed").into()
 }

@@ -1,5 +1,7 @@
 //! Where on a position's picture each move can be pointed at.
 
+use std::ops::ControlFlow;
+
 use rustc_hash::FxHashSet;
 use winward_answer::{Move, Position};
 use winward_core::Budget;
@@ -40,9 +42,12 @@ pub fn targets(position: &Position, most: usize, budget: &Budget) -> Result<Vec<
     let before = marks(&sketch(position, true, budget)?);
     let has_targets = position.single().is_some() && before.len() <= MOST_SHAPES;
     let mut targets = Vec::new();
-    for (made, next) in position.first_moves(most, budget)? {
-        let target = if has_targets { change(&before, &marks(&sketch(&next, true, budget)?)) } else { None };
-        targets.push((made, target));
+    if most > 0 {
+        position.each_move(budget, |made, next| {
+            let target = if has_targets { change(&before, &marks(&sketch(&next, true, budget)?)) } else { None };
+            targets.push((made, target));
+            Ok::<_, Error>(if targets.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
     }
     let places: Vec<Point> = targets.iter().filter_map(|(_, target)| *target).collect();
     let is_alone = |own: &Point| {

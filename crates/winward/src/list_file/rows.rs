@@ -97,8 +97,19 @@ impl Grid {
         if cells == [""] && self.numbers.is_empty() {
             self.doubtful_line.get_or_insert(row.line);
             return Ok(());
-        } else if cells.is_empty() || self.numbers.is_empty() && self.passes_over(name, row, &cells)? {
+        } else if cells.is_empty() {
+            // A spreadsheet writes an empty row just as pandas writes one whose values are all missing.
+            if !row.text.is_empty() && !self.numbers.is_empty() {
+                self.note(name, row, "as an empty row");
+            }
             return Ok(());
+        } else if self.numbers.is_empty() && self.passes_over(name, row, &cells)? {
+            return Ok(());
+        }
+        // `1,000` is hardly meant as 1 and 0.
+        let is_padded = |cell: &&str| cell.len() == 3 && cell.starts_with('0') && !cell.contains(['.', 'e', 'E']);
+        if b", ".contains(&row.separator) && cells[0].len() < 3 && cells[1..].iter().any(is_padded) {
+            return Err(cell::refusal(name, row.line, row.text));
         }
         let lacks_a_column = cells.len() < self.named_columns && self.named_columns <= row.record.len();
         if let Some(line) = self.doubtful_line.or(lacks_a_column.then_some(row.line)) {
@@ -113,7 +124,9 @@ impl Grid {
 
     /// Whether a row above the first number is a title or a heading.
     fn passes_over(&mut self, name: &str, row: &Row<'_>, cells: &[&str]) -> Result<bool, Error> {
-        if row.is_a_rule() {
+        // One that stands anywhere else may be a missing value.
+        if row.is_a_rule() && row.line == self.last_heading_line + 1 && self.heading_lines > 0 {
+            self.note(name, row, "as the line under a heading");
             return Ok(true);
         }
         // In a title such as "Piles of round 2" a number is a word like any other. It is told from a row with a bad first value
@@ -130,15 +143,17 @@ impl Grid {
         self.last_heading_line = row.line;
         self.named_columns = if row.separator == b' ' { 0 } else { cells.len() };
         self.doubtful_line = None;
-        if self.heading_lines > MOST_HEADING_LINES || self.notes.len() == MOST_NOTES {
+        if self.heading_lines > MOST_HEADING_LINES || self.notes.len() >= MOST_NOTES {
             return Err(cell::refusal(name, row.line, row.text));
         }
-        self.notes.push(format!(
-            "{name}:{}: {} was passed over as a title or a heading.",
-            row.line,
-            cell::quoted(row.text)
-        ));
+        self.note(name, row, "as a title or a heading");
         Ok(true)
+    }
+
+    fn note(&mut self, name: &str, row: &Row<'_>, reason: &str) {
+        if self.notes.len() < MOST_NOTES {
+            self.notes.push(format!("{name}:{}: {} was passed over {reason}.", row.line, cell::quoted(row.text)));
+        }
     }
 
     /// As the rules language writes it.

@@ -42,6 +42,7 @@ fn files_as_people_save_them_give_the_same_list() {
 #[test]
 fn each_line_that_is_passed_over_has_a_note() {
     assert_eq!(read("3\n4").unwrap().notes, [""; 0]);
+    assert!(read("1,2\n,\n3,4").unwrap().notes[0].contains(":2: `,` was passed over as an empty row"));
     let notes = read("\nMy piles\n\nsize\n3\n4").unwrap().notes;
     assert!(notes.len() == 2 && notes[0].contains(":2: `My piles` was passed over") && notes[1].contains(":4: `size`"));
 }
@@ -74,6 +75,9 @@ fn what_is_ambiguous_is_refused() {
         ("x 1\n2 3", ":1: `x` is not"),
         ("Piles\npile\nseven\n4", ":3: `seven` is not"),
         ("piles\n", "no numbers"),
+        ("size\n1,000", ":2: `1,000` is not"),
+        ("1 000\n2", ":1: `1 000` is not"),
+        ("---\n2", ":1: `---` is not"),
         ("1.000", "`1.000` is not"),
         ("\"1,500\"", "`1,500` is not"),
         ("\"1 500\"\n2", "`1 500` is not"),

@@ -37,7 +37,8 @@ fn special_methods() -> impl Iterator<Item = Method> {
 /// What each of `methods` says alone. With `truth`, the outcome, the move and the certificate are checked.
 fn answers(game: &Setup, methods: impl Iterator<Item = Method>, truth: Option<&Truth>) -> Answers {
     let answer = |method: Method| {
-        let options = briefly().method(method);
+        // The value of an entry is a question of its own, in which the work that each method gets depends on the clock.
+        let options = if method == Method::Entries { Options::new() } else { briefly() }.method(method);
         let answer = game.solve(&Ask::new().certificate(true), &options).unwrap();
         if answer.outcome.is_none() {
             assert!(matches!(answer.limit, Some(Limit::Method | Limit::Work)), "{method:?}: {answer}");
