@@ -94,6 +94,11 @@ impl Starts {
         self.settings.iter().find(|setting| setting.name == name).map(|setting| &setting.template)
     }
 
+    /// Whether some range runs through graphs rather than numbers.
+    pub fn has_graphs(&self) -> bool {
+        self.settings.iter().any(|setting| matches!(setting.template, Template::Graphs(_)))
+    }
+
     /// How many there are, valid or not, if 64 bits can hold that.
     pub fn count(&self) -> Option<u64> {
         self.ranges
@@ -160,7 +165,7 @@ impl Starts {
             match (template, origin) {
                 (Template::Fixed(_), _) => Vec::new(),
                 (Template::Range(..), Some(Wide::Int(origin))) => vec![(name, origin.clone())],
-                (Template::Range(..), _) => vec![(name, BigInt::ZERO)],
+                (Template::Range(..) | Template::Graphs(_), _) => vec![(name, BigInt::ZERO)],
                 (Template::List(entries), _) => {
                     let of_entry =
                         |(at, entry)| axes(format!("{name}[{at}]"), entry, origin.and_then(|list| list.get(at)));

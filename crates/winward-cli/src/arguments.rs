@@ -55,7 +55,7 @@ pub(crate) struct Common {
 /// A game and its settings.
 #[derive(Args, Clone)]
 pub(crate) struct GameWords {
-    /// A rules file, - for standard input, a bundled game's name, or an octal code such as 0.77
+    /// A rules file, - for standard input, a bundled game's name, or an octal or hexadecimal code such as 0.77
     game: String,
     /// name=value sets a param or a start value, name=@FILE reads it from a file, and + adds another game
     #[arg(value_name = "NAME=VALUE")]

@@ -1,6 +1,7 @@
 //! The known answers in `cases/`, under each setting.
 //!
-//! A case is a line of JSON: `args`; `rules`, the text of the file that `{rules}` names; `expect`, fields of the output,
+//! A case is a line of JSON: `args`; `rules`, the text of the file that `{rules}` names; `files`, further ones by name, in `{dir}`;
+//! `expect`, fields of the output,
 //! where `rows.x` is field `x` of each row and `"*"` is anything but null; `never`, values that fields must not have;
 //! `exit`; `or_unknown`, if no answer will do too; words that `stderr` must hold; `verify`, to write and check a certificate; and the answer's `source`.
 
@@ -26,9 +27,12 @@ fn words(list: &Value) -> impl Iterator<Item = &str> {
 fn fault(case: &Value, flags: &[&str]) -> Option<String> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("rules.game"), case["rules"].as_str().unwrap_or("")).unwrap();
+    for (name, text) in case["files"].as_object().into_iter().flatten() {
+        std::fs::write(folder.path().join(name), text.as_str().unwrap()).unwrap();
+    }
     let cert: &[&str] = if case["verify"] == true { &["--cert", "proof.cert"] } else { &[] };
     let args = words(&case["args"]).chain(["--json"]).chain(flags.iter().chain(cert).copied());
-    let run = winward(folder.path(), args.map(|word| word.replace("{rules}", "rules.game")));
+    let run = winward(folder.path(), args.map(|word| word.replace("{rules}", "rules.game").replace("{dir}", ".")));
     if run.exit == 3 && case["or_unknown"] == true {
         return None;
     }
@@ -126,4 +130,9 @@ fn contests() {
 #[test]
 fn limits() {
     run_cases(include_str!("cases/limits.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn language() {
+    run_cases(include_str!("cases/language.jsonl"), &[], |_| true);
 }

@@ -9,9 +9,11 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use winward_core::Budget;
 use winward_lang::tree::{Cells, Operator, Way};
-use winward_lang::{graphs, numbers};
+use winward_lang::{graphs, numbers, permuted_places};
+use winward_pack::layout::Layout;
 
 /// A power of two, so that masking keeps an index inside.
 pub(super) const CELLS: usize = 1 << 20;
@@ -23,9 +25,11 @@ pub(super) const HEADER: usize = 3;
 /// From here on lie the entries of unfinished comprehensions.
 pub(super) const STACK_START: usize = CELLS / 4 * 3;
 
-/// The divisors of numbers from here on are left to the interpreter, which can check the budget while it looks.
-const LEAST_UNFACTORED: i64 = 1 << 36;
-/// The same for the distinct entries of lists this long, since finding them here takes quadratic time.
+/// Factoring that takes this many steps is followed by a check of the budget.
+const SLOW_FACTORING: u64 = 1 << 8;
+/// Comparing every two entries takes quadratic time. So longer lists of numbers are hashed, and lists of lists that are
+/// this long are left to the interpreter.
+const SHORT_FOR_DISTINCT: usize = 32;
 const TOO_LONG_FOR_DISTINCT: usize = 1 << 12;
 
 /// Declares the services, and the list by which native code names one as a number.
@@ -50,12 +54,14 @@ services![
     Gcd,
     Isqrt,
     FloorPhi,
+    FloorSqrt,
     IsFibonacci,
     IsPower,
     IsPrime,
     IsSquare,
     Digits,
     Divisors,
+    Factors,
     Zeckendorf,
     BitColumns,
     Neighbours,
@@ -70,16 +76,22 @@ services![
     Gather,
     Compare,
     Contains,
+    IndexOf,
+    Without,
     Distinct,
     Sorted,
     Reversed,
     Flatten,
     Product,
     Subsets,
+    Permutations,
+    Unpack,
+    Pack,
 ];
 
 pub(super) struct Arena<'a> {
     pub(super) cells: &'a mut [i64],
+    pub(super) layout: &'a Layout,
     pub(super) budget: &'a Budget,
 }
 
@@ -102,8 +114,13 @@ impl Arena<'_> {
             Service::IsPrime => Some(numbers::is_prime(a).into()),
             Service::IsSquare => Some(numbers::is_square(a).into()),
             Service::Digits => self.store(&numbers::digits(a, b).ok()?),
-            Service::Divisors if a >= LEAST_UNFACTORED => None,
-            Service::Divisors => self.store(&numbers::divisors(a, || true).ok()?),
+            Service::Divisors | Service::Factors => {
+                if numbers::factoring_steps(a) >= SLOW_FACTORING {
+                    self.budget.check().ok()?;
+                }
+                self.store(&if service == Service::Divisors { numbers::divisors(a) } else { numbers::factors(a) }.ok()?)
+            }
+            Service::FloorSqrt => numbers::floor_sqrt(a, b).ok(),
             Service::Zeckendorf => self.store(&numbers::zeckendorf(a).ok()?),
             Service::BitColumns => self.store(&numbers::bit_columns(self.entries(a)?).ok()?),
             Service::Neighbours => self.store(&graphs::neighbours(&self.edges(a)?, b)),
@@ -115,7 +132,10 @@ impl Arena<'_> {
                 Some(graphs::joins(&self.marked(a, b)?, way, cells).into())
             }
             Service::Compare => Some(self.compare(a, b, c)? as i64),
-            Service::Contains => Some(self.find(self.span(a)?, b, c)?.into()),
+            Service::Contains => Some(self.find(self.span(a)?, b, c)?.is_some().into()),
+            Service::IndexOf => self.find(self.span(a)?, b, c)?.map(|place| place as i64),
+            Service::Unpack => self.unpack(a, b),
+            Service::Pack => self.pack(a, b, c),
             _ => self.build(service, a, b, c),
         }
     }
@@ -153,6 +173,18 @@ impl Arena<'_> {
                 let span = self.span(a)?;
                 self.make(span.len(), |arena, at| Some(if at as i64 == b { c } else { arena.cells[span.start + at] }))
             }
+            Service::Without => {
+                let span = self.span(a)?;
+                let dropped = usize::try_from(b).ok().filter(|&dropped| dropped < span.len())?;
+                self.make(span.len() - 1, |arena, at| Some(arena.cells[span.start + at + usize::from(at >= dropped)]))
+            }
+            Service::Permutations => {
+                let span = self.span(a)?;
+                self.make((1..=span.len()).try_fold(1, usize::checked_mul)?, |arena, index| {
+                    let places = permuted_places(span.len() as u64, index as u64);
+                    arena.make(span.len(), |arena, at| Some(arena.cells[span.start + places[at] as usize]))
+                })
+            }
             Service::Reversed => {
                 let span = self.span(a)?;
                 self.make(span.len(), |arena, at| Some(arena.cells[span.end - 1 - at]))
@@ -172,9 +204,15 @@ impl Arena<'_> {
                 entries.sort_unstable_by(|&x, &y| self.compare(x, y, b).unwrap_or(Ordering::Equal));
                 self.store(&entries)
             }
+            Service::Distinct if b == 0 && self.entries(a)?.is_sorted_by(|x, y| x < y) => Some(a),
+            Service::Distinct if b == 0 && self.span(a)?.len() > SHORT_FOR_DISTINCT => {
+                let mut seen = FxHashSet::default();
+                let distinct: Vec<i64> = self.entries(a)?.iter().copied().filter(|&entry| seen.insert(entry)).collect();
+                self.store(&distinct)
+            }
             Service::Distinct => self.collect(|arena, list| {
                 for at in arena.span(a).filter(|span| span.len() < TOO_LONG_FOR_DISTINCT)? {
-                    if !arena.find(list + 1..arena.cells[TOP] as usize, arena.cells[at], b)? {
+                    if arena.find(list + 1..arena.cells[TOP] as usize, arena.cells[at], b)?.is_none() {
                         arena.push(arena.cells[at])?;
                     }
                 }
@@ -193,7 +231,7 @@ impl Arena<'_> {
         (end <= CELLS).then_some(start..end)
     }
 
-    fn entries(&self, list: i64) -> Option<&[i64]> {
+    pub(super) fn entries(&self, list: i64) -> Option<&[i64]> {
         Some(&self.cells[self.span(list)?])
     }
 
@@ -214,7 +252,7 @@ impl Arena<'_> {
     }
 
     /// A list of `len` entries, which may themselves be made meanwhile.
-    fn make(&mut self, len: usize, mut entry: impl FnMut(&mut Self, usize) -> Option<i64>) -> Option<i64> {
+    pub(super) fn make(&mut self, len: usize, mut entry: impl FnMut(&mut Self, usize) -> Option<i64>) -> Option<i64> {
         let list = self.cells[TOP] as usize;
         self.cells[TOP] = list.checked_add(len).filter(|&last| last < STACK_START)? as i64 + 1;
         self.cells[list] = len as i64;
@@ -252,13 +290,14 @@ impl Arena<'_> {
         Some(a.len().cmp(&b.len()))
     }
 
-    fn find(&self, among: Range<usize>, wanted: i64, depth: i64) -> Option<bool> {
-        for &entry in &self.cells[among] {
+    /// The first place of `wanted` among some cells, if it is there.
+    fn find(&self, among: Range<usize>, wanted: i64, depth: i64) -> Option<Option<usize>> {
+        for (place, &entry) in self.cells[among].iter().enumerate() {
             if self.compare(entry, wanted, depth)?.is_eq() {
-                return Some(true);
+                return Some(Some(place));
             }
         }
-        Some(false)
+        Some(None)
     }
 
     fn push_leaves(&mut self, list: i64, depth: i64) -> Option<()> {

@@ -8,6 +8,7 @@
 #![allow(unsafe_code, reason = "calling generated code, and being called by it")]
 
 mod arena;
+mod resizable;
 mod translate;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -38,7 +39,7 @@ pub fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<
 
 struct Code {
     entry: Entry,
-    words: usize,
+    layout: Layout,
     /// The first cells of an arena, with the constant lists. It is empty if the code uses no arena.
     constants: Vec<i64>,
     /// Tells this code's arenas from those of other code.
@@ -73,6 +74,7 @@ struct Scratch {
 /// What [`serve`] needs, for the length of one call of the code.
 struct Runtime<'a> {
     cells: *mut i64,
+    layout: &'a Layout,
     budget: &'a Budget,
 }
 
@@ -80,7 +82,8 @@ struct Runtime<'a> {
 extern "C" fn serve(runtime: &Runtime<'_>, service: i64, a: i64, b: i64, c: i64) -> i64 {
     // SAFETY: code that calls this was given an arena of `arena::CELLS` cells, and does not touch it during the call.
     let cells = unsafe { std::slice::from_raw_parts_mut(runtime.cells, arena::CELLS) };
-    let result = Arena { cells, budget: runtime.budget }.serve(Service::ALL[service as usize], a, b, c);
+    let result =
+        Arena { cells, layout: runtime.layout, budget: runtime.budget }.serve(Service::ALL[service as usize], a, b, c);
     cells[arena::FAILED] = result.is_none().into();
     result.unwrap_or(0)
 }
@@ -123,7 +126,7 @@ impl Code {
         // SAFETY: `translate::function` gives the function six 64-bit arguments, one result and the C convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
         let identity = IDENTITIES.fetch_add(1, Relaxed);
-        Some(Self { entry, words: layout.words, constants, identity, budget: budget.clone(), _memory: memory })
+        Some(Self { entry, layout: layout.clone(), constants, identity, budget: budget.clone(), _memory: memory })
     }
 }
 
@@ -131,9 +134,9 @@ impl NativeMoves for Code {
     fn expand(&self, position: &[u64], moves: &mut Moves) -> Expanded {
         let (children, steps, scratch) = moves.room();
         let room = steps.len();
-        assert!(position.len() == self.words && children.len() >= room * self.words);
+        assert!(position.len() == self.layout.words && children.len() >= room * self.layout.words);
         let cells = if self.constants.is_empty() { std::ptr::null_mut() } else { self.arena(scratch) };
-        let runtime = Runtime { cells, budget: &self.budget };
+        let runtime = Runtime { cells, layout: &self.layout, budget: &self.budget };
         // SAFETY: the code reads `words` words of the position and writes at most `room` children and steps, for which
         // the assertion above vouches. It uses the arena only if there are constants, and masks each index into it.
         let result = unsafe {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use winward_core::{Budget, Game, Halt, Moves, Outcome, Step};
+use winward_core::{Budget, Game, Moves, Outcome, Step};
 use winward_lang::{Instance, Rules};
 use winward_pack::{Native, Packed, Packing};
-use winward_testing::{any_rules, bundled, seeds};
+use winward_testing::{any_rules, any_rules_with_resizable_lists, bundled, seeds};
 
 type Expansion = Result<(Option<Outcome>, Vec<(Vec<u64>, Step)>), String>;
 
@@ -30,8 +30,10 @@ fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
     let instance =
         Instance::new(Arc::new(rules), &[], false, &budget).unwrap_or_else(|error| panic!("{error}\n{text}"));
     let packing = |native| Packing { native, symmetry: false, horizon };
-    let both = |native: &Packed, plain: &Packed| -> Result<_, Halt> {
-        let mut open = Vec::from_iter(plain.pack(instance.start())?);
+    let mut plain = Packed::new(&instance, [], packing(Native::Never), &budget).unwrap();
+    let mut native = Packed::new(&instance, [], packing(Native::Always(winward_jit::compile)), &budget).unwrap();
+    'widths: loop {
+        let mut open = Vec::from_iter(plain.pack(instance.start()).unwrap());
         let mut seen = HashSet::new();
         let mut rng = fastrand::Rng::with_seed(0);
         let mut sound = 0;
@@ -39,21 +41,29 @@ fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
         while seen.len() < most && !open.is_empty() {
             let position = open.swap_remove(rng.usize(open.len().saturating_sub(30)..open.len()));
             if seen.insert(position.clone()) {
-                let expected = expansion(plain, &position);
+                let expected = expansion(&plain, &position);
                 let before = native.interpreted();
-                assert_eq!(expansion(native, &position), expected, "\n{text}\nat {:?}", plain.unpack(&position));
+                assert_eq!(expansion(&native, &position), expected, "\n{text}\nat {:?}", plain.unpack(&position));
                 if let Ok((_, moves)) = expected {
                     sound += 1;
                     declined += usize::from(native.interpreted() > before);
                     open.extend(moves.into_iter().map(|(child, _)| child).filter(|child| !child.is_empty()));
+                } else if instance.rules().has_resizable_lists()
+                    && let Some(wider) = widened_for(&plain, &position)
+                {
+                    plain = wider;
+                    native = widened_for(&native, &position).unwrap();
+                    continue 'widths;
                 }
             }
         }
-        Ok((sound, declined))
-    };
-    let with_native =
-        |native: &Packed| Packed::run(&instance, [], packing(Native::Never), &budget, |plain| both(native, plain));
-    Packed::run(&instance, [], packing(Native::Always(winward_jit::compile)), &budget, with_native).unwrap()
+        return (sound, declined);
+    }
+}
+
+/// The game with more room, if a move from `position` outgrows what it has.
+fn widened_for(game: &Packed, position: &[u64]) -> Option<Packed> {
+    game.widened(game.expand(position, &mut Moves::new(game.words())).err()?).ok()
 }
 
 #[test]
@@ -64,6 +74,13 @@ fn generated_rules_agree() {
         sound as u64 > 3 * seeds(300).end && declined * 10 < sound,
         "{declined} of {sound} positions were interpreted"
     );
+}
+
+#[test]
+fn generated_rules_with_lists_of_changing_length_agree() {
+    let counts = seeds(120).map(|seed| compare(&any_rules_with_resizable_lists(seed), 30, None));
+    let (sound, declined) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
+    assert!(sound as u64 > 2 * seeds(120).end && declined * 10 < sound, "{declined} of {sound} were interpreted");
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Instance {
         for (index, state) in self.rules.states.iter().enumerate() {
             let set = given.iter().find(|(target, _)| *target == Global::State(index)).map(|(_, value)| value);
             push_start(&mut machine, state, set)?;
-            if !machine.state[index].has_shape_of(&self.start.state[index]) {
+            if !state.is_resizable && !machine.state[index].has_shape_of(&self.start.state[index]) {
                 return Ok(None);
             }
         }
@@ -135,7 +135,9 @@ impl Instance {
     pub fn is_same_game(&self, other: &Self) -> bool {
         (Arc::ptr_eq(&self.rules, &other.rules) && self.misere == other.misere)
             && (Arc::ptr_eq(&self.constants, &other.constants) || self.constants == other.constants)
-            && self.start.state.iter().zip(&other.start.state).all(|(ours, theirs)| ours.has_shape_of(theirs))
+            && self.rules.states.iter().enumerate().all(|(index, state)| {
+                state.is_resizable || self.start.state[index].has_shape_of(&other.start.state[index])
+            })
     }
 
     /// The same game in normal or misère play, whatever the rules say.
@@ -168,7 +170,7 @@ impl Instance {
         &self.domains
     }
 
-    /// The start. Every position has its shape.
+    /// The start. Every position has its shape, but for the lists that are declared to change their length.
     pub fn start(&self) -> &Position {
         &self.start
     }
@@ -198,7 +200,7 @@ fn domain(machine: &mut Machine<'_>, state: &State) -> Evaluated<Domain> {
 fn push_start(machine: &mut Machine<'_>, state: &State, set: Option<&Value>) -> Evaluated<()> {
     let value = set.cloned().map_or_else(|| machine.value(&state.start), Ok)?;
     machine.walk(&value, state.start.span)?;
-    if set.is_some() && state.ty.depth > 0 && !matches!(state.start.kind, ExprKind::List(_)) {
+    if set.is_some() && state.ty.depth > 0 && !state.is_resizable && !matches!(state.start.kind, ExprKind::List(_)) {
         let default = machine.value(&state.start)?;
         if !value.has_shape_of(&default) {
             let message = format!("`{}` must have the shape of its default, {}", state.name, default.abridged(100));

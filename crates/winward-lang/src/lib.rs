@@ -5,6 +5,8 @@
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 
+pub mod adjacency;
+mod cells;
 mod check;
 mod diagnostic;
 mod domain;
@@ -26,10 +28,10 @@ pub use diagnostic::{Diagnostic, Error, Report};
 pub use domain::Domain;
 pub use instance::Instance;
 pub use interpret::{Advice, Expansion, Interpreter, MAX_LIST_SIZE, Successor};
-pub use list::List;
+pub use list::{List, permuted_places};
 pub use position::{Move, Position};
 pub use rules::{Formula, Rules};
-pub use setting::{Setting, Template, Written};
+pub use setting::{Graphs, Setting, Template, Written};
 pub use source::{Source, Span};
 pub use suggest::nearest;
 pub use syntax::{highlight, without_comments};

@@ -1,6 +1,6 @@
 //! Lists, spelt out or lazy.
 //!
-//! A range, a product or a family of subsets is kept as its description, and an entry is worked out from its index when
+//! A range, a product, or a family of subsets or of permutations is kept as its description, and an entry is worked out from its index when
 //! it is asked for. Lists are equal, ordered and hashed by their entries, whichever way they are kept.
 //!
 //! A list is shared by reference counting, so cloning it takes constant time. One that is spelt out knows its size, so
@@ -16,7 +16,7 @@ use crate::Value;
 /// A list's own allocations take about as much as so many entries.
 const OWN_STORAGE: u64 = 4;
 
-/// A list of values. Ranges, products and subsets are not spelt out, so they may be of any length.
+/// A list of values. Ranges, products, subsets and permutations are not spelt out, so they may be of any length.
 #[derive(Clone)]
 pub struct List(Arc<Entries>);
 
@@ -39,6 +39,8 @@ enum Entries {
         of: List,
         each: u64,
     },
+    /// Each order of the entries, in dictionary order of their places.
+    Permutations(List),
 }
 
 impl List {
@@ -56,6 +58,10 @@ impl List {
         Self(Arc::new(Entries::Subsets { of, each }))
     }
 
+    pub(crate) fn permutations(of: Self) -> Self {
+        Self(Arc::new(Entries::Permutations(of)))
+    }
+
     /// How many entries there are. It saturates.
     pub fn len(&self) -> u64 {
         match &*self.0 {
@@ -63,6 +69,7 @@ impl List {
             Entries::Range { len, .. } => *len,
             Entries::Product(factors) => factors.iter().fold(1, |len, factor| factor.len().saturating_mul(len)),
             Entries::Subsets { of, each } => binomial(of.len(), *each),
+            Entries::Permutations(of) => factorial(of.len()),
         }
     }
 
@@ -91,6 +98,9 @@ impl List {
                 Some(backwards?.into_iter().rev().collect())
             }
             Entries::Subsets { of, each } => subset_places(of.len(), *each, index).map(|place| of.get(place)).collect(),
+            Entries::Permutations(of) => {
+                permuted_places(of.len(), index).into_iter().map(|place| of.get(place)).collect()
+            }
         }
     }
 
@@ -137,7 +147,7 @@ impl List {
             Entries::Items { items, size, .. } => *size < 1 << 20 && items.is_sorted_by(|a, b| a < b),
             Entries::Range { .. } => true,
             Entries::Product(factors) => factors.iter().all(Self::is_surely_distinct),
-            Entries::Subsets { of, .. } => of.is_surely_distinct(),
+            Entries::Subsets { of, .. } | Entries::Permutations(of) => of.is_surely_distinct(),
         }
     }
 
@@ -168,6 +178,7 @@ impl List {
                 factors.iter().fold(1u64, |sum, factor| sum.saturating_add(factor.size() / factor.len().max(1)))
             }
             Entries::Subsets { of, each } => each.saturating_mul(of.size() / of.len().max(1)).saturating_add(1),
+            Entries::Permutations(of) => of.size(),
         };
         self.len().saturating_mul(entry).saturating_add(1)
     }
@@ -181,8 +192,26 @@ impl List {
                 factors.iter().fold(OWN_STORAGE, |sum, factor| factor.stored().saturating_add(sum))
             }
             Entries::Subsets { of, each } => of.stored().saturating_add((*each).min(of.len())),
+            Entries::Permutations(of) => of.stored().saturating_add(of.len()),
         }
     }
+}
+
+/// It saturates.
+fn factorial(n: u64) -> u64 {
+    (1..=n).try_fold(1, u64::checked_mul).unwrap_or(u64::MAX)
+}
+
+/// Permutation number `index`, in dictionary order, of `n` places. The index is a number in the factorial base, whose
+/// digits say which of the places that are left comes next.
+pub fn permuted_places(n: u64, mut index: u64) -> Vec<u64> {
+    let mut places: Vec<u64> = (0..n).collect();
+    for at in 0..places.len() {
+        let later_orders = factorial(n - 1 - at as u64);
+        places[at..=at + (index / later_orders) as usize].rotate_right(1);
+        index %= later_orders;
+    }
+    places
 }
 
 /// `n` choose `k`; it saturates.

@@ -1,5 +1,7 @@
 //! Arithmetic on 64-bit numbers, as the language defines it. Native code calls the same functions.
 
+use num_prime::nt_funcs::{factorize64, is_prime64};
+
 use crate::tree::Operator;
 
 /// Why an operation on numbers has no result.
@@ -71,41 +73,7 @@ pub fn is_square(n: i64) -> bool {
 
 /// Whether `n` is prime.
 pub fn is_prime(n: i64) -> bool {
-    // The Miller–Rabin test with the first twelve primes as bases is exact for 64 bits (Sorenson and Webster, 2015).
-    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    let Ok(n @ 2..) = u64::try_from(n) else { return false };
-    if let Some(&factor) = BASES.iter().find(|&&base| n % base == 0) {
-        return n == factor;
-    }
-    // The first three bases suffice below 25,326,001 (Pomerance, Selfridge and Wagstaff, 1980).
-    let bases = if n < 25_326_001 { &BASES[..3] } else { &BASES[..] };
-    // No prime below 41 divides it, so it is composite only if it is at least 41 squared.
-    n < 41 * 41 || bases.iter().all(|&base| is_strong_probable_prime(n, base))
-}
-
-/// One round of the Miller–Rabin test, for an odd `n`.
-fn is_strong_probable_prime(n: u64, base: u64) -> bool {
-    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
-    let twos = (n - 1).trailing_zeros();
-    let odd = (n - 1) >> twos;
-    let mut power = 1;
-    for bit in (0..=odd.ilog2()).rev() {
-        power = times(power, power);
-        if odd >> bit & 1 == 1 {
-            power = times(power, base);
-        }
-    }
-    if power == 1 {
-        return true;
-    }
-    // Modulo a prime, squaring can reach 1 only by way of -1.
-    for _ in 0..twos {
-        if power == n - 1 {
-            return true;
-        }
-        power = times(power, power);
-    }
-    false
+    u64::try_from(n).is_ok_and(is_prime64)
 }
 
 /// 1, 2, 3, 5, 8, … as far as they fit.
@@ -146,16 +114,44 @@ pub fn floor_phi(n: i64) -> Result<i64, Undefined> {
     Ok(if n < 0 { -floor - 1 } else { floor })
 }
 
-/// The divisors, ascending; none for 0. It takes `isqrt(n)` steps, and gives up if `go_on` says so.
-pub fn divisors(n: i64, mut go_on: impl FnMut() -> bool) -> Result<Vec<i64>, Undefined> {
-    let root = natural(n, "the argument of `divisors`")?.isqrt() as i64;
-    let mut all: Vec<i64> = (1..=root).take_while(|_| go_on()).filter(|divisor| n % divisor == 0).collect();
-    for index in (0..all.len()).rev() {
-        if all[index] * all[index] != n {
-            all.push(n / all[index]);
+/// The floor of `n` times the square root of `k`.
+pub fn floor_sqrt(k: i64, n: i64) -> Result<i64, Undefined> {
+    let k = u128::from(natural(k, "the first argument of `floor_sqrt`")?);
+    let square = u128::from(n.unsigned_abs()).pow(2).checked_mul(k).ok_or(Undefined::Overflow)?;
+    let root = square.isqrt();
+    // Below zero it rounds away, unless the root is exact.
+    let floor = if n < 0 { -(root as i128) - i128::from(root * root != square) } else { root as i128 };
+    i64::try_from(floor).map_err(|_| Undefined::Overflow)
+}
+
+/// Each prime that divides `n`, ascending, with its exponent; none for 0 and 1.
+fn prime_powers(n: i64, what: &'static str) -> Result<impl Iterator<Item = (i64, usize)>, Undefined> {
+    let powers = Some(natural(n, what)?).filter(|&n| n > 1).map(factorize64);
+    Ok(powers.into_iter().flatten().map(|(prime, exponent)| (prime as i64, exponent)))
+}
+
+/// The prime factors, ascending and as often as they occur; none for 0 and 1.
+pub fn factors(n: i64) -> Result<Vec<i64>, Undefined> {
+    let powers = prime_powers(n, "the argument of `factors`")?;
+    Ok(powers.flat_map(|(prime, exponent)| std::iter::repeat_n(prime, exponent)).collect())
+}
+
+/// The divisors, ascending; none for 0.
+pub fn divisors(n: i64) -> Result<Vec<i64>, Undefined> {
+    let mut all = if n == 0 { Vec::new() } else { vec![1] };
+    for (prime, exponent) in prime_powers(n, "the argument of `divisors`")? {
+        // Each new divisor is the prime times the one that stands a whole round earlier.
+        for index in 0..all.len() * exponent {
+            all.push(all[index] * prime);
         }
     }
+    all.sort_unstable();
     Ok(all)
+}
+
+/// About the steps of the interpreter that factoring `n` takes: the fourth root, as for Pollard's rho.
+pub fn factoring_steps(n: i64) -> u64 {
+    n.unsigned_abs().isqrt().isqrt()
 }
 
 /// The digits, from the most significant; `[0]` for 0.

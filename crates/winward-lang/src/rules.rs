@@ -127,6 +127,11 @@ impl Rules {
         self.impartial
     }
 
+    /// Whether some state list may change its length, so that positions have no one shape.
+    pub fn has_resizable_lists(&self) -> bool {
+        self.states.iter().any(|state| state.is_resizable)
+    }
+
     /// Whether any move holds `split`.
     pub fn has_split(&self) -> bool {
         self.has_split

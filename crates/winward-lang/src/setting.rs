@@ -6,8 +6,8 @@ use winward_core::{Budget, Player};
 
 use crate::interpret::{Evaluated, Machine, Meter};
 use crate::source::FORMULA_OFFSET;
-use crate::tree::{Expr, ExprKind, Global, Type};
-use crate::{Diagnostic, Error, Formula, Rules, Value, nearest, syntax};
+use crate::tree::{Expr, ExprKind, Global, Symbols, Type};
+use crate::{Diagnostic, Error, Formula, Rules, Value, adjacency, cells, nearest, syntax};
 
 /// A value for a param or a start value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,21 @@ pub struct Setting {
 pub enum Written {
     /// A list that is written out in full, and so needs no tree.
     List(Value),
+    /// Several graphs, which only a table can take.
+    Graphs(Graphs),
     /// An expression that names nothing. Its types are not checked.
     Formula(Formula),
+}
+
+/// Well-formed graph6 codes. Each is decoded only when it is needed, which takes some tens of times the memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graphs(Arc<[Box<str>]>);
+
+impl Graphs {
+    /// The graph with this number, from 1.
+    fn get(&self, number: i64) -> Value {
+        adjacency::from_graph6(&self.0[number as usize - 1]).expect("each code was checked")
+    }
 }
 
 /// A value in which some numbers run through ranges.
@@ -36,6 +49,8 @@ pub enum Template {
     Range(i64, i64),
     /// A list.
     List(Vec<Template>),
+    /// Each of some graphs. Its range is their numbers, from 1.
+    Graphs(Graphs),
 }
 
 impl Written {
@@ -43,6 +58,13 @@ impl Written {
     pub fn parse(name: &str, text: &str, budget: &Budget) -> Result<Self, Error> {
         if let Some(list) = syntax::literal::list(text, budget)? {
             return Ok(Self::List(list));
+        } else if let Some(codes) = syntax::literal::graph6_codes(text) {
+            let _lease = budget.lease(codes.len() * 64 + text.len())?;
+            for (code, number) in codes.iter().zip(1..) {
+                adjacency::graph6_order(code)
+                    .map_err(|fault| Diagnostic::new(format!("{name}, graph {number}: {fault}")))?;
+            }
+            return Ok(Self::Graphs(Graphs(codes.into_iter().map(Box::from).collect())));
         }
         let source = crate::rules::source(name, text, FORMULA_OFFSET, budget)?;
         let expr = syntax::formula(&Rules::blank(Arc::clone(&source)), &source, true, budget)?;
@@ -53,6 +75,10 @@ impl Written {
     pub fn value(&self, budget: &Budget) -> Result<Value, Error> {
         match self {
             Self::List(list) => Ok(list.clone()),
+            Self::Graphs(Graphs(codes)) => {
+                let diagnostic = Diagnostic::new(format!("{} graphs were given where one is needed", codes.len()));
+                Err(diagnostic.with_help("`table` gives a row for each").into())
+            }
             Self::Formula(formula) => evaluate(formula, budget, whole_value),
         }
     }
@@ -61,6 +87,7 @@ impl Written {
     pub fn template(&self, budget: &Budget) -> Result<Template, Error> {
         match self {
             Self::List(list) => Ok(Template::Fixed(list.clone())),
+            Self::Graphs(graphs) => Ok(Template::Graphs(graphs.clone())),
             Self::Formula(formula) => evaluate(formula, budget, template),
         }
     }
@@ -104,6 +131,7 @@ impl Template {
         match self {
             Self::Fixed(_) => Vec::new(),
             Self::Range(first, last) => vec![(*first, *last)],
+            Self::Graphs(Graphs(codes)) => vec![(1, codes.len() as i64)],
             Self::List(items) => items.iter().flat_map(Self::ranges).collect(),
         }
     }
@@ -113,6 +141,7 @@ impl Template {
         match self {
             Self::Fixed(value) => value.clone(),
             Self::Range(first, _) => numbers.next().unwrap_or(*first).into(),
+            Self::Graphs(graphs) => graphs.get(numbers.next().unwrap_or(1)),
             Self::List(items) => items.iter().map(|item| item.filled(numbers)).collect(),
         }
     }
@@ -137,6 +166,32 @@ impl Rules {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("these can be set: {}", names.join(", ")),
         }))
+    }
+
+    /// Parses the value that is given for `name`: an expression, or a board in the symbols of its default.
+    pub fn written(&self, name: &str, text: &str, budget: &Budget) -> Result<Written, Error> {
+        let as_an_expression = || Written::parse(&format!("the value of {name}"), text, budget);
+        let symbols = match self.settable(name)? {
+            Global::Constant(index) => &self.constants[index].symbols,
+            Global::State(index) => &self.states[index].symbols,
+        };
+        let Some(Symbols { symbols, is_rectangular }) = symbols else { return as_an_expression() };
+        let _lease = budget.lease(text.len() * size_of::<Value>())?;
+        // A space may be a symbol, and otherwise is only there to be read more easily.
+        let typed: String =
+            text.chars().filter(|&letter| !letter.is_whitespace() || symbols.contains(letter)).collect();
+        match cells::read(&typed, symbols) {
+            Ok(board) if *is_rectangular && !cells::is_rectangular(&board) => {
+                let diagnostic = Diagnostic::new(format!("the rows that are given for `{name}` differ in length"));
+                Err(diagnostic.with_help(format!("if that is meant, write `cells(\"…\", \"{symbols}\")`")).into())
+            }
+            Ok(board) if !typed.is_empty() => Ok(Written::List(board)),
+            Err(letter) if !text.contains(['[', '(', ',']) && text.trim().parse::<i64>().is_err() => {
+                let diagnostic = Diagnostic::new(format!("in the value of {name}, {}", cells::stray(letter, symbols)));
+                Err(diagnostic.with_help("`|` ends a row; a list in square brackets will do too").into())
+            }
+            _ => as_an_expression(),
+        }
     }
 
     /// What `setting` sets, and its value with any outer brackets that were left out.

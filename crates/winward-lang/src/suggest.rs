@@ -21,3 +21,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let scored = candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
     scored.min().map(|(_, candidate)| candidate)
 }
+
+/// The three candidates that share most with `word`, however little that is.
+pub(crate) fn most_alike<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let word: String = word.to_lowercase().chars().take(100).collect();
+    let likeness = |candidate| strsim::sorensen_dice(&word, candidate) + strsim::jaro_winkler(&word, candidate);
+    let mut scored: Vec<(f64, &str)> = candidates.map(|candidate| (likeness(candidate), candidate)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(3).map(|(_, candidate)| candidate)
+}

@@ -49,6 +49,17 @@ pub struct Constant {
     pub value: Expr,
     /// Its type.
     pub ty: Type,
+    /// How it may be typed, if its value is written with `cells`.
+    pub symbols: Option<Symbols>,
+}
+
+/// The symbols in which a board is typed.
+#[derive(Clone, Debug)]
+pub struct Symbols {
+    /// Each stands for its place among them.
+    pub symbols: String,
+    /// Whether the rows of the default are equally long, so that those of a typed board must be.
+    pub is_rectangular: bool,
 }
 
 /// A part of the position.
@@ -58,10 +69,14 @@ pub struct State {
     pub name: String,
     /// What each number in it may be.
     pub domain: DeclaredDomain,
+    /// Whether the domain is written `list(…)`, so that the lengths of its lists may change in play.
+    pub is_resizable: bool,
     /// Its start value, unless set.
     pub start: Expr,
     /// Its type.
     pub ty: Type,
+    /// How it may be typed, if its start is written with `cells`.
+    pub symbols: Option<Symbols>,
     /// The place of its name.
     pub span: Span,
 }
@@ -318,10 +333,12 @@ pub enum Style {
     Track,
     Graph,
     Date,
+    Vertices,
+    Stalks,
 }
 
 /// Each style with its name, its arguments, and how many of them may be left out.
-pub(crate) const STYLES: [(Style, &str, &[&str], usize); 10] = [
+pub(crate) const STYLES: [(Style, &str, &[&str], usize); 12] = [
     (Style::Heaps, "heaps", &["sizes"], 0),
     (Style::Grid, "grid", &["board"], 0),
     (Style::Hex, "hex", &["board"], 0),
@@ -332,6 +349,8 @@ pub(crate) const STYLES: [(Style, &str, &[&str], usize); 10] = [
     (Style::Track, "track", &["square", "last", "jumps"], 0),
     (Style::Graph, "graph", &["edges", "pieces"], 1),
     (Style::Date, "date", &["month", "day", "year"], 1),
+    (Style::Vertices, "vertices", &["graph", "marks"], 0),
+    (Style::Stalks, "stalks", &["edges"], 0),
 ];
 
 /// A declared strategy.

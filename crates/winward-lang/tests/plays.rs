@@ -27,12 +27,14 @@ fn count_plays(text: &str, depth: usize) -> usize {
 
 /// Each bundled game with a depth, and the plays that end before it or reach it. They were counted by a separate move
 /// generator for each game.
-const PLAYS: [(&str, usize, usize); 31] = [
+const PLAYS: [(&str, usize, usize); 37] = [
     ("bachet", 5, 16_807),
+    ("blackboard", 3, 1),
     ("blocking-nim", 3, 69_240),
     ("blocking-nim-one-pile", 4, 18_326),
     ("bridg-it", 4, 17_160),
     ("chomp", 11, 13_972),
+    ("clobber", 4, 8_974),
     ("clock", 12, 1_610),
     ("connect-four", 7, 76_300),
     ("cops-and-robber", 8, 2_324),
@@ -40,13 +42,16 @@ const PLAYS: [(&str, usize, usize); 31] = [
     ("days-of-the-century", 2, 14_105),
     ("days-of-the-year", 3, 22_790),
     ("determinant", 5, 15_120),
+    ("domineering", 4, 3_628),
     ("fibonacci-nim", 3, 64_015),
+    ("hackenbush", 5, 12),
     ("hex", 4, 43_680),
     ("kayles", 4, 87_576),
     ("kim", 7, 20_860),
     ("moore-nim", 3, 16_173),
     ("nim", 5, 17_610),
     ("nim-new-pile", 4, 31_340),
+    ("node-kayles", 4, 42),
     ("noughts-and-crosses", 9, 255_168),
     ("odd-total", 5, 8),
     ("one-or-half", 25, 236),
@@ -56,6 +61,7 @@ const PLAYS: [(&str, usize, usize); 31] = [
     ("snakes-and-ladders", 12, 840),
     ("subtraction", 25, 13_930),
     ("take", 10, 274),
+    ("toads-and-frogs", 12, 3),
     ("two-or-three", 10, 12),
     ("unequal-split", 5, 27_305),
     ("wythoff", 3, 19_382),

@@ -1,7 +1,7 @@
 //! Guesses, from sampled moves, a quantity that every move lowers. The engines check it as they go.
 //!
 //! The candidates are simple: for one state variable or for all, the sum of its numbers or how many of them are above
-//! their least, with either sign. Random play drops each candidate that some move fails to lower. A wrong guess costs
+//! their least, or the length of a list that changes it, with either sign. Random play drops each candidate that some move fails to lower. A wrong guess costs
 //! only time, since an engine that relies on the height declines the game at the first move that breaks it.
 
 use winward_core::{Moves, Step};
@@ -72,7 +72,10 @@ impl Height {
             counts.push(Term { field: field.clone(), counted: Some(field.low_bits(|_| true)) });
             sums.push(Term { field: field.clone(), counted: None });
         }
-        let singles = counts.chunks(1).chain(sums.chunks(1));
+        let lengths = game.layout.resizable.iter().flatten().take(Self::MOST_STATES);
+        let lengths: Vec<Term> =
+            lengths.map(|list| Term { field: Field { count: 1, ..list.lengths.clone() }, counted: None }).collect();
+        let singles = lengths.chunks(1).chain(counts.chunks(1)).chain(sums.chunks(1));
         let mut candidates = Vec::new();
         for terms in singles.chain([&counts[..], &sums[..]]) {
             for sign in [1, -1] {

@@ -8,14 +8,22 @@
 //! the bits of each number, the layout is part of the format of saved work.
 
 use winward_core::Player;
-use winward_lang::{Domain, Instance, Position};
+use winward_lang::{Domain, Instance, MAX_LIST_SIZE, Position};
 
-/// A number needs more bits than it was given. [`crate::Packed::run`] then widens it and starts again.
+use crate::resizable::{Resizable, Room};
+
+/// A number needs more bits than it was given, or a list more room. [`crate::Packed::run`] then widens it and starts again.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("a number outgrew the bits that it was given")]
+#[error("a value outgrew the bits that it was given")]
 pub struct Outgrown {
     state: usize,
-    number: i64,
+    need: Need,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Need {
+    Number(i64),
+    Room(Room),
 }
 
 /// The numbers of one state variable. Each takes `bits` bits, and none straddles two words.
@@ -93,6 +101,8 @@ impl Field {
 pub struct Layout {
     /// One for each state variable.
     pub fields: Vec<Field>,
+    /// For each, where its lists lie if they may change their length. Its field then has room for more numbers than it holds.
+    pub resizable: Vec<Option<Resizable>>,
     /// The word and bit that are set when the second player is to move. An impartial game has none.
     pub turn: Option<(usize, u32)>,
     /// The words of a position.
@@ -105,18 +115,12 @@ pub(crate) enum Unpackable {
     Outgrown(Outgrown),
 }
 
-/// The bits that each state variable's numbers need.
+/// What each state variable needs.
 #[derive(Clone, Debug)]
-pub(crate) struct Widths(Vec<u32>);
-
-/// How many numbers each state variable holds.
-fn leaf_counts(instance: &Instance) -> Vec<usize> {
-    let count = |value: &winward_lang::Value| {
-        let mut count = 0;
-        value.each_leaf(&mut |_| count += 1);
-        count
-    };
-    instance.start().state.iter().map(count).collect()
+pub(crate) struct Widths {
+    /// For each number.
+    bits: Vec<u32>,
+    rooms: Vec<Room>,
 }
 
 /// The bits of the whole domain.
@@ -141,23 +145,37 @@ impl Widths {
             bits if bits <= Self::SMALL => bits,
             _ => 1,
         };
-        let mut widths = Self(instance.domains().iter().map(initial).collect());
+        let rooms = instance.start().state.iter().map(Room::of).collect();
+        let mut widths = Self { bits: instance.domains().iter().map(initial).collect(), rooms };
         widths.cover(instance, instance.start());
         widths
     }
 
     /// Widens the numbers until `position` fits.
     pub(crate) fn cover(&mut self, instance: &Instance, position: &Position) {
-        for ((bits, domain), value) in self.0.iter_mut().zip(instance.domains()).zip(&position.state) {
+        for (state, (value, domain)) in position.state.iter().zip(instance.domains()).enumerate() {
+            let bits = &mut self.bits[state];
             value.each_leaf(&mut |number| *bits = bits_for(domain, number).max(*bits));
+            if instance.rules().states[state].is_resizable {
+                self.rooms[state] = self.rooms[state].max(Room::of(value));
+            }
         }
     }
 
-    /// Grows by half at least, so that a growing number causes few restarts.
-    pub(crate) fn widen(&mut self, instance: &Instance, layout: &Layout, Outgrown { state, number }: Outgrown) {
-        let domain = &instance.domains()[state];
-        let bits = layout.fields[state].bits;
-        self.0[state] = bits_for(domain, number).max(bits + bits.div_ceil(2)).min(full_bits(domain));
+    /// Grows by half at least, so that a growing value causes few restarts.
+    pub(crate) fn widen(&mut self, instance: &Instance, layout: &Layout, Outgrown { state, need }: Outgrown) {
+        match need {
+            Need::Number(number) => {
+                let domain = &instance.domains()[state];
+                let bits = layout.fields[state].bits;
+                self.bits[state] = bits_for(domain, number).max(bits + bits.div_ceil(2)).min(full_bits(domain));
+            }
+            Need::Room(needed) => {
+                let grown = |has: usize, needs: usize| if needs > has { needs.max(has + has / 2 + 1) } else { has };
+                let Room { numbers, lists } = self.rooms[state];
+                self.rooms[state] = Room { numbers: grown(numbers, needed.numbers), lists: grown(lists, needed.lists) };
+            }
+        }
     }
 }
 
@@ -184,25 +202,46 @@ impl Cursor {
         self.used += (count - further_words * per_word) as u32 * bits;
         start
     }
+
+    /// Takes a field for the lengths of the lists that fit in `room`.
+    fn lengths(&mut self, room: Room) -> Field {
+        let bits = room.bits();
+        let (word, shift) = self.place(bits, room.lists);
+        let most = (1 << bits) - 1;
+        Field { word, shift, bits, count: room.lists, per_word: (64 / bits) as usize, bias: 0, least: 0, most }
+    }
 }
 
 impl Layout {
-    /// The layout whose numbers have just these bits, unless they do not suit the rules.
-    pub(crate) fn exact(instance: &Instance, bits: &[u32]) -> Option<(Widths, Self)> {
+    /// The bits of each state variable's numbers; and then, for each list whose length changes, its room for numbers and
+    /// for lists.
+    pub(crate) fn measures(&self) -> Vec<u32> {
+        let rooms = self.resizable.iter().flatten().flat_map(|list| [list.numbers.count, list.lengths.count]);
+        self.fields.iter().map(|field| field.bits).chain(rooms.map(|room| room as u32)).collect()
+    }
+
+    /// The layout with just these [`Layout::measures`], unless they do not suit the rules.
+    pub(crate) fn exact(instance: &Instance, measures: &[u32]) -> Option<(Widths, Self)> {
+        let (bits, rooms) = measures.split_at_checked(instance.domains().len())?;
         let suits = |(bits, domain): (&u32, &Domain)| (1..=full_bits(domain)).contains(bits);
-        if bits.len() != instance.domains().len() || !bits.iter().zip(instance.domains()).all(suits) {
+        let mut widths = Widths { bits: bits.to_vec(), ..Widths::new(instance) };
+        let mut rooms = rooms.iter().map(|&room| (u64::from(room) <= 2 * MAX_LIST_SIZE).then_some(room as usize));
+        for (room, _) in widths.rooms.iter_mut().zip(&instance.rules().states).filter(|(_, state)| state.is_resizable) {
+            *room = Room { numbers: rooms.next()??, lists: rooms.next()??.max(1) };
+        }
+        if rooms.next().is_some() || !bits.iter().zip(instance.domains()).all(suits) {
             return None;
         }
-        Some((Widths(bits.to_vec()), Self::arrange(instance, &leaf_counts(instance), bits, None)))
+        let layout = Self::arrange(instance, &widths.rooms, bits, None);
+        Some((widths, layout))
     }
 
     /// Bits that the last word leaves spare go to the numbers that may grow.
     pub(crate) fn new(instance: &Instance, widths: &Widths, horizon: Option<u64>) -> Self {
         /// Each try lays out every field again, so with more state variables than this none is made.
         const MOST_STATES: usize = 64;
-        let counts = leaf_counts(instance);
-        let mut bits = widths.0.clone();
-        let mut layout = Self::arrange(instance, &counts, &bits, horizon);
+        let mut bits = widths.bits.clone();
+        let mut layout = Self::arrange(instance, &widths.rooms, &bits, horizon);
         if bits.len() > MOST_STATES {
             return layout;
         }
@@ -214,7 +253,7 @@ impl Layout {
                     return false;
                 }
                 bits[state] += 1;
-                let wider = Self::arrange(instance, &counts, &bits, horizon);
+                let wider = Self::arrange(instance, &widths.rooms, &bits, horizon);
                 if wider.words != layout.words {
                     bits[state] -= 1;
                     return false;
@@ -226,12 +265,15 @@ impl Layout {
         layout
     }
 
-    /// Lays out `counts[state]` numbers of `bits[state]` bits for each state variable.
-    fn arrange(instance: &Instance, counts: &[usize], bits: &[u32], horizon: Option<u64>) -> Self {
+    /// Lays out `rooms[state]`, with numbers of `bits[state]` bits, for each state variable.
+    fn arrange(instance: &Instance, rooms: &[Room], bits: &[u32], horizon: Option<u64>) -> Self {
         let horizon = horizon.and_then(|horizon| i64::try_from(horizon).ok());
         let mut cursor = Cursor::default();
         let mut fields = Vec::new();
-        for ((domain, &count), &bits) in instance.domains().iter().zip(counts).zip(bits) {
+        let mut resizable = Vec::new();
+        for (state, (domain, declared)) in instance.domains().iter().zip(&instance.rules().states).enumerate() {
+            let count = rooms[state].numbers;
+            let bits = bits[state];
             let (word, shift) = cursor.place(bits, count);
             let bias = domain.least().unwrap_or(-1 << (bits - 1));
             let mut least = bias;
@@ -244,9 +286,14 @@ impl Layout {
                 most = most.min(horizon);
             }
             fields.push(Field { word, shift, bits, count, per_word: (64 / bits) as usize, bias, least, most });
+            resizable.push(declared.is_resizable.then(|| Resizable {
+                numbers: fields[state].clone(),
+                lengths: cursor.lengths(rooms[state]),
+                ty: declared.ty,
+            }));
         }
         let turn = (!instance.rules().is_impartial()).then(|| cursor.place(1, 1));
-        Self { fields, turn, words: cursor.word + 1 }
+        Self { fields, resizable, turn, words: cursor.word + 1 }
     }
 
     /// Packs a valid position into `words`.
@@ -261,8 +308,16 @@ impl Layout {
                     words[word] |= number.abs_diff(field.bias) << shift
                 }
                 _ if horizon.is_some_and(|horizon| number.unsigned_abs() > horizon) => is_beyond = true,
-                _ => outgrown = Some(Outgrown { state, number }),
+                _ => outgrown = Some(Outgrown { state, need: Need::Number(number) }),
             });
+            if let Some(list) = &self.resizable[state] {
+                let needed = Room::of(value);
+                if needed.numbers <= list.numbers.count && needed.lists <= list.lengths.count {
+                    list.pack_lengths(value, words);
+                } else {
+                    outgrown = Some(Outgrown { state, need: Need::Room(needed) });
+                }
+            }
         }
         if let Some((word, bit)) = self.turn {
             words[word] |= u64::from(position.mover == Player::Second) << bit;
@@ -275,13 +330,16 @@ impl Layout {
         }
     }
 
-    /// The position in `words`, which has the shape of `like`.
+    /// The position in `words`. Its lists that keep their length have the shape of those in `like`.
     pub(crate) fn unpack(&self, words: &[u64], like: &Position) -> Position {
-        let value = |(field, like): (&Field, &winward_lang::Value)| {
+        let value = |(state, field): (usize, &Field)| {
+            if let Some(list) = &self.resizable[state] {
+                return list.unpack(words);
+            }
             let mut numbers = field.read(words);
-            like.refilled(&mut || field.bias.wrapping_add_unsigned(numbers.next().unwrap_or(0)))
+            like.state[state].refilled(&mut || field.bias.wrapping_add_unsigned(numbers.next().unwrap_or(0)))
         };
-        Position { state: self.fields.iter().zip(&like.state).map(value).collect(), mover: self.mover(words) }
+        Position { state: self.fields.iter().enumerate().map(value).collect(), mover: self.mover(words) }
     }
 
     pub(crate) fn mover(&self, words: &[u64]) -> Player {

@@ -9,6 +9,7 @@ mod hints;
 pub mod layout;
 mod native;
 mod packed;
+pub mod resizable;
 mod sample;
 mod symmetry;
 

@@ -135,9 +135,9 @@ impl Packed {
         Self::with_layout(instance, starts, layout, widths, packing, budget).map(Some)
     }
 
-    /// The bits of each number of each state variable.
+    /// The bits of each number of each state variable, and then the room of each list whose length changes.
     pub fn bits(&self) -> Vec<u32> {
-        self.layout.fields.iter().map(|field| field.bits).collect()
+        self.layout.measures()
     }
 
     fn with_layout(
@@ -311,10 +311,12 @@ impl Game for Packed {
 
     /// Native code takes the bounds of each number for granted.
     fn can_expand(&self, position: &[u64]) -> bool {
-        self.layout.fields.iter().all(|field| {
-            let most = field.most.abs_diff(field.bias);
-            field.read(position).all(|number| number <= most)
-        })
+        let are_whole = self.layout.resizable.iter().flatten().all(|list| list.read(position).is_some());
+        are_whole
+            && self.layout.fields.iter().all(|field| {
+                let most = field.most.abs_diff(field.bias);
+                field.read(position).all(|number| number <= most)
+            })
     }
 
     fn height(&self, position: &[u64]) -> Option<i64> {

@@ -14,13 +14,24 @@ use winward_lang::tree::SymmetryKind;
 use winward_lang::{Instance, Value};
 
 use crate::layout::{Field, Layout};
+use crate::resizable::{Rearrangement, Resizable};
 
 /// For each number of a list, the place that it is taken from.
 type Permutation = Vec<usize>;
 
 /// The symmetries of each state list that has any.
 #[derive(Default)]
-pub(crate) struct Symmetries(Vec<Group>);
+pub(crate) struct Symmetries {
+    groups: Vec<Group>,
+    resizable: Vec<Reorderable>,
+}
+
+/// The symmetry of a state list whose length changes. Each kind but `order` reverses it.
+struct Reorderable {
+    list: Resizable,
+    declaration: usize,
+    is_any_order: bool,
+}
 
 /// The symmetries of one state list.
 struct Group {
@@ -53,20 +64,36 @@ impl Symmetries {
 
     pub(crate) fn new(instance: &Instance, layout: &Layout) -> Self {
         let mut groups = Vec::new();
+        let mut resizable = Vec::new();
         for (state, (field, value)) in layout.fields.iter().zip(&instance.start().state).enumerate() {
             let declared =
                 instance.rules().symmetries.iter().enumerate().filter(|(_, symmetry)| symmetry.state == state);
             let kinds: Vec<_> = declared.map(|(index, symmetry)| (index, symmetry.kind)).collect();
-            if !kinds.is_empty() {
-                groups.push(Group::new(field, value, &kinds));
+            // Any order includes the reverse.
+            let Some(&(declaration, kind)) = kinds.iter().max_by_key(|(_, kind)| *kind == SymmetryKind::Order) else {
+                continue;
+            };
+            match &layout.resizable[state] {
+                Some(list) => resizable.push(Reorderable {
+                    list: list.clone(),
+                    declaration,
+                    is_any_order: kind == SymmetryKind::Order,
+                }),
+                None => groups.push(Group::new(field, value, &kinds)),
             }
         }
-        Self(groups)
+        Self { groups, resizable }
     }
 
     #[inline]
     pub(crate) fn canonical_each(&self, positions: &mut [u64], words: usize) {
-        for group in &self.0 {
+        for Reorderable { list, is_any_order, .. } in &self.resizable {
+            let how = if *is_any_order { Rearrangement::Sort } else { Rearrangement::LesserWayRound };
+            for position in positions.chunks_exact_mut(words) {
+                list.rearrange(position, how);
+            }
+        }
+        for group in &self.groups {
             match &group.tables {
                 Tables::None => {
                     for position in positions.chunks_exact_mut(words) {
@@ -82,14 +109,27 @@ impl Symmetries {
 
     /// The images of `position` under rearrangements that generate all others, each with its declaration's index.
     pub(crate) fn images(&self, position: &[u64]) -> impl Iterator<Item = (usize, Vec<u64>)> {
-        self.0.iter().flat_map(move |group| {
+        let of_resizable = self.resizable.iter().flat_map(move |Reorderable { list, declaration, is_any_order }| {
+            let generators: &[_] = if *is_any_order {
+                &[Rearrangement::SwapFirstTwo, Rearrangement::Rotate]
+            } else {
+                &[Rearrangement::Reverse]
+            };
+            generators.iter().map(move |&how| {
+                let mut image = position.to_vec();
+                list.rearrange(&mut image, how);
+                (*declaration, image)
+            })
+        });
+        let of_groups = self.groups.iter().flat_map(move |group| {
             let numbers: Vec<u64> = group.field.read(position).collect();
             group.generators.iter().map(move |(declaration, permutation)| {
                 let mut image = position.to_vec();
                 group.field.write(&mut image, permutation.iter().map(|&from| numbers[from]));
                 (*declaration, image)
             })
-        })
+        });
+        of_groups.chain(of_resizable)
     }
 }
 

@@ -36,6 +36,10 @@ const MOST_COORDINATES: usize = 1024;
 
 /// Answers `question`. A limit gives [`Finding::Unknown`]; an error is one in the rules or the claim.
 pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> {
+    if question.instance.rules().has_resizable_lists() {
+        let reason = "a list changes its length, and automata read a fixed count of numbers".to_owned();
+        return Ok(Finding::Unknown { conjecture: None, reason });
+    }
     let oracle = Oracle::new(question.instance, question.measure, question.packing, budget);
     let mut prover = Prover {
         question,

@@ -115,7 +115,7 @@ pub fn in_full(position: &Position) -> String {
 /// The state variable with this index as a board, if it is a grid or a bar of chocolate that fits a screen.
 fn board(game: &Instance, index: usize) -> Option<String> {
     let style = game.rules().shows.first().map(|show| show.style);
-    let value = &game.start().state[index];
+    let value = Some(&game.start().state[index]).filter(|_| !game.rules().states[index].is_resizable)?;
     let bar = if style == Some(Style::Chocolate) { chocolate(value) } else { None };
     // In a game of two colours, 1 and 2 are the players' marks.
     let is_marks = !game.rules().is_impartial() && game.domains()[index] == Domain::Range(0, 2);

@@ -19,7 +19,7 @@ fn family(method: Method) -> &'static str {
         Method::Regions => "a board on which pieces are placed",
         Method::Hex => "a board of hexagons that the players cross",
         Method::Counters => "an impartial game whose moves lower a few counters, with few enough positions for a table",
-        Method::Theorem => "a game with unbounded numbers that does not split",
+        Method::Theorem => "a game with a fixed count of unbounded numbers that does not split",
         _ => "another kind of game",
     }
 }

@@ -70,6 +70,9 @@ pub(crate) fn read<T>(
     budget: &Budget,
     analysis: impl FnOnce(&NormalForm, &Builder<'_>) -> Option<T>,
 ) -> Result<Option<T>, Error> {
+    if instance.rules().has_resizable_lists() {
+        return Ok(None);
+    }
     let form = normal_form(instance, budget)?;
     let builder = Builder::new(instance, steps, budget);
     let fact = analysis(form, &builder);

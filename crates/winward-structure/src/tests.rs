@@ -34,6 +34,10 @@ fn the_normal_form_of_random_rules_agrees_with_the_interpreter() {
 #[test]
 fn the_normal_form_of_each_bundled_game_agrees_in_each_spelling() {
     for (name, text) in bundled() {
+        if instance(&text).rules().has_resizable_lists() {
+            assert!(normal_form(&instance(&text)).families.iter().all(|family| family.legal.is_unknown()), "{name}");
+            continue;
+        }
         let respellings = Spelling::OTHERS.into_iter().filter_map(|spelling| respelt(&text, spelling));
         respellings.chain([text.clone()]).for_each(|text| assert!(compared(&text) > 20, "{name}"));
     }

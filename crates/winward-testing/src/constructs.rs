@@ -62,6 +62,9 @@ const NUMBERS: &[&str] = &[
     "bit_count(N)",
     "trailing_zeros(N)",
     "floor_phi(N)",
+    "floor_sqrt(I, N)",
+    "index(L + [1], I)",
+    "index(G, L)",
     "@(N, L)",
     "(N * 2 ** 61)",
 ];
@@ -119,6 +122,9 @@ const LISTS: &[&str] = &[
     "G[I]",
     "(L if B else L)",
     "divisors(N % 50)",
+    "factors(abs(N) % 5000)",
+    "unique(L)",
+    "without(L, I)",
     "digits(abs(N), 3)",
     "zeckendorf(abs(N))",
     "bit_columns([I, I, 5])",
@@ -134,6 +140,13 @@ const GRIDS: &[&str] = &[
     "product([L[:2], (0..I)])",
     "product(G[:2])",
     "subsets(L[:4], I)",
+    "permutations(L[:3])",
+    "unique(G)",
+    "without(G, I)",
+    "path_graph(I)",
+    "cycle_graph(4)",
+    "edges_of(grid_graph(2, I))",
+    "adjacency([[0, I], [1, 2]], 3)",
     "[{L} for $ in L]",
     "sorted(G)",
     "reversed(G)",
@@ -144,6 +157,19 @@ const GRIDS: &[&str] = &[
 /// Rules with a number, a list, a grid and a boolean as their state. Play may end in an error.
 pub fn any_rules(seed: u64) -> String {
     Generator::rules(seed)
+}
+
+/// The same, in which the list and the grid may change their lengths.
+pub fn any_rules_with_resizable_lists(seed: u64) -> String {
+    let resizable = |line: &str| match line.strip_prefix("state ").and_then(|rest| rest.split_once(" = ")) {
+        Some((head, start)) if head.starts_with(['x', 'b']) => {
+            format!("state {}: list({}) = {start}\n", &head[..1], head.get(3..).unwrap_or("nat"))
+        }
+        _ => format!("{line}\n"),
+    };
+    let rules: String = any_rules(seed).lines().map(resizable).collect();
+    rules
+        + "move grow(v in 0..2) if len(x) < 6: x += [v]\nmove shrink if len(b) > 1: b = without(b, 0) + [x[:2]][:n % 2]\n"
 }
 
 /// Rules on two unbounded numbers, with one random condition and one random value. Automata can express some of them.

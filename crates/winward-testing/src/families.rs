@@ -22,24 +22,34 @@ fn amounts(rng: &mut Rng) -> String {
     format!("{:?}", (0..rng.usize(1..4)).map(|_| rng.u8(1..8)).collect::<Vec<_>>())
 }
 
+/// The families in which every list keeps its length.
+const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 13] = [
+    heap,
+    splitting_heap,
+    counters,
+    cycles,
+    entries,
+    placements,
+    painting,
+    graph_kayles,
+    claims,
+    hex,
+    maker_breaker,
+    switching,
+    staircase,
+];
+
 /// A game of any family.
 pub fn game(rng: &mut Rng) -> Game {
-    let families: [fn(&mut Rng) -> Game; 13] = [
-        heap,
-        splitting_heap,
-        counters,
-        cycles,
-        entries,
-        placements,
-        painting,
-        graph_kayles,
-        claims,
-        hex,
-        maker_breaker,
-        switching,
-        staircase,
-    ];
-    families[rng.usize(..families.len())](rng)
+    match OF_FIXED_SHAPE.get(rng.usize(..=OF_FIXED_SHAPE.len())) {
+        Some(family) => family(rng),
+        None => changing_lists(rng),
+    }
+}
+
+/// A game in which every list keeps its length, as each method but search requires.
+pub fn game_of_fixed_shape(rng: &mut Rng) -> Game {
+    OF_FIXED_SHAPE[rng.usize(..OF_FIXED_SHAPE.len())](rng)
 }
 
 fn heap(rng: &mut Rng) -> Game {
@@ -311,4 +321,31 @@ fn staircase(rng: &mut Rng) -> Game {
         vec![rng.u8(1..7); rng.usize(1..5)]
     );
     Game { rules, range: None }
+}
+
+/// A list that shrinks, grows or regroups. All its play ends.
+fn changing_lists(rng: &mut Rng) -> Game {
+    let start: Vec<u8> = (0..rng.usize(1..4)).map(|_| rng.u8(1..5)).collect();
+    let (start, moves) = if rng.u8(..3) > 0 {
+        let moves = [
+            "move drop(i in indices(x)): x = without(x, i)",
+            "move cut(v in unique(x), t in 1..v - 1): x = without(x, index(x, v)) + [t, v - t]",
+            "move clear(v in x) if v % 2 == 0: x = [w for w in x if w != v]",
+            "move lower: x = [v - 1 for v in x] if len(x) > 0 else [-1]",
+        ];
+        (format!("{start:?}"), moves)
+    } else {
+        let moves = [
+            "move drop(i in indices(x)) if len(x[i]) != 1: x = without(x, i)",
+            "move chip(i in indices(x)) if len(x[i]) > 0: x[i] = x[i][1:]",
+            "move halve(i in indices(x)) if sum(x[i]) > 1: x = without(x, i) + [[max(x[i]) // 2], []]",
+            "move lower(i in indices(x), j in indices(x[i])): x[i][j] -= 2",
+        ];
+        (format!("[{start:?}, [2], []]"), moves)
+    };
+    let left_out = rng.usize(..4);
+    let symmetry = pick(rng, &["", "symmetry order(x)\n"]);
+    let moves: String =
+        moves.iter().enumerate().filter(|(at, _)| *at != left_out).map(|(_, line)| format!("{line}\n")).collect();
+    Game { rules: format!("state x: list(nat) = {start}\n{moves}{symmetry}"), range: None }
 }

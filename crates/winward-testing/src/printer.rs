@@ -70,7 +70,8 @@ pub(crate) fn draft(instance: &Instance, spelling: Spelling) -> Option<Draft> {
 }
 
 fn holds_bits(rules: &Rules, state: usize) -> bool {
-    matches!(&rules.states[state].domain, DeclaredDomain::Among(list) if rules.source.slice(list.span) == "0..1")
+    !rules.states[state].is_resizable
+        && matches!(&rules.states[state].domain, DeclaredDomain::Among(list) if rules.source.slice(list.span) == "0..1")
 }
 
 struct Printer<'a> {
@@ -156,10 +157,15 @@ impl Printer<'_> {
         let name = &state.name;
         let start = self.expression(&state.start);
         let domain = match &state.domain {
-            DeclaredDomain::Implied => String::new(),
-            DeclaredDomain::Nat => ": nat".into(),
-            DeclaredDomain::Int => ": int".into(),
-            DeclaredDomain::Among(list) => format!(": {}", self.expression(list)),
+            DeclaredDomain::Implied => None,
+            DeclaredDomain::Nat => Some("nat".into()),
+            DeclaredDomain::Int => Some("int".into()),
+            DeclaredDomain::Among(list) => Some(self.expression(list)),
+        };
+        let domain = match domain {
+            domain if state.is_resizable => format!(": list({})", domain.as_deref().unwrap_or("bool")),
+            Some(domain) => format!(": {domain}"),
+            None => String::new(),
         };
         match (self.spelling, state.ty.depth) {
             _ if self.board != Some(index) => format!("state {name}{domain} = {start}"),

@@ -14,6 +14,9 @@ pub trait Argument: Serialize + DeserializeOwned {
     /// Whether it is about all positions, so that the start's numbers do not matter.
     const IS_A_THEOREM: bool = false;
 
+    /// Whether it takes for granted that every position has the shape of the start.
+    const NEEDS_ONE_SHAPE: bool = true;
+
     /// What the argument claims about `game`. It must not panic, however wrong the argument is.
     fn claim(&self, game: &Game) -> Claim;
 
@@ -59,6 +62,8 @@ pub(crate) fn without_comments<A: Argument>(mut argument: A) -> A {
 /// Accepts `argument` only if its claim is true of `game`.
 pub fn check<A: Argument>(argument: A, game: &Game, budget: &Budget) -> Result<Checked<A>, Rejection> {
     ensure(A::IS_A_THEOREM || !game.has_large_start, "only a theorem can have a start beyond 64 bits")?;
+    let has_one_shape = !game.instance.rules().has_resizable_lists();
+    ensure(has_one_shape || !A::NEEDS_ONE_SHAPE, "this kind of argument needs lists that keep their lengths")?;
     let argument = without_comments(argument);
     argument.establish(game, budget)?;
     Ok(Checked { claim: argument.claim(game), argument })

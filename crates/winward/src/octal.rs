@@ -1,26 +1,40 @@
-//! Octal codes as rules.
+//! Octal and hexadecimal codes as rules.
 
 use crate::error::Error;
 
-/// The rules for `code`, if it looks like an octal code.
+/// The rules for `code`, if it looks like one. A saved folder is tied to this text, so that of a code must not change.
 pub(crate) fn rules(code: &str) -> Option<Result<String, Error>> {
     let (first, rest) = code.split_once('.').filter(|(first, rest)| first.len() + rest.len() > 0)?;
-    if !first.chars().chain(rest.chars()).all(|symbol| symbol.is_ascii_digit()) {
-        return None;
-    }
-    if !matches!(first, "" | "0" | "4") || rest.contains(['8', '9']) {
-        return Some(Err(Error::input(format!(
-            "`{code}` is not an octal code: it starts with `0.` or `4.`, and its digits run from 0 to 7"
-        ))));
-    }
-    let digits: Vec<u8> =
-        [if first == "4" { 4 } else { 0 }].into_iter().chain(rest.bytes().map(|digit| digit - b'0')).collect();
-    let [any, clears, shortens, splits] =
-        [7, 1, 2, 4].map(|bits| (0..digits.len()).filter(|&count| digits[count] & bits != 0).collect::<Vec<_>>());
+    let digits_of = |text: &str| text.chars().map(|digit| digit.to_digit(16)).collect::<Option<Vec<u32>>>();
+    let looks_like_a_number = first.len() <= 1 || first.bytes().all(|digit| digit.is_ascii_digit());
+    let (before, after) = digits_of(first).zip(digits_of(rest)).filter(|_| looks_like_a_number)?;
+    let digits = match before[..] {
+        [] => [vec![0], after].concat(),
+        [0 | 4 | 8 | 12] => [before, after].concat(),
+        _ => {
+            let rule = "taking nothing must split the row, so it starts with `0.`, `4.`, `8.` or `C.`";
+            return Some(Err(Error::input(format!("`{code}` is not an octal or hexadecimal code: {rule}"))));
+        }
+    };
+    let [any, clears, shortens, splits, splits_in_three] =
+        [7, 1, 2, 4, 8].map(|bits| (0..digits.len()).filter(|&count| digits[count] & bits != 0).collect::<Vec<_>>());
+    let (family, in_three, cut) = match splits_in_three[..] {
+        [] => ("Octal", "", String::new()),
+        _ => (
+            "Hexadecimal",
+            " With 8, it may leave three.",
+            format!(
+                "move cut(count in {splits_in_three:?}, left in 1..n - count - 2, middle in 1..n - count - left - 1):
+    split n into left, middle, n - count - left - middle
+
+"
+            ),
+        ),
+    };
     Some(Ok(format!(
         "# Take some beans from a row. Digit number `count` of the code says whether that may leave no row (1), one row (2)
-# or two (4).
-game \"Octal game {code}\"
+# or two (4).{in_three}
+game \"{family} game {code}\"
 state n: nat = 10
 
 move take(count in {any:?}, left in 0..n - count) if (
@@ -29,7 +43,7 @@ move take(count in {any:?}, left in 0..n - count) if (
         or 0 < left < n - count and count in {splits:?}):
     split n into left, n - count - left
 
-show heaps(n)
+{cut}show heaps(n)
 "
     )))
 }

@@ -66,7 +66,7 @@ impl Rules {
         Self::named(game)
     }
 
-    /// An octal code, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
+    /// An octal or hexadecimal code, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
     pub fn named(name: &str) -> Result<Self, Error> {
         if let Some(text) = crate::octal::rules(name) {
             return Self::parse(name, &text?);

@@ -44,6 +44,7 @@ impl Setup {
     }
 
     /// Sets a param or a start value to a constant expression: `21`, `"10**6"`, `"3,4,5"`, or for a table `"0..20"`.
+    /// A board that the rules write with `cells` may be given in the same symbols, as `"XO|.X"`.
     /// In a sum, it applies to the last game. Setting a name again replaces its value.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl ToString) -> Self {
@@ -128,8 +129,7 @@ impl Game {
     pub(crate) fn written(&self, budget: &Budget) -> Result<Vec<(&str, Written)>, Error> {
         let mut written = Vec::new();
         for (name, text) in &self.settings {
-            self.rules.0.settable(name)?;
-            written.push((&**name, Written::parse(&format!("the value of {name}"), text, budget)?));
+            written.push((&**name, self.rules.0.written(name, text, budget)?));
         }
         Ok(written)
     }
@@ -146,7 +146,11 @@ impl Game {
             }
             Err(overflow) => {
                 let start = LargeStart::new(rules, &written, false, budget)?.ok_or(overflow)?;
-                let as_typed = self.settings.iter().map(|(name, value)| format!("{name}={}", without_comments(value)));
+                // A typed board is written as its list, since a certificate holds expressions only.
+                let as_typed = self.settings.iter().zip(&written).map(|((name, text), (_, value))| match value {
+                    Written::List(list) => format!("{name}={list}"),
+                    _ => format!("{name}={}", without_comments(text)),
+                });
                 Ok((start.into(), as_typed.collect()))
             }
         }

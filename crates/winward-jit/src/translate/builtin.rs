@@ -11,7 +11,7 @@ use super::expression::{Sink, is_cheap};
 use super::list::SHORT;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::arena::Service;
+use crate::arena::{self, Service};
 
 /// A function of one number with fewer possible values than this is looked up in a table.
 const TABLE: u64 = 1024;
@@ -153,6 +153,8 @@ impl Translator<'_> {
         match builtin {
             Isqrt => number(self, Service::Isqrt, 0, cells[0].most.max(0).isqrt()),
             FloorPhi => number(self, Service::FloorPhi, i64::MIN, i64::MAX),
+            FloorSqrt => number(self, Service::FloorSqrt, i64::MIN, i64::MAX),
+            IndexOf if depth > 0 => number(self, Service::IndexOf, 0, arena::CELLS as i64),
             IsFibonacci => number(self, Service::IsFibonacci, 0, 1),
             IsPower => number(self, Service::IsPower, 0, 1),
             IsPrime => number(self, Service::IsPrime, 0, 1),
@@ -161,6 +163,7 @@ impl Translator<'_> {
             Joins(..) => number(self, Service::Joins, 0, 1),
             Digits => self.serve_list(Service::Digits, &cells, 1),
             Divisors => self.serve_list(Service::Divisors, &cells, 1),
+            Factors => self.serve_list(Service::Factors, &cells, 1),
             Zeckendorf => self.serve_list(Service::Zeckendorf, &cells, 1),
             BitColumns => self.serve_list(Service::BitColumns, &cells, 1),
             Neighbours => self.serve_list(Service::Neighbours, &cells, 1),
@@ -168,6 +171,9 @@ impl Translator<'_> {
             Flatten => self.serve_list(Service::Flatten, &cells, 1),
             Sorted if depth > 0 => self.serve_list(Service::Sorted, &cells, depth),
             Reversed if depth > 0 => self.serve_list(Service::Reversed, &cells, depth),
+            Unique if depth > 0 => self.serve_list(Service::Distinct, &cells, depth),
+            Without if depth > 0 => self.serve_list(Service::Without, &cells, depth),
+            Permutations => self.serve_list(Service::Permutations, &cells, depth + 1),
             Product => self.serve_list(Service::Product, &cells, depth.max(2)),
             Subsets => self.serve_list(Service::Subsets, &cells, depth + 1),
             _ => Err(Stop::Decline),
@@ -187,7 +193,7 @@ impl Translator<'_> {
         let (known, index) = match open[..] {
             [] => (apply(0), None),
             [&Sym::Num(number)]
-                if number.most.abs_diff(number.least) < TABLE && builtin != Builtin::Subsets && self.unroll > 1 =>
+                if number.most.abs_diff(number.least) < TABLE && !builtin.can_be_vast() && self.unroll > 1 =>
             {
                 ((number.least..=number.most).map(apply).collect::<Option<_>>().map(Sym::Fixed), Some(number))
             }

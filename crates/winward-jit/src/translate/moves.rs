@@ -14,6 +14,7 @@ use super::control::FUEL;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
 use crate::ENDED;
+use crate::arena::Service;
 
 /// A number that a move may have changed.
 #[derive(Clone, Copy)]
@@ -151,6 +152,9 @@ impl<'a> Translator<'a> {
     fn changes(&self, before: &[Sym]) -> Vec<Change> {
         let mut changes = Vec::new();
         for (state, (old, new)) in before.iter().zip(&self.slots).enumerate().filter(|(_, (old, new))| !old.is(new)) {
+            if self.layout.resizable[state].is_some() {
+                continue;
+            }
             let mut olds = Vec::new();
             let mut at = 0;
             old.each_leaf(&mut |number| olds.push(number));
@@ -170,15 +174,15 @@ impl<'a> Translator<'a> {
         let domains = self.instance.domains();
         let mut is_valid = Num::from(1);
         for &Change { state, number, .. } in &changes {
-            let is_inside = match &domains[state] {
-                Domain::Bool | Domain::Unsigned | Domain::Int => continue,
-                Domain::Nat => self.compare(Comparison::AtLeast, number, 0.into()),
-                Domain::Range(least, most) => self.between((*least).into(), number, (*most).into()),
-                Domain::Set(numbers) => {
-                    self.contains(&Sym::Fixed(numbers.iter().map(|&member| member.into()).collect()), &number.into())?
-                }
-            };
+            let is_inside = self.is_in_domain(state, number)?;
             is_valid = self.and(is_valid, is_inside);
+        }
+        let is_resized =
+            |&state: &usize| self.layout.resizable[state].is_some() && !before[state].is(&self.slots[state]);
+        let resized: Vec<usize> = (0..before.len()).filter(is_resized).collect();
+        for &state in &resized {
+            let are_inside = self.are_in_domain(state)?;
+            is_valid = self.and(is_valid, are_inside);
         }
         self.when(is_valid, &[], &mut |this| {
             for &Change { number, .. } in changes.iter().filter(|change| domains[change.state] == Domain::Unsigned) {
@@ -191,16 +195,49 @@ impl<'a> Translator<'a> {
                     this.in_frame(Vec::new(), [condition], |this| this.number(condition))
                 })?;
             }
-            this.when(meets_all, &[], &mut |this| this.write_child(&changes))
+            this.when(meets_all, &[], &mut |this| this.write_child(&changes, &resized))
         })
     }
 
-    /// Packs the present state, and adds it to the children.
-    fn write_child(&mut self, changes: &[Change]) -> Flow<()> {
+    /// A number below 0 where no domain is declared is an error, and is left for later.
+    fn is_in_domain(&mut self, state: usize, number: Num) -> Flow<Num> {
+        Ok(match &self.instance.domains()[state] {
+            Domain::Bool | Domain::Unsigned | Domain::Int => 1.into(),
+            Domain::Nat => self.compare(Comparison::AtLeast, number, 0.into()),
+            Domain::Range(least, most) => self.between((*least).into(), number, (*most).into()),
+            Domain::Set(numbers) => {
+                self.contains(&Sym::Fixed(numbers.iter().map(|&member| member.into()).collect()), &number.into())?
+            }
+        })
+    }
+
+    /// The same for all numbers of a list whose length changes.
+    fn are_in_domain(&mut self, state: usize) -> Flow<Num> {
+        let depth = i64::from(self.instance.rules().states[state].ty.depth);
+        let mut numbers = self.slots[state].clone();
+        if depth > 1 {
+            let list = self.stored(&numbers)?;
+            numbers = self.serve_list(Service::Flatten, &[list, (depth - 1).into()], 1)?;
+        }
+        let so_far = self.temporary(1.into());
+        self.each(&numbers, &[so_far], Some(so_far), &mut |this, number| {
+            let is_inside = this.is_in_domain(state, Self::number_of(number)?)?;
+            let before = this.number_in(so_far)?;
+            this.slots[so_far] = this.and(before, is_inside).into();
+            Ok(())
+        })?;
+        let are_inside = self.number_in(so_far)?.narrowed(0, 1);
+        self.slots.truncate(so_far);
+        Ok(are_inside)
+    }
+
+    /// Packs the present state, and adds it to the children. `resized` are the lists of changing length that were assigned.
+    fn write_child(&mut self, changes: &[Change], resized: &[usize]) -> Flow<()> {
         let mut words = self.words.to_vec();
         // Lists may share a word, and each view knows only its own changes, so they are merged by exclusive or.
         for state in 0..self.again_slot() {
-            let Sym::View(view) = self.slots[state].clone() else { continue };
+            // A list of changing length may have been given another's view.
+            let (Sym::View(view), None) = (self.slots[state].clone(), &self.layout.resizable[state]) else { continue };
             for at in self.layout.fields[state].words().filter(|&at| view.words[at] != self.words[at]) {
                 let change = self.code.ins().bxor(view.words[at], self.words[at]);
                 words[at] =
@@ -214,6 +251,9 @@ impl<'a> Translator<'a> {
             let fits = self.between(field.least.into(), valid, field.most.into());
             self.require(fits)?;
             self.write_number(state, &mut words, (at as i64).into(), number)?;
+        }
+        for &state in resized {
+            self.write_resizable(state, &mut words)?;
         }
         let again = self.number_in(self.again_slot())?;
         if let Some((at, bit)) = self.layout.turn {

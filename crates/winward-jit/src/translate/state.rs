@@ -12,6 +12,7 @@ use winward_lang::{Domain, Value};
 
 use super::symbol::{Num, Sym, View};
 use super::{Flow, Stop, Translator};
+use crate::arena::Service;
 use winward_pack::layout::dimensions;
 
 impl Translator<'_> {
@@ -28,12 +29,32 @@ impl Translator<'_> {
         }
         for (state, value) in self.instance.start().state.iter().enumerate() {
             let sym = match dimensions(value).filter(|dimensions| !dimensions.is_empty()) {
+                _ if let Some(list) = &self.layout.resizable[state] => {
+                    let words = self.stored_words(&self.words.clone())?;
+                    self.serve_list(Service::Unpack, &[words, (state as i64).into()], list.ty.depth.into())?
+                }
                 Some(dimensions) => {
                     Sym::View(View { state, words: self.words.clone(), first: 0.into(), dimensions: dimensions.into() })
                 }
                 None => self.read_like(state, value, &mut 0)?,
             };
             self.slots.push(sym);
+        }
+        Ok(())
+    }
+
+    /// The place in the arena of a list of `words`.
+    fn stored_words(&mut self, words: &[ir::Value]) -> Flow<Num> {
+        self.stored(&Sym::Fixed(words.iter().map(|&word| Num::any(word).into()).collect()))
+    }
+
+    /// Writes the present value of a list whose length changes. It declines if that does not fit.
+    pub(super) fn write_resizable(&mut self, state: usize, words: &mut [ir::Value]) -> Flow<()> {
+        let arguments = [self.stored_words(words)?, (state as i64).into(), self.stored(&self.slots[state].clone())?];
+        let written = self.serve_list(Service::Pack, &arguments, 1)?;
+        for (at, word) in words.iter_mut().enumerate() {
+            let entry = self.entry(&written, (at as i64).into()).and_then(Self::number_of)?;
+            *word = self.register(entry);
         }
         Ok(())
     }

@@ -122,6 +122,7 @@ impl Translator<'_> {
         }
         self.slots[slot] = match (target, &whole) {
             (Variable::Local(_), _) => self.local_with(&whole, &path, &new)?,
+            _ if self.layout.resizable[slot].is_some() => self.local_with(&whole, &path, &new)?,
             (_, Sym::View(view)) => self.shaped_like(&new, &old).and_then(|new| self.view_with(view, &path, &new))?,
             _ => {
                 // A row that was chosen at run time is in the arena, so the first row gives the shape.
@@ -159,7 +160,7 @@ impl Translator<'_> {
         }
     }
 
-    /// A local's value with `new` at `path`. Unlike the state, a local may change its shape.
+    /// The value of a variable that may change its shape, with `new` at `path`.
     fn local_with(&mut self, list: &Sym, path: &[Num], new: &Sym) -> Flow<Sym> {
         let Some((&index, rest)) = path.split_first() else { return Ok(new.clone()) };
         let entry = self.entry(list, index).and_then(|old| self.local_with(&old, rest, new))?;

@@ -153,6 +153,7 @@ impl Sym {
         match (self, other) {
             (Self::Num(a), Self::Num(b)) => a == b,
             (Self::Fixed(a), Self::Fixed(b)) | (Self::Product(a), Self::Product(b)) => Rc::ptr_eq(a, b),
+            (Self::Stored { at: a, .. }, Self::Stored { at: b, .. }) => a == b,
             (Self::View(a), Self::View(b)) => {
                 a.state == b.state && a.words == b.words && a.first == b.first && a.dimensions == b.dimensions
             }

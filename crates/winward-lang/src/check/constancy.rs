@@ -26,8 +26,7 @@ pub(super) fn check(rules: &Rules, diagnostics: &mut Vec<Diagnostic>) {
     let mut flow = Flow { rules, results: FxHashMap::default() };
     for constant in &constants {
         if flow.of(constant, &mut FxHashMap::default()) != Varies::Nothing {
-            let help =
-                "it may read a list's shape, as in `len(x)`; for a value that follows the position, write a `def`";
+            let help = "it may read the shape of a list that keeps it, as in `len(x)`; for a value that follows the position, write a `def`";
             diagnostics
                 .push(rules.diagnostic(constant.span, "a constant cannot read the state's values").with_help(help));
         }
@@ -75,6 +74,7 @@ impl Flow<'_> {
         let children: Vec<Varies> = expr.kind.children().into_iter().map(|child| self.of(child, locals)).collect();
         let most = |all: &[Varies]| all.iter().copied().max().unwrap_or(Varies::Nothing);
         match &expr.kind {
+            ExprKind::State(index) if self.rules.states[*index].is_resizable => Varies::Shape,
             ExprKind::State(_) => Varies::Numbers,
             ExprKind::Local(slot) => locals.get(slot).copied().unwrap_or(Varies::Nothing),
             ExprKind::Builtin(Builtin::Len | Builtin::Indices, _) => shape_only(children[0]),

@@ -135,8 +135,20 @@ impl<'a> Checker<'a> {
         if let DeclaredDomain::Among(list) = &state.domain {
             self.alone(list, Ty::NUMBER.listed());
         }
+        let ty = self.types.resolved(self.states[index]);
+        if state.is_resizable && ty.depth == 0 {
+            let help = "write its start in square brackets, or leave out `list(…)`".to_owned();
+            self.fail(
+                state.span,
+                format!("`{}` is declared as a list, but does not start as one", state.name),
+                Some(help),
+            );
+        } else if state.is_resizable && matches!(state.domain, DeclaredDomain::Implied) {
+            self.fit(ty, Ty::BOOLEAN.at_depth(ty.depth), state.start.span);
+        }
         if self.types.settled(self.states[index]).boolean && !matches!(state.domain, DeclaredDomain::Implied) {
-            let help = format!("write `state {} = …`", state.name);
+            let help =
+                format!("write `state {}{} = …`", state.name, if state.is_resizable { ": list(bool)" } else { "" });
             self.fail(state.span, "booleans have no domain", Some(help));
         }
     }
@@ -235,7 +247,8 @@ impl<'a> Checker<'a> {
                 (Style::Heaps, _) | (Style::Graph, 1) => 0..=1,
                 (Style::Grid | Style::Dominoes, _) => 1..=2,
                 (Style::Hex | Style::Links | Style::Graph, _) | (Style::Track, 2) => 2..=2,
-                (Style::Chocolate, _) => 1..=1,
+                (Style::Vertices, 0) | (Style::Stalks, _) => 2..=2,
+                (Style::Chocolate | Style::Vertices, _) => 1..=1,
                 _ => 0..=0,
             };
             self.locals.clear();
@@ -253,6 +266,11 @@ impl<'a> Checker<'a> {
             let ty = self.types.settled(self.states[symmetry.state]);
             if ty.depth == 0 {
                 self.fail(symmetry.span, format!("a symmetry rearranges a list, but `{name}` is {ty}"), None);
+            } else if rules.states[symmetry.state].is_resizable {
+                if symmetry.kind != SymmetryKind::Order && ty.depth > 1 {
+                    let help = "only `order` suits lists of lists whose lengths change".to_owned();
+                    self.fail(symmetry.span, format!("`{name}` is no grid, since its lengths may change"), Some(help));
+                }
             } else if ty.depth > 2 && symmetry.kind != SymmetryKind::Order {
                 self.fail(symmetry.span, format!("this symmetry needs a list or a grid, but `{name}` is {ty}"), None);
             }
@@ -260,7 +278,10 @@ impl<'a> Checker<'a> {
         if let Some(parts) = &rules.parts {
             let name = &rules.states[parts.state].name;
             let ty = self.types.settled(self.states[parts.state]);
-            if ty.depth != 2 {
+            if rules.has_resizable_lists() {
+                let help = "remove this line; `split` leaves independent parts in any game".to_owned();
+                self.fail(parts.span, "`regions` needs a state whose lists keep their lengths", Some(help));
+            } else if ty.depth != 2 {
                 self.fail(parts.span, format!("`regions` needs a grid, but `{name}` is {ty}"), None);
             }
             self.alone(&parts.value, Type { depth: 0, ..ty }.into());

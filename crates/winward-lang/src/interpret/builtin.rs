@@ -1,5 +1,7 @@
 //! Evaluating the built-in functions.
 
+use rustc_hash::FxHashSet;
+
 use super::machine::{Evaluated, Machine};
 use crate::numbers::{self, Undefined};
 use crate::tree::{Builtin, Expr, ExprKind};
@@ -11,12 +13,35 @@ impl Machine<'_> {
         let first = &arguments[0];
         Ok(match builtin {
             Abs | BitCount | FloorPhi | Isqrt | TrailingZeros | IsFibonacci | IsPrime | IsSquare | IsPower | Digits
-            | Zeckendorf => {
+            | FloorSqrt | Zeckendorf => {
                 let n = self.number(first)?;
-                let base = arguments.get(1).map_or(Ok(0), |base| self.number(base))?;
-                of_number(builtin, n, base).map_err(|why| self.undefined(span, why))?
+                let second = arguments.get(1).map_or(Ok(0), |second| self.number(second))?;
+                of_number(builtin, n, second).map_err(|why| self.undefined(span, why))?
             }
-            Divisors => self.divisors(first, span)?,
+            Divisors | Factors => {
+                let n = self.number(first)?;
+                let found = if builtin == Divisors { numbers::divisors(n) } else { numbers::factors(n) };
+                let found = found.map_err(|why| self.undefined(span, why))?;
+                self.meter.spend(numbers::factoring_steps(n) + found.len() as u64)?;
+                found.into()
+            }
+            CompleteGraph | CycleGraph | GridGraph | PathGraph => self.standard_graph(builtin, arguments, span)?,
+            Adjacency => self.adjacency(first, &arguments[1], span)?,
+            EdgesOf => self.edges_of(first)?,
+            IndexOf => self.index_of(first, &arguments[1], span)?,
+            Without => {
+                let list = self.list(first)?;
+                let at = self.number(&arguments[1])?;
+                self.entry(&list, at, arguments[1].span)?;
+                let mut entries = self.gather(list.iter(), span)?;
+                entries.remove(at as usize);
+                Value::List(entries.into())
+            }
+            Permutations => {
+                let list = self.list(first)?;
+                self.afford(list.len(), span)?;
+                List::permutations(list).into()
+            }
             All | Any => {
                 // `all` goes on while entries are true, and `any` while they are false.
                 let undecided = builtin == All;
@@ -33,7 +58,7 @@ impl Machine<'_> {
                     i64::try_from(self.list(first)?.len()).map_err(|_| self.undefined(span, Undefined::Overflow))?;
                 if builtin == Len { len.into() } else { List::range(0, len - 1).into() }
             }
-            Reversed | Sorted | Flatten | BitColumns => self.of_whole_list(builtin, first, span)?,
+            Reversed | Sorted | Unique | Flatten | BitColumns => self.of_whole_list(builtin, first, span)?,
             Product => {
                 let lists = self.list(first)?;
                 List::product(self.rows(&lists, span)?).into()
@@ -82,16 +107,17 @@ impl Machine<'_> {
         })
     }
 
-    fn divisors(&mut self, number: &Expr, span: Span) -> Evaluated<Value> {
-        let n = self.number(number)?;
-        let mut spent = Ok(());
-        let divisors = numbers::divisors(n, || {
-            spent = self.meter.spend(1);
-            spent.is_ok()
-        });
-        // After a limit the list is cut short, and must not be used.
-        spent?;
-        Ok(divisors.map_err(|why| self.undefined(span, why))?.into())
+    fn index_of(&mut self, list: &Expr, wanted: &Expr, span: Span) -> Evaluated<Value> {
+        let entries = self.list(list)?;
+        let wanted = self.value(wanted)?;
+        for (entry, place) in entries.iter().zip(0i64..) {
+            self.meter.spend(1)?;
+            if self.order(&entry, &wanted, span)?.is_eq() {
+                return Ok(place.into());
+            }
+        }
+        let message = format!("{} is not in {}", wanted.abridged(40), Value::List(entries).abridged(60));
+        Err(Box::new(self.diagnostic(span, message).with_help("test with `in` first").into()))
     }
 
     /// A function that reads all of a list, and makes another.
@@ -105,6 +131,10 @@ impl Machine<'_> {
         match builtin {
             Builtin::Reversed => entries.reverse(),
             Builtin::Sorted => entries.sort_unstable(),
+            Builtin::Unique => {
+                let mut seen = FxHashSet::default();
+                entries.retain(|entry| seen.insert(entry.clone()));
+            }
             _ => flatten(std::mem::take(&mut entries).into_iter(), &mut entries),
         }
         Ok(Value::List(entries.into()))
@@ -164,7 +194,7 @@ impl Machine<'_> {
         self.gather(lists.iter(), span)?.iter().map(|row| self.as_list(row, span).cloned()).collect()
     }
 
-    fn edges(&mut self, edges: &Expr) -> Evaluated<Vec<[i64; 2]>> {
+    pub(super) fn edges(&mut self, edges: &Expr) -> Evaluated<Vec<[i64; 2]>> {
         let list = self.list(edges)?;
         let pair = |edge: List| match (edge.len(), edge.get(0), edge.get(1)) {
             (2, Some(Value::Int(a)), Some(Value::Int(b))) => Ok([a, b]),
@@ -191,18 +221,19 @@ fn flatten(values: impl Iterator<Item = Value>, leaves: &mut Vec<Value>) {
     }
 }
 
-fn of_number(builtin: Builtin, n: i64, base: i64) -> Result<Value, Undefined> {
+fn of_number(builtin: Builtin, n: i64, second: i64) -> Result<Value, Undefined> {
     Ok(match builtin {
         Builtin::Abs => n.checked_abs().ok_or(Undefined::Overflow)?.into(),
         Builtin::BitCount => numbers::bit_count(n).into(),
         Builtin::FloorPhi => numbers::floor_phi(n)?.into(),
+        Builtin::FloorSqrt => numbers::floor_sqrt(n, second)?.into(),
         Builtin::Isqrt => numbers::isqrt(n)?.into(),
         Builtin::TrailingZeros => numbers::trailing_zeros(n).into(),
         Builtin::IsFibonacci => numbers::is_fibonacci(n).into(),
         Builtin::IsPrime => numbers::is_prime(n).into(),
         Builtin::IsSquare => numbers::is_square(n).into(),
-        Builtin::IsPower => numbers::is_power(n, base).into(),
-        Builtin::Digits => numbers::digits(n, base)?.into(),
+        Builtin::IsPower => numbers::is_power(n, second).into(),
+        Builtin::Digits => numbers::digits(n, second)?.into(),
         _ => numbers::zeckendorf(n)?.into(),
     })
 }

@@ -9,6 +9,7 @@
 
 mod builtin;
 mod expression;
+mod graph;
 mod machine;
 mod statement;
 mod strategy;

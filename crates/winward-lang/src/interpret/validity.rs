@@ -42,19 +42,26 @@ impl<'a> Interpreter<'a> {
         let mut negative = None;
         for (index, domain) in self.instance.domains().iter().enumerate() {
             let name = &self.rules().states[index].name;
-            // The other numbers were valid before, so only the changes are looked at.
             let mut strayed = None;
-            let keeps_shape = each_change(&before[index], &machine.state[index], &mut |number| {
+            let mut look_at = |number| {
                 if strayed.is_none() && !domain.contains(number) {
                     strayed = Some(number);
                 }
-            });
+            };
+            let keeps_shape = if self.rules().states[index].is_resizable {
+                machine.walk(&machine.state[index], rule.span)?;
+                machine.state[index].each_leaf(&mut look_at);
+                true
+            } else {
+                // The other numbers were valid before, so only the changes are looked at.
+                each_change(&before[index], &machine.state[index], &mut look_at)
+            };
             if !keeps_shape {
                 let diagnostic = self
                     .rules()
                     .diagnostic(rule.span, format!("the move `{}` changes the shape of `{name}`", rule.name));
-                let help =
-                    "a list in the state keeps its length; start it at full size, and mark unused entries with 0";
+                let entries = if *domain == Domain::Bool { "bool" } else { "nat" };
+                let help = format!("to let its length change, write `state {name}: list({entries}) = …`");
                 return Err(Box::new(diagnostic.with_help(help).into()));
             }
             match strayed {

@@ -2,8 +2,11 @@
 
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use crate::Span;
-use crate::tree::{Builtin, Cells, Expr, ExprKind, Operator, Way};
+use crate::tree::{Builtin, Cells, Expr, ExprKind, Operator, Symbols, Way};
+use crate::{Span, Value, adjacency, cells};
+
+/// The functions that read text.
+pub(super) const TEXT_FUNCTIONS: [&str; 2] = ["cells", "graph6"];
 
 /// "1 argument", "2 arguments".
 pub(super) fn counted(count: usize, noun: &str) -> String {
@@ -64,6 +67,57 @@ impl Parser<'_> {
             ));
         }
         Ok(ExprKind::Builtin(builtin, arguments))
+    }
+
+    /// Parses the arguments of `cells` or `graph6`, whose values are worked out here, since no value can be text.
+    pub(super) fn typed_value(&mut self, function: &str, name: Span) -> Parsed<Expr> {
+        self.advance();
+        let (text, place) = self.text_argument(function)?;
+        let value = if function == "cells" {
+            self.expect(Token::Comma, "`,` and the symbols, as in `cells(\"XO|.X\", \".XO\")`")?;
+            let (symbols, symbols_place) = self.text_argument(function)?;
+            let is_unfit = |&(at, symbol): &(usize, char)| symbol == cells::ROW_END || symbols[..at].contains(symbol);
+            if let Some((_, symbol)) = symbols.char_indices().find(is_unfit) {
+                let help = "list each symbol once, in the order of the numbers that they stand for; `|` ends a row";
+                return Err(self.fail_with(symbols_place, format!("`{symbol}` cannot stand here"), help));
+            }
+            let board =
+                cells::read(&text, &symbols).map_err(|letter| self.fail(place, cells::stray(letter, &symbols)))?;
+            let is_rectangular = cells::is_rectangular(&board);
+            self.last_cells = Some((name, Symbols { symbols, is_rectangular }));
+            board
+        } else {
+            adjacency::from_graph6(&text).map_err(|fault| self.fail(place, fault))?
+        };
+        self.eat(Token::Comma);
+        self.expect(Token::CloseRound, "`)`")?;
+        if let Some((span, _)) = self.last_cells.as_mut().filter(|(span, _)| *span == name) {
+            *span = name.to(self.tokens[self.at - 1].1);
+        }
+        self.spelt_out(&value, name)
+    }
+
+    fn text_argument(&mut self, function: &str) -> Parsed<(String, Span)> {
+        match self.quoted().map(str::to_owned) {
+            Some(text) => Ok((text, self.advance())),
+            None => Err(self.unexpected(&format!("text in quotation marks, which is what `{function}` reads"))),
+        }
+    }
+
+    /// The literal for a value that holds only numbers.
+    fn spelt_out(&mut self, value: &Value, start: Span) -> Parsed<Expr> {
+        let kind = match value.as_list() {
+            Some(list) => {
+                ExprKind::List(list.iter().map(|entry| self.spelt_out(&entry, start)).collect::<Parsed<_>>()?)
+            }
+            None => ExprKind::Int(value.as_int().unwrap_or_default()),
+        };
+        self.node(kind, start)
+    }
+
+    /// The symbols, if all of `value` is the last call of `cells`.
+    pub(super) fn symbols_of(&mut self, value: &Expr) -> Option<Symbols> {
+        self.last_cells.take().filter(|(span, _)| *span == value.span).map(|(_, symbols)| symbols)
     }
 
     fn joins(&mut self) -> Parsed<ExprKind> {

@@ -146,9 +146,10 @@ impl<'a> Parser<'a> {
         self.defining(name, |parser| {
             parser.expect(Token::Assign, "`=` and a value")?;
             let value = parser.expression()?;
+            let symbols = parser.symbols_of(&value);
             let rules = parser.rules.to_mut();
             let global = Global::Constant(rules.constants.len());
-            rules.constants.push(Constant { name: name.to_owned(), is_param, value, ty: Type::NUMBER });
+            rules.constants.push(Constant { name: name.to_owned(), is_param, value, ty: Type::NUMBER, symbols });
             rules.globals.push(global);
             Ok(Meaning::Global(global))
         })
@@ -157,15 +158,51 @@ impl<'a> Parser<'a> {
     fn state(&mut self) -> Parsed<()> {
         let (name, span) = self.new_name("the name of a part of the state")?;
         self.defining(name, |parser| {
-            let domain = if parser.eat(Token::Colon) { parser.domain()? } else { DeclaredDomain::Implied };
+            let has_domain = parser.eat(Token::Colon);
+            let is_resizable = has_domain && parser.opens_a_list_domain();
+            let domain = match (has_domain, is_resizable) {
+                (false, _) => DeclaredDomain::Implied,
+                (true, false) => parser.domain()?,
+                (true, true) => parser.list_domain()?,
+            };
             parser.expect(Token::Assign, "`=` and a start value")?;
             let start = parser.expression()?;
+            let symbols = parser.symbols_of(&start);
             let rules = parser.rules.to_mut();
             let global = Global::State(rules.states.len());
-            rules.states.push(State { name: name.to_owned(), domain, start, ty: Type::NUMBER, span });
+            rules.states.push(State {
+                name: name.to_owned(),
+                domain,
+                is_resizable,
+                start,
+                ty: Type::NUMBER,
+                symbols,
+                span,
+            });
             rules.globals.push(global);
             Ok(Meaning::Global(global))
         })
+    }
+
+    /// A function that the rules have called `list` is still theirs to call.
+    fn opens_a_list_domain(&self) -> bool {
+        let is_own = matches!(self.scope.get("list"), Some(Meaning::Function(_)));
+        self.text_at(0) == "list" && self.peek_at(1) == Token::OpenRound && !is_own
+    }
+
+    /// Parses `list(DOMAIN)`, or `list(bool)`. It holds at every depth, so `list(list(DOMAIN))` means the same.
+    fn list_domain(&mut self) -> Parsed<DeclaredDomain> {
+        self.advance();
+        self.advance();
+        let domain = if self.opens_a_list_domain() {
+            self.nested(Self::list_domain)?
+        } else if self.scope.get("bool").is_none() && self.eat_word("bool") {
+            DeclaredDomain::Implied
+        } else {
+            self.domain()?
+        };
+        self.expect(Token::CloseRound, "`)`")?;
+        Ok(domain)
     }
 
     fn domain(&mut self) -> Parsed<DeclaredDomain> {
@@ -178,7 +215,7 @@ impl<'a> Parser<'a> {
             "nat" => Ok(DeclaredDomain::Nat),
             "int" => Ok(DeclaredDomain::Int),
             _ => {
-                let help = "a domain is `nat`, `int` or a list such as `1..12`; it holds for each number, and booleans need none";
+                let help = "a domain is `nat`, `int` or a list such as `1..12`; it holds for each number, and booleans need none. Write `list(nat)` for a list whose length changes";
                 Err(self.fail_with(span, format!("unknown domain `{word}`"), help))
             }
         }

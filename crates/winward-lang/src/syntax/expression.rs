@@ -4,6 +4,7 @@
 //! `..`, the binary operators, signs and `**`, and indexing. The binary operators share one function, which is told how
 //! tightly an operator must bind to be taken.
 
+use super::call::TEXT_FUNCTIONS;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser, Reported};
 use super::scope::Meaning;
@@ -248,6 +249,8 @@ impl<'a> Parser<'a> {
             (Some(Meaning::Function(function)), _) if called => self.call(function, span)?,
             // Only a function can be called, so a value that hides a built-in need not hide its calls.
             (_, Some(builtin)) if called => self.builtin(builtin, span)?,
+            _ if called && TEXT_FUNCTIONS.contains(&name) => return self.typed_value(name, span),
+            (None, None) if called => return Err(self.unknown_function(name, span)),
             (Some(Meaning::Function(_)), _) | (None, Some(_)) => {
                 return Err(self.fail_with(span, format!("`{name}` is a function"), format!("call it: `{name}(…)`")));
             }

@@ -53,6 +53,14 @@ pub(crate) fn list(text: &str, budget: &Budget) -> Result<Option<Value>, Limit> 
     Ok(None)
 }
 
+/// The codes of `graph6("…", "…")`, if `text` is that with two codes or more.
+pub(crate) fn graph6_codes(text: &str) -> Option<Vec<&str>> {
+    let list = text.strip_prefix("graph6(")?.strip_suffix(')')?;
+    // No code has a comma or a quotation mark.
+    let codes = list.split(',').map(|code| code.trim().strip_prefix('"')?.strip_suffix('"'));
+    codes.collect::<Option<Vec<_>>>().filter(|codes| codes.len() > 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,7 +9,7 @@ use winward_core::{Budget, Limit};
 use super::habits;
 use super::lexer::{self, Token};
 use super::scope::Scope;
-use crate::tree::{Expr, ExprKind};
+use crate::tree::{Expr, ExprKind, Symbols};
 use crate::{Diagnostic, Rules, Source, Span};
 
 /// How deep brackets and blocks may nest.
@@ -25,7 +25,7 @@ pub(super) type Parsed<T> = Result<T, Reported>;
 
 pub(super) struct Parser<'a> {
     source: &'a Arc<Source>,
-    tokens: Vec<(Token, Span)>,
+    pub(super) tokens: Vec<(Token, Span)>,
     pub(super) at: usize,
     nesting: usize,
     pub(super) rules: Cow<'a, Rules>,
@@ -36,6 +36,8 @@ pub(super) struct Parser<'a> {
     pub(super) in_ending: bool,
     /// Whether `[1..3]` is allowed, as it is in a table's ranges.
     pub(super) in_setting: bool,
+    /// The place and the symbols of the last call of `cells`.
+    pub(super) last_cells: Option<(Span, Symbols)>,
     budget: &'a Budget,
     tokens_taken: u64,
     /// Once this is set, the parser sees no more tokens, and what it has made or reported means nothing.
@@ -58,6 +60,7 @@ impl<'a> Parser<'a> {
             diagnostics,
             in_ending: false,
             in_setting: false,
+            last_cells: None,
             budget,
             tokens_taken: 0,
             stopped_by: None,

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashMap;
 use winward_core::Player;
 
+use super::call::TEXT_FUNCTIONS;
 use super::habits;
 use super::parser::{Parsed, Parser, Reported};
+use crate::suggest::most_alike;
 use crate::tree::{Builtin, Global, Local, Type};
 use crate::{Rules, Span, nearest};
 
@@ -105,6 +107,14 @@ impl Parser<'_> {
         }
         scope.reveal(slot);
         Ok(slot)
+    }
+
+    /// Reports a call of what is no function, with the functions that come nearest.
+    pub(super) fn unknown_function(&mut self, name: &str, span: Span) -> Reported {
+        let nearest: Vec<String> =
+            most_alike(name, Builtin::names().chain(TEXT_FUNCTIONS)).map(|near| format!("`{near}`")).collect();
+        let help = format!("the nearest built-in functions are {}; or define it above, with `def`", nearest.join(", "));
+        self.unknown(name, span, &help)
     }
 
     /// Reports a name that is not in scope, with the likeliest remedy.

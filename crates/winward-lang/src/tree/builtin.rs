@@ -34,18 +34,26 @@ impl Cells {
 #[allow(missing_docs, reason = "the language reference describes each")]
 pub enum Builtin {
     Abs,
+    Adjacency,
     All,
     Any,
     BitColumns,
     BitCount,
+    CompleteGraph,
     Count,
+    CycleGraph,
     Digits,
     Divisors,
+    EdgesOf,
+    Factors,
     Flatten,
     FloorPhi,
+    FloorSqrt,
     Gcd,
     Get,
     Grid,
+    GridGraph,
+    IndexOf,
     Indices,
     IsFibonacci,
     IsPower,
@@ -58,6 +66,8 @@ pub enum Builtin {
     Max,
     Min,
     Neighbours,
+    PathGraph,
+    Permutations,
     Product,
     Reachable,
     Reversed,
@@ -65,25 +75,35 @@ pub enum Builtin {
     Subsets,
     Sum,
     TrailingZeros,
+    Unique,
+    Without,
     Xor,
     Zeckendorf,
 }
 
 /// Each function with its name and its arguments.
-const BUILTINS: [(Builtin, &str, &[&str]); 34] = [
+const BUILTINS: [(Builtin, &str, &[&str]); 46] = [
     (Builtin::Abs, "abs", &["n"]),
+    (Builtin::Adjacency, "adjacency", &["edges", "n"]),
     (Builtin::All, "all", &["booleans"]),
     (Builtin::Any, "any", &["booleans"]),
     (Builtin::BitColumns, "bit_columns", &["numbers"]),
     (Builtin::BitCount, "bit_count", &["n"]),
+    (Builtin::CompleteGraph, "complete_graph", &["n"]),
     (Builtin::Count, "count", &["booleans"]),
+    (Builtin::CycleGraph, "cycle_graph", &["n"]),
     (Builtin::Digits, "digits", &["n", "base"]),
     (Builtin::Divisors, "divisors", &["n"]),
+    (Builtin::EdgesOf, "edges_of", &["graph"]),
+    (Builtin::Factors, "factors", &["n"]),
     (Builtin::Flatten, "flatten", &["list"]),
     (Builtin::FloorPhi, "floor_phi", &["n"]),
+    (Builtin::FloorSqrt, "floor_sqrt", &["k", "n"]),
     (Builtin::Gcd, "gcd", &["numbers"]),
     (Builtin::Get, "get", &["board", "r", "c", "outside"]),
     (Builtin::Grid, "grid", &["rows", "cols", "value"]),
+    (Builtin::GridGraph, "grid_graph", &["rows", "cols"]),
+    (Builtin::IndexOf, "index", &["list", "v"]),
     (Builtin::Indices, "indices", &["list"]),
     (Builtin::IsFibonacci, "is_fibonacci", &["n"]),
     (Builtin::IsPower, "is_power", &["n", "base"]),
@@ -96,6 +116,8 @@ const BUILTINS: [(Builtin, &str, &[&str]); 34] = [
     (Builtin::Max, "max", &["list"]),
     (Builtin::Min, "min", &["list"]),
     (Builtin::Neighbours, "neighbours", &["edges", "v"]),
+    (Builtin::PathGraph, "path_graph", &["n"]),
+    (Builtin::Permutations, "permutations", &["list"]),
     (Builtin::Product, "product", &["lists"]),
     (Builtin::Reachable, "reachable", &["edges", "v"]),
     (Builtin::Reversed, "reversed", &["list"]),
@@ -103,6 +125,8 @@ const BUILTINS: [(Builtin, &str, &[&str]); 34] = [
     (Builtin::Subsets, "subsets", &["list", "size"]),
     (Builtin::Sum, "sum", &["numbers"]),
     (Builtin::TrailingZeros, "trailing_zeros", &["n"]),
+    (Builtin::Unique, "unique", &["list"]),
+    (Builtin::Without, "without", &["list", "i"]),
     (Builtin::Xor, "xor", &["numbers"]),
     (Builtin::Zeckendorf, "zeckendorf", &["n"]),
 ];
@@ -119,6 +143,12 @@ impl Builtin {
     /// Its name in the language.
     pub fn name(self) -> &'static str {
         self.entry().1
+    }
+
+    /// Whether a small argument can give a vast value.
+    pub fn can_be_vast(self) -> bool {
+        use Builtin::*;
+        matches!(self, Adjacency | CompleteGraph | CycleGraph | GridGraph | PathGraph | Permutations | Subsets)
     }
 
     pub(crate) fn parameters(self) -> &'static [&'static str] {

@@ -87,7 +87,9 @@ impl Technique for Theorem {
         let varies_a_param = starts.names().iter().any(|name| matches!(rules.settable(name), Ok(Global::Constant(_))));
         let is_a_count = selection.summary && !wanted.grundy && wanted.depth == Depth::Outcome;
         let is_large = starts.count().is_none_or(|count| count >= FEWEST_STARTS);
-        let is_plain = !varies_a_param && !starts.is_wide() && question.after.is_empty();
+        let varies_a_graph =
+            starts.names().iter().any(|name| matches!(starts.template(name), Some(Template::Graphs(_))));
+        let is_plain = !varies_a_param && !varies_a_graph && !starts.is_wide() && question.after.is_empty();
         require(is_a_count && is_large && is_plain, Obstacle::CannotGive(Want::WholeRanges))?;
 
         let game = Instance::unvalidated(rules.clone(), &starts.settings(0), question.misere, run.budget())?;
@@ -137,6 +139,7 @@ fn bounds(template: &Template) -> Vec<(i64, i64)> {
     match template {
         Template::Fixed(value) => value.leaves().into_iter().map(|number| (number, number)).collect(),
         Template::Range(first, last) => vec![(*first, *last)],
+        Template::Graphs(_) => Vec::new(),
         Template::List(entries) => entries.iter().flat_map(bounds).collect(),
     }
 }
@@ -194,7 +197,7 @@ fn least_time(numbers: u32) -> Duration {
 
 fn has_unbounded_numbers(game: &Instance) -> Result<(), Obstacle> {
     let is_unbounded = game.domains().iter().any(|domain| domain.greatest().is_none());
-    require(is_unbounded && !game.rules().has_split(), Obstacle::OtherFamily)
+    require(is_unbounded && !game.rules().has_split() && !game.rules().has_resizable_lists(), Obstacle::OtherFamily)
 }
 
 /// Proves `goal` beside the other methods. `is_only_hope` says that none of them can take numbers this large.

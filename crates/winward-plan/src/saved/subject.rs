@@ -1,7 +1,8 @@
 //! What a folder is about: the rules, the params, the kind of play and the shape of the state.
 
 use serde::{Deserialize, Serialize};
-use winward_lang::{Diagnostic, Instance, MAX_LIST_SIZE};
+use winward_lang::tree::State;
+use winward_lang::{Diagnostic, Instance, MAX_LIST_SIZE, Value};
 use winward_store::Folder;
 
 use crate::Error;
@@ -11,7 +12,7 @@ struct Subject {
     rules: String,
     params: Vec<String>,
     misere: bool,
-    /// Each state variable, with zeros for its numbers.
+    /// Each state variable, with zeros for its numbers; or `list`, if its length may change.
     shapes: Vec<String>,
 }
 
@@ -21,11 +22,14 @@ impl Subject {
         // No larger value can be set, so a param that has one takes it from the rules and the other params.
         let constants = rules.constants.iter().zip(game.constants());
         let params = constants.filter(|(constant, value)| constant.is_param && value.size() <= MAX_LIST_SIZE);
+        let shape = |(state, value): (&State, &Value)| {
+            if state.is_resizable { "list".to_owned() } else { value.refilled(&mut || 0).to_string() }
+        };
         Self {
             rules: rules.source.text().trim_end().to_owned(),
             params: params.map(|(constant, value)| format!("{}={value}", constant.name)).collect(),
             misere: game.is_misere(),
-            shapes: game.start().state.iter().map(|value| value.refilled(&mut || 0).to_string()).collect(),
+            shapes: rules.states.iter().zip(&game.start().state).map(shape).collect(),
         }
     }
 

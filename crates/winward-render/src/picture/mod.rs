@@ -7,6 +7,7 @@ mod position;
 mod svg;
 mod targets;
 mod tikz;
+mod vertices;
 
 pub use self::position::{of_position, sketch};
 pub use self::targets::targets;

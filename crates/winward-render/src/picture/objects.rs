@@ -1,4 +1,4 @@
-//! Positions that are no board: heaps of coins, a clock, a race track, a graph and a date.
+//! Positions that are no board: heaps of coins, a clock, a race track, a graph, stalks and a date.
 
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
@@ -136,6 +136,56 @@ pub(super) fn graph(edges: &Rows, pieces: &[i64]) -> Option<Picture> {
     }
     for (&vertex, player) in pieces.iter().zip([1, 2].into_iter().cycle()) {
         picture.piece(on_circle(middle, radius + 30.0, turn(vertex)), player);
+    }
+    Some(picture)
+}
+
+/// Edges `[from, to, colour]` that stand on the ground, which is vertex 0. A vertex is as high as it is far from that.
+pub(super) fn stalks(edges: &Rows) -> Option<Picture> {
+    const MOST_EDGES: usize = 80;
+    const STEP: f64 = 44.0;
+    let edges: Vec<[i64; 3]> =
+        edges.iter().filter(|edge| !edge.is_empty()).map(|edge| edge[..].try_into().ok()).collect::<Option<_>>()?;
+    let mut levels = vec![vec![0]];
+    loop {
+        let top = &levels[levels.len() - 1];
+        let ends = edges.iter().flat_map(|&[a, b, _]| [(a, b), (b, a)]);
+        let is_new = |vertex: &i64| !levels.iter().flatten().any(|known| known == vertex);
+        let above: BTreeSet<i64> =
+            ends.filter(|(from, _)| top.contains(from)).map(|(_, to)| to).filter(is_new).collect();
+        if above.is_empty() || edges.len() > MOST_EDGES {
+            break;
+        }
+        levels.push(Vec::from_iter(above));
+    }
+    let width = STEP * (levels.iter().map(Vec::len).max()? + 1) as f64;
+    let ground = STEP * levels.len() as f64 - 10.0;
+    let centre = |vertex: i64| {
+        levels.iter().enumerate().find_map(|(height, level)| {
+            let place = level.iter().position(|&other| other == vertex)?;
+            Some((width * (place + 1) as f64 / (level.len() + 1) as f64, ground - STEP * height as f64))
+        })
+    };
+    let mut picture = Picture::new(width, ground + 10.0);
+    picture.line(&[(4.0, ground), (width - 4.0, ground)], INK, 2.0);
+    for (index, &[a, b, player]) in edges.iter().enumerate() {
+        let (from, to) = (centre(a.min(b))?, centre(a.max(b))?);
+        let colour = [GREEN, BLUE, RED].get(usize::try_from(player).ok()?)?;
+        // Edges between the same two vertices bow ever further out, and so do loops.
+        let earlier =
+            edges[..index].iter().filter(|edge| [[a, b], [b, a]].contains(&[edge[0], edge[1]])).count() as f64;
+        if a == b {
+            let radius = 8.0 + 4.0 * earlier;
+            picture.circle((from.0, from.1 - radius), radius, Paint::line(*colour, 3.0));
+        } else {
+            let aside = 0.2 * earlier;
+            let middle =
+                ((from.0 + to.0) / 2.0 + aside * (from.1 - to.1), (from.1 + to.1) / 2.0 + aside * (to.0 - from.0));
+            picture.line(&[from, middle, to], *colour, 4.0);
+        }
+    }
+    for &vertex in levels.iter().flatten() {
+        picture.circle(centre(vertex)?, 3.5, Paint::outlined(WHITE, INK));
     }
     Some(picture)
 }

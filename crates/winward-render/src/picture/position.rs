@@ -3,9 +3,10 @@
 use winward_answer::Position;
 use winward_core::Budget;
 use winward_lang::tree::{Builtin, Expr, ExprKind, Style, Way, Winner};
-use winward_lang::{Domain, Error, Instance, Interpreter, Value};
+use winward_lang::{Domain, Error, Instance, Interpreter, Value, adjacency};
 
 use super::boards::{self, Entries, MOST_CELLS, Rows};
+use super::vertices::vertices;
 use super::{Picture, objects};
 use crate::notation;
 
@@ -57,14 +58,18 @@ fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Pictu
         }
     }
 
-    // Rules that say nothing of pictures have their grids drawn.
-    for (index, declared) in rules.states.iter().enumerate() {
-        if !rules.shows.is_empty() || declared.ty.depth != 2 {
-            continue;
-        }
+    // Rules that say nothing of pictures have their grids drawn, and their lists with an entry for each vertex of a graph.
+    let graph = game.constants().iter().find(|constant| is_a_graph(constant));
+    for (index, declared) in rules.states.iter().enumerate().filter(|_| rules.shows.is_empty()) {
         let holds_players = !rules.is_impartial() && game.domains()[index] == Domain::Range(0, 2);
         let entries = if declared.ty.boolean || holds_players { Entries::Pieces } else { Entries::Numbers };
-        if let Some(drawing) = styled(game, Style::Grid, &state[index..=index], entries, with_labels) {
+        let drawing = match (declared.ty.depth, graph) {
+            _ if declared.is_resizable => None,
+            (2, _) => styled(game, Style::Grid, &state[index..=index], entries, with_labels),
+            (1, Some(graph)) => vertices(graph, &state[index], entries),
+            _ => None,
+        };
+        if let Some(drawing) = drawing {
             picture.append(&drawing);
             is_drawn[index] = true;
         }
@@ -101,8 +106,17 @@ fn styled(game: &Instance, style: Style, values: &[Value], entries: Entries, wit
             let pieces: Vec<i64> = values[1..].iter().flat_map(Value::leaves).collect();
             objects::graph(&rows(first), &pieces)
         }
+        Style::Vertices => vertices(first, &values[1], entries),
+        Style::Stalks => objects::stalks(&rows(first)),
         Style::Date => objects::date(number(0)?, number(1)?, number(2)),
     }
+}
+
+/// Whether `value` is just what the built-in functions make for an undirected graph with some edge.
+fn is_a_graph(value: &Value) -> bool {
+    let Some(rows) = value.as_list().filter(|_| value.size() <= MOST_CELLS as u64) else { return false };
+    adjacency::edges_of(value)
+        .is_ok_and(|edges| !edges.is_empty() && adjacency::graph(rows.len() as usize, edges) == *value)
 }
 
 /// A flat list is one row.

@@ -18,6 +18,7 @@ impl Sheet<'_> {
         let mut text = String::new();
         if !self.lines.is_empty() {
             text = match (&self.starts.names()[..], self.starts.ranges()) {
+                _ if self.starts.has_graphs() => columns(self.records(), CellAlignment::Left),
                 (&[name], [_]) => self.strip(name),
                 _ => self.grid().unwrap_or_else(|| columns(self.records(), CellAlignment::Left)),
             };

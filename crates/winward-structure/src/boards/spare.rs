@@ -84,21 +84,24 @@ impl<'a> SpareMoves<'a> {
         let interpreter = Interpreter::new(instance, budget);
         let start = numbers(instance.start());
         let mut options = FxHashSet::default();
-        let mut smallest = None::<(u128, Move)>;
+        let mut smallest = None::<(u128, Vec<i64>, Move)>;
         let mut lease = budget.lease(0)?;
         let mut room = Ok(());
         if interpreter.written_ending(instance.start())?.is_none() {
             interpreter.each_move(instance.start(), |next| {
                 let option = numbers(&next.position);
                 let change = option.iter().zip(&start).map(|(new, old)| u128::from(new.abs_diff(*old))).sum();
-                smallest = smallest.take().into_iter().chain([(change, next.chosen)]).min();
+                // Ties go by the position, since the order of the moves is a matter of spelling.
+                if smallest.as_ref().is_none_or(|(least, earlier, _)| (change, &option) < (*least, earlier)) {
+                    smallest = Some((change, option.clone(), next.chosen));
+                }
                 room = lease.resize(lease.bytes() + 8 * option.len() + 64);
                 options.insert(option);
                 if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
         }
         room?;
-        Ok(Self { interpreter, options, smallest: smallest.map(|(_, chosen)| chosen) })
+        Ok(Self { interpreter, options, smallest: smallest.map(|(.., chosen)| chosen) })
     }
 
     /// Whether `chosen` leads to a lost or unfinished position, every option of which is an option now. If it does not

@@ -296,7 +296,7 @@ impl Reader<'_> {
             _ => self.values(arguments),
         };
         let terms: Vec<Term> = arguments.iter().map(|argument| argument.term.clone()).collect();
-        let fault = self.outside_domain_of(builtin, &terms);
+        let fault = self.outside_domain_of(builtin, &terms, arguments[0].depth);
         self.fault_if(fault);
 
         let first = &arguments[0];
@@ -319,26 +319,37 @@ impl Reader<'_> {
             }
             Abs | All | Any | BitCount | FloorPhi | Gcd | Isqrt | Len | Sum | TrailingZeros | Xor => (as_written(), 0),
             IsFibonacci | IsPower | IsPrime | IsSquare | Joins(..) | Line => (as_written(), 0),
-            BitColumns | Digits | Divisors | Neighbours | Reachable | Zeckendorf => (as_written(), 1),
+            FloorSqrt | IndexOf => (as_written(), 0),
+            Adjacency | CompleteGraph | CycleGraph | EdgesOf | GridGraph | PathGraph => (as_written(), 2),
+            BitColumns | Digits | Divisors | Factors | Neighbours | Reachable | Zeckendorf => (as_written(), 1),
             Max | Min => (as_written(), first.depth.saturating_sub(1)),
-            Reversed | Sorted => (as_written(), first.depth),
+            Reversed | Sorted | Unique | Without => (as_written(), first.depth),
             Product => (as_written(), first.depth.max(2)),
-            Subsets => (as_written(), first.depth + 1),
+            Permutations | Subsets => (as_written(), first.depth + 1),
         };
         Typed { term, depth }
     }
 
-    /// Where a built-in function has no value, overflow aside.
-    fn outside_domain_of(&mut self, builtin: Builtin, arguments: &[Term]) -> Term {
+    /// Where a built-in function has no value, overflow aside. `depth` is that of its first argument.
+    fn outside_domain_of(&mut self, builtin: Builtin, arguments: &[Term], depth: u8) -> Term {
         use Builtin::*;
         let builder = self.builder;
         let first = &arguments[0];
         let two = Term::number(2);
         match builtin {
-            Divisors | Isqrt | Zeckendorf => builder.is_negative(first),
+            Divisors | Factors | FloorSqrt | Isqrt | Zeckendorf => builder.is_negative(first),
+            CompleteGraph | CycleGraph | PathGraph => builder.is_negative(first),
+            Without => builder.not(&builder.is_inside(first, &arguments[1])),
+            IndexOf => builder
+                .not(&builder.build(Op::Contains(depth.saturating_sub(1)), vec![arguments[1].clone(), first.clone()])),
+            // Only a graph that the params decide is followed.
+            Adjacency | EdgesOf => match builder.build(Op::Builtin(builtin), arguments.to_vec()).as_constant() {
+                Some(_) => Term::truth(false),
+                None => Term::unknown(),
+            },
             Digits => builder.any([builder.is_negative(first), builder.less(&arguments[1], &two)]),
             Subsets => builder.is_negative(&arguments[1]),
-            Grid => builder.any([builder.is_negative(first), builder.is_negative(&arguments[1])]),
+            Grid | GridGraph => builder.any([builder.is_negative(first), builder.is_negative(&arguments[1])]),
             Max | Min => builder.is_zero(&builder.len(first)),
             BitColumns => {
                 let (binder, entry) = self.bound(first.interval());
@@ -349,9 +360,8 @@ impl Reader<'_> {
                 self.for_some(binder, first, builder.not(&builder.equal(&builder.len(&edge), &two)))
             }
             Abs | All | Any | BitCount | Count | Flatten | FloorPhi | Gcd | Get | Indices | IsFibonacci | IsPower
-            | IsPrime | IsSquare | Joins(..) | Len | Line | Product | Reversed | Sorted | Sum | TrailingZeros | Xor => {
-                Term::truth(false)
-            }
+            | IsPrime | IsSquare | Joins(..) | Len | Line | Permutations | Product | Reversed | Sorted | Sum
+            | TrailingZeros | Unique | Xor => Term::truth(false),
         }
     }
 }

@@ -5,7 +5,8 @@
 //! symbolic, so the form is about as large as the rules, however large the board.
 //!
 //! Every rule has a normal form, though parts of it may be [`Op::Unknown`]: `split` is, and so is whatever grows too
-//! large. It does not depend on the start's numbers, on who starts, or on whether play is misère.
+//! large. Where lists change their length, all of it is. It does not depend on the start's numbers, on who
+//! starts, or on whether play is misère.
 
 mod choices;
 mod expression;
@@ -86,6 +87,9 @@ impl NormalForm {
         let builder = Builder::new(instance, STEPS, budget);
         let mut reader = Reader::new(&builder, shapes);
         let state = reader.state();
+        if instance.rules().has_resizable_lists() {
+            return Ok(Self::unknown(state));
+        }
         let requirement = reader.requirement();
         let (mut endings, ending_fault) = reader.endings();
         let mut families = Vec::new();

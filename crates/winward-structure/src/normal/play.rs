@@ -95,7 +95,12 @@ impl Reading for Played<'_> {
     }
 
     fn suggest_moves(&mut self, rng: &mut Rng) -> Vec<Move> {
-        let families = rng.choose_multiple(&self.form.families, MOST_FAMILIES_ASKED);
+        // A family that only records an error has no choices to suggest.
+        let rules = self.interpreter.instance().rules();
+        let has_choices = |family: &&Family| {
+            rules.moves.get(family.rule).is_some_and(|rule| rule.choices.len() == family.choices.len())
+        };
+        let families = rng.choose_multiple(self.form.families.iter().filter(has_choices), MOST_FAMILIES_ASKED);
         let asked = families.into_iter().flat_map(|family| [family; SUGGESTIONS_OF_A_FAMILY]);
         asked.filter_map(|family| self.suggestion(family, rng)).collect()
     }

@@ -70,7 +70,7 @@ impl LargeStart {
                 return Err(Diagnostic::new(format!("`{name}` is set twice")).into());
             }
         }
-        if !given.iter().any(|given| matches!(given, Some(Given::Large(..)))) {
+        if rules.has_resizable_lists() || !given.iter().any(|given| matches!(given, Some(Given::Large(..)))) {
             return Ok(None);
         }
 
@@ -111,6 +111,7 @@ impl LargeStart {
 pub fn wide_value(game: &Instance, written: &Written, budget: &Budget) -> Result<Option<Wide>, Limit> {
     match written {
         Written::List(list) => Ok(Some(list.into())),
+        Written::Graphs(_) => Ok(None),
         Written::Formula(formula) => value_of(game, &formula.expr, budget),
     }
 }

@@ -269,7 +269,7 @@ impl<'a> Evaluator<'a> {
             return Some(i64::from(ran_out == undecided).into());
         }
         let arguments = self.values(arguments)?;
-        let is_lazy = matches!(builtin, Builtin::Len | Builtin::Product | Builtin::Subsets);
+        let is_lazy = matches!(builtin, Builtin::Len | Builtin::Permutations | Builtin::Product | Builtin::Subsets);
         self.spend(if is_lazy { 1 } else { arguments[0].size() })?;
         let value = self.interpreter.apply(builtin, arguments).ok()?;
         Some(value.as_bool().map_or(value, |holds| i64::from(holds).into()))

@@ -134,13 +134,15 @@ impl Interval {
     fn of_builtin(builtin: Builtin, first: Self) -> Self {
         use Builtin::*;
         match builtin {
-            Abs | BitColumns | BitCount | Digits | Gcd | Len | TrailingZeros => Self::NATURAL,
+            Abs | BitColumns | BitCount | Digits | Gcd | IndexOf | Len | TrailingZeros => Self::NATURAL,
             Isqrt => {
                 let root = |end: i64| end.max(0).isqrt();
                 Self::new(Some(first.least.map_or(0, root)), first.most.map(root))
             }
-            Divisors | Zeckendorf => Self::new(Some(1), first.most),
-            Flatten | Max | Min | Neighbours | Product | Reversed | Sorted | Subsets => first,
+            Divisors | Factors | Zeckendorf => Self::new(Some(1), first.most),
+            Flatten | Max | Min | Neighbours | Permutations | Product | Reversed | Sorted | Subsets | Unique
+            | Without => first,
+            Adjacency | CompleteGraph | CycleGraph | EdgesOf | GridGraph | PathGraph => Self::NATURAL,
             Sum | Xor | FloorPhi if first.is_at_least(0) => Self::NATURAL,
             _ => Self::UNBOUNDED,
         }

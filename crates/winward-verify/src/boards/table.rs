@@ -55,6 +55,7 @@ enum Visit {
 
 impl Argument for StrategyTable {
     const KIND: &'static str = "table";
+    const NEEDS_ONE_SHAPE: bool = false;
 
     fn claim(&self, _: &Game) -> Claim {
         Claim::StrategyTable(Guarantee { player: self.player, wins: self.wins })

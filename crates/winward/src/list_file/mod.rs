@@ -1,6 +1,7 @@
 //! Values that come from a file: `name=@FILE`.
 
 mod cell;
+mod graphs;
 mod json;
 mod rows;
 #[cfg(test)]
@@ -23,18 +24,24 @@ const BYTES_FOR_AN_ENTRY: usize = 24;
 pub struct ListFile {
     /// The list, as text for [`crate::Setup::set`].
     pub value: String,
-    /// A sentence for each line that was passed over as a title or a heading. The user should see them, since a word
-    /// in place of the first value looks the same.
+    /// What the user should be told, such as each line that was passed over as a title or a heading: a word in place
+    /// of the first value looks the same.
     pub notes: Vec<String>,
 }
 
 impl ListFile {
     /// Reads JSON, or rows of numbers with commas, semicolons, tabs or spaces between them, below any title and heading.
-    /// A single row or column is a plain list.
+    /// A single row or column is a plain list. A file that ends in `.g6`, `.dot` or `.gv` holds a graph, or in graph6
+    /// several for a table.
     pub fn read(path: &Path, options: &Options) -> Result<Self, Error> {
         let name = path.display().to_string();
         let budget = options.budget();
         let file = text::read(&name, text::open(path)?, MOST_BYTES, budget)?;
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("g6") => return graphs::graph6(&name, &file.contents, budget),
+            Some("dot" | "gv") => return graphs::dot(&name, &file.contents, budget),
+            _ => {}
+        }
         let _copy = budget.lease(file.contents.len())?;
         let text = without_remarks(&file.contents);
         drop(file);

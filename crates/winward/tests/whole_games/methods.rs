@@ -74,7 +74,7 @@ fn at_a_near_miss_a_method_withdraws_or_is_right() {
     let mut withdraws = Tally::default();
     each_passes(seeds(100), |seed| {
         let rng = &mut Rng::with_seed(1000 + seed);
-        let text = families::game(rng).rules;
+        let text = families::game_of_fixed_shape(rng).rules;
         let applied = answers(&setup(&text), special_methods(), None);
         let applies = |method: &Method| applied.contains_key(method.word());
         for miss in near_misses(&text, rng).into_iter().filter(|_| !applied.is_empty()) {
@@ -95,19 +95,24 @@ fn at_a_near_miss_a_method_withdraws_or_is_right() {
 fn assert_respellings_agree(text: &str) -> (Answers, Vec<Spelling>) {
     let plain = respelt(text, Spelling::Plain).unwrap();
     let expected = answers(&setup(&plain), Method::all(), None);
-    assert_eq!(answers(&setup(text), Method::all(), None), expected, "{text}");
-    let respellings = Spelling::OTHERS.into_iter().filter_map(|spelling| Some((spelling, respelt(text, spelling)?)));
-    let agrees = |(spelling, other): (Spelling, String)| {
-        let mut found = answers(&setup(&other), Method::all(), None);
-        // How soon a search ends depends on the order of the moves, so it may miss its limit in one spelling only.
+    let assert_agrees = |other: &str| {
+        let mut found = answers(&setup(other), Method::all(), None);
+        // How soon a search ends depends on the order of the moves and on the hints that it has to check, so it may
+        // miss its limit in one spelling only.
         match expected.get("search") {
             Some(&outcome) => _ = found.entry("search").or_insert(outcome),
             None => _ = found.remove("search"),
         }
-        assert_eq!(found, expected, "{spelling:?}:\n{other}\nfrom\n{plain}");
-        spelling
+        assert_eq!(found, expected, "\n{other}\nfrom\n{plain}");
     };
-    let spellings = respellings.map(agrees).collect();
+    assert_agrees(text);
+    let mut spellings = Vec::new();
+    for spelling in Spelling::OTHERS {
+        if let Some(other) = respelt(text, spelling) {
+            assert_agrees(&other);
+            spellings.push(spelling);
+        }
+    }
     (expected, spellings)
 }
 
