@@ -67,3 +67,10 @@ pub use winward_answer::plan::Method;
 pub use winward_core::STACK_BYTES;
 pub use winward_core::{Cancel, Counts, Limit, Outcome, Player, Progress};
 pub use winward_lang::{Diagnostic, List, Report, Value};
+
+// Callers may send results to other threads and hold them across `catch_unwind`. These traits are part of the
+// interface, and a change to a private field could remove them unnoticed.
+const _: () = {
+    const fn is_plain_data<T: Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    is_plain_data::<(Answer, Position, Proof, Proofs, Node, Tree)>();
+};

@@ -1,6 +1,7 @@
 //! A position, to look at and to step through.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use winward_answer::{Move, Part};
@@ -27,6 +28,11 @@ pub struct Position {
     /// Only a setup's own position in one game has one.
     pub(crate) origin: Option<Arc<Origin>>,
 }
+
+// A position never changes. Its game caches facts about the rules, but stores each only once it is whole, so a panic
+// leaves nothing half made. The compiler cannot see that through the cache's erased type.
+impl UnwindSafe for Position {}
+impl RefUnwindSafe for Position {}
 
 /// How a setup came to its position.
 #[derive(Debug)]

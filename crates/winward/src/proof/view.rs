@@ -1,6 +1,7 @@
 //! What `prove` found, as data, JSON and text.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -96,6 +97,10 @@ pub struct Proof {
     measure: Measure,
     proved: Option<Arc<Proved>>,
 }
+
+// What was proved never changes, and refers to its game as a `Position` does.
+impl UnwindSafe for Proof {}
+impl RefUnwindSafe for Proof {}
 
 /// One theorem for each value of some params.
 #[derive(Clone, Debug)]
