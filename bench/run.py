@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [grundy] [prove] [boards] [respelt] [planner] [share] [growth] [saved]
+Usage: bench/run.py [solve] [grundy] [points] [prove] [boards] [respelt] [planner] [share] [growth] [saved]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
 `cargo build --release`. The baselines are built, and the peers installed, under target/bench.
@@ -54,7 +54,13 @@ RACES = {
         Race("table bench/squares.game n=0..1000000 --grundy --summary", {"max_grundy": 168}, "squares 1000000"),
         Race("solve cram rows=5 cols=8 --grundy", {"grundy": 1}, "igsolve cram -r 5 -c 8"),
         Race("solve chomp rows=12 cols=12 --grundy", {"grundy": 41}, "igsolve chomp -r 12 -c 12"),
+        Race("solve bench/grid-kayles.game cols=16 --grundy", {"grundy": 3}),
+        Race("solve node-kayles graph=path_graph(300) --grundy", {"grundy": 0}),
         Race("solve chomp rows=14 cols=14 --moves", {"best": ["bite(1, 1)"]}),
+    ],
+    "points": [
+        Race("solve bench/coins.game", {"margin": 40985}, "squares 1000000"),
+        Race("solve dots-and-boxes rows=3 cols=3", {"margin": -3}),
     ],
     "saved": [Race("solve connect-four rows=5 cols=6 --all --memory 2G --save FOLDER", {"outcome": "draw"})],
     "boards": [
@@ -78,7 +84,7 @@ RESPELT = [
     ("chomp", "chomp", "rows=12 cols=12 --grundy"),
     ("bench/squares.game", "squares", "n=1000000 --grundy"),
 ]
-METHODS = "switching mirror pairing stealing heap entries regions hex counters theorem search".split()
+METHODS = "switching mirror pairing stealing heap entries regions hex counters theorem search parts".split()
 # The planner's target: so many times what the best method takes alone, and so many seconds more.
 PLANNER_FACTOR, PLANNER_ALLOWANCE = 3, 0.02
 THEOREMS = [

@@ -95,6 +95,12 @@ class Game:
         return int(self._position()["mover"])
 
     @property
+    def points(self) -> list[int] | None:
+        """In a game for points, those of player 1 and of player 2 so far."""
+        points: list[int] | None = self._position()["points"]
+        return points
+
+    @property
     def ending(self) -> str | None:
         """The outcome for the player to move if the game is over, and otherwise None."""
         ending: str | None = self._position()["ending"]
@@ -133,16 +139,21 @@ class Game:
         where: str | None = None,
         only: str | None = None,
         summary: bool = False,
+        add_up: str | None = None,
         **ranges: Setting,
     ) -> Table:
-        """Solves many starts, as in `table(n=range(100))` or `table(piles=[range(8), range(8)])`."""
+        """Solves many starts, as in `table(n=range(100))` or `table(piles=[range(8), range(8)])`.
+
+        `add_up` is the command line's `--sum`. A game's own `sum` can still be given a range.
+        """
         if only not in (None, *OUTCOMES):
             raise InputError(f"`only` is one of {', '.join(OUTCOMES)}")
         flags, outcome = (
-            _flags(moves=moves, grundy=grundy, remoteness=remoteness),
+            _flags(moves=moves, grundy=grundy, remoteness=remoteness, summary=summary),
             OUTCOMES.index(only) if only else None,
         )
-        return Table(self.set(**ranges)._setup().table(flags, where, outcome, summary, self.limits), flags)
+        columns = flags + _flags(margin=self._parts[0][0].is_for_points())
+        return Table(self.set(**ranges)._setup().table(flags, where, outcome, add_up, self.limits), columns)
 
     def prove(self, claim: str | None = None, *, grundy: bool = False, free: str | Iterable[str] = ()) -> Proof:
         """Finds and proves the pattern for all sizes, or decides `claim`. `free` names the start values that vary."""

@@ -46,14 +46,19 @@ class Answer(Result):
     outcome: str
     """For the player to move: "win", "lose", "draw" or "unknown"."""
     move: str | None
+    margin: int | None
+    """In a game for points, how far ahead the player to move ends."""
+    totals: list[int] | None
     basis: str | None
     engine: str | None
-    moves: list[dict[str, str]] | None
+    moves: list[dict[str, Any]] | None
     best: list[str] | None
     grundy: int | None
     remoteness: int | None
     positions: int | None
     counts: dict[str, int] | None
+    conjecture: dict[str, Any] | None
+    """Where the outcome is unknown: a pattern that fits the smaller starts, and is not proved."""
     assumes: list[str]
 
 

@@ -22,6 +22,8 @@ class Table:
         summary = read(native.written("json", 0))
         self.counts: dict[str, int] = summary["counts"]
         self.max_grundy: int | None = summary.get("max_grundy")
+        self.grundy_counts: list[int] | None = summary.get("grundy_counts")
+        self.sum: int | None = summary.get("sum")
         self.assumes: list[str] = summary["assumes"]
         self.limit: str | None = summary["limit"]
 
@@ -36,11 +38,11 @@ class Table:
     def columns(self) -> dict[str, memoryview]:
         """Each range and each numeric result as one buffer of 64-bit integers.
 
-        An outcome is 0, 1 or 2 for a loss, a draw or a win. What is missing is -1. A range that is called like a
-        result gets the prefix "at ".
+        An outcome is 0, 1 or 2 for a loss, a draw or a win. What is missing is -1, or for a margin -2**63. A range
+        that is called like a result gets the prefix "at ".
         """
-        *ranges, outcome, grundy, remoteness = self._native.columns()
-        results = [outcome, *(column for column in (grundy, remoteness) if column[0] in self._asked)]
+        *ranges, outcome, grundy, remoteness, margin = self._native.columns()
+        results = [outcome, *(column for column in (grundy, remoteness, margin) if column[0] in self._asked)]
         named = [(f"at {name}" if name in dict(results) else name, data) for name, data in ranges]
         return {name: memoryview(data).cast("q") for name, data in named + results}
 
@@ -56,6 +58,8 @@ class Table:
         frame["outcome"] = pandas.Categorical.from_codes(frame["outcome"], OUTCOMES)
         for name in {"grundy", "remoteness"}.intersection(self._asked):
             frame[name] = frame[name].astype("Int64").mask(frame[name] < 0)
+        if "margin" in self._asked:
+            frame["margin"] = frame["margin"].astype("Int64").mask(frame["margin"] == -(2**63))
         if "moves" in self._asked:
             frame["best"] = [row["best"] for row in self.rows]
         return frame

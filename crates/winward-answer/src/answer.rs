@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use num_traits::Zero;
-use winward_core::{Budget, Lease, Limit, Outcome};
+use winward_core::{Budget, Lease, Limit, Outcome, Points};
 
 use crate::{Evidence, Move};
 
@@ -71,18 +71,30 @@ pub struct Worth {
     pub remoteness: Option<u64>,
     /// The Grundy value, if it was asked for.
     pub grundy: Option<Nimber>,
+    /// In a game for points, how far ahead the player to move ends. The points so far count.
+    pub margin: Option<i64>,
+}
+
+impl Worth {
+    /// Whether `judged` is among the best moves: it keeps the margin, or in a game without points a win or a draw.
+    pub fn is_kept_by(&self, judged: &JudgedMove) -> bool {
+        match judged.margin {
+            Some(margin) => self.margin == Some(margin),
+            None => self.outcome != Outcome::Lose && judged.outcome == Some(self.outcome),
+        }
+    }
 }
 
 impl From<Outcome> for Worth {
     fn from(outcome: Outcome) -> Self {
-        Self { outcome, remoteness: None, grundy: None }
+        Self { outcome, remoteness: None, grundy: None, margin: None }
     }
 }
 
 impl From<Nimber> for Worth {
     fn from(value: Nimber) -> Self {
         let outcome = if value.is_zero() { Outcome::Lose } else { Outcome::Win };
-        Self { outcome, remoteness: None, grundy: Some(value) }
+        Self { grundy: Some(value), ..outcome.into() }
     }
 }
 
@@ -95,12 +107,14 @@ pub struct JudgedMove {
     pub outcome: Option<Outcome>,
     /// The number of moves to the end, this one included, if that was found.
     pub remoteness: Option<u64>,
+    /// In a game for points, how far ahead the player who makes it ends.
+    pub margin: Option<i64>,
 }
 
 impl JudgedMove {
     /// A move whose remoteness is not known.
-    pub fn new(made: Move, outcome: Outcome) -> Self {
-        Self { made, outcome: Some(outcome), remoteness: None }
+    pub fn new(made: Move, outcome: impl Into<Option<Outcome>>) -> Self {
+        Self { made, outcome: outcome.into(), remoteness: None, margin: None }
     }
 }
 
@@ -125,17 +139,43 @@ impl MoveList {
     }
 }
 
+/// A game for points, played to its end with the first of the best moves at each turn.
+#[derive(Clone, Debug)]
+pub struct BestPlay {
+    /// The place of each move among the legal ones.
+    pub places: Vec<usize>,
+    /// The points at the end, with those so far.
+    pub totals: Points,
+}
+
+/// What a pattern that fits smaller starts would say of a position whose outcome is unknown. It is no result.
+#[derive(Clone, Debug)]
+pub struct Guess {
+    /// What it would say.
+    pub outcome: Outcome,
+    /// Where the mover loses, in the rules language.
+    pub lose: String,
+    /// The state variables that were varied. The others were as in the position, or followed from those by the rules.
+    pub varied: Vec<String>,
+    /// It fits wherever their numbers, each counted from its least value, add up to at most this.
+    pub checked_to: u64,
+}
+
 /// What is known of a position. An empty field was not asked for, or is not known.
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
     /// What it is worth.
     pub worth: Option<Worth>,
-    /// One move that keeps a win or a draw.
+    /// One move that keeps the margin, or else a win or a draw.
     pub best_move: Option<Move>,
+    /// In a game for points, how play goes on. It is found only where one position is asked about, with some move.
+    pub best_play: Option<BestPlay>,
     /// Each move.
     pub moves: Option<MoveList>,
     /// The outcomes of all positions that can be reached.
     pub census: Option<winward_core::Counts>,
+    /// Only if the worth is unknown.
+    pub guess: Option<Guess>,
     /// What all this rests on.
     pub evidence: Option<Evidence>,
     /// What left a part of the question open, if anything did.
@@ -163,19 +203,24 @@ impl Answer {
         self.worth.as_ref().ok_or(self.limit.unwrap_or(Limit::Horizon))
     }
 
-    /// All moves that keep a win or a draw, if they are known.
+    /// In a game for points, the margin if it is known.
+    pub fn margin(&self) -> Option<i64> {
+        self.worth.as_ref()?.margin
+    }
+
+    /// All the best moves, if they are known.
     pub fn best_moves(&self) -> Option<Vec<&Move>> {
-        let outcome = self.outcome()?;
+        let worth = self.worth.as_ref()?;
         let moves = &self.moves.as_ref()?.moves;
-        let best = moves.iter().filter(|judged| outcome != Outcome::Lose && judged.outcome == Some(outcome));
+        let best = moves.iter().filter(|judged| worth.is_kept_by(judged));
         moves.iter().all(|judged| judged.outcome.is_some()).then(|| best.map(|judged| &judged.made).collect())
     }
 
-    /// The same answer with these moves. The first that keeps a win or a draw becomes the best move.
+    /// The same answer with these moves. The first of the best becomes the best move.
     #[must_use]
     pub fn with_moves(self, list: MoveList) -> Self {
-        let keeps = |judged: &&JudgedMove| judged.outcome > Some(Outcome::Lose) && judged.outcome == self.outcome();
-        let best_move = list.moves.iter().find(keeps).map(|judged| judged.made.clone());
+        let is_best = |judged: &&JudgedMove| self.worth.as_ref().is_some_and(|worth| worth.is_kept_by(judged));
+        let best_move = list.moves.iter().find(is_best).map(|judged| judged.made.clone());
         Self { best_move, moves: Some(list), ..self }
     }
 }

@@ -98,12 +98,16 @@ pub enum Engine {
     Entries,
     /// The sum of a board's regions.
     Regions,
+    /// The sum of the independent parts that the moves show.
+    Parts,
     /// The search for Hex.
     Hex,
     /// A table with a place for each position.
     DenseTable,
     /// Depth-first search.
     Search,
+    /// A search for the margin, with bounds in a table.
+    AlphaBeta,
     /// A strong solve, layer by layer.
     Layers,
     /// A strong solve, in order of height.

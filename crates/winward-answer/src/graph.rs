@@ -1,6 +1,6 @@
 //! A game graph, with each position's outcome and the best moves marked.
 
-use winward_core::{Limit, Outcome};
+use winward_core::{Limit, Outcome, Points};
 
 use crate::{Move, Position};
 
@@ -20,6 +20,9 @@ pub struct Node {
     pub position: Position,
     /// Its outcome for the player to move, if that is known.
     pub outcome: Option<Outcome>,
+    /// In a game for points, the margin that is still to come. The outcome is that of this alone, since the points so far
+    /// depend on the way here.
+    pub margin: Option<i64>,
     /// The number of moves to the end, which is found only for a whole graph.
     pub remoteness: Option<u64>,
     /// Its moves, as far as they are shown.
@@ -37,6 +40,8 @@ pub struct Edge {
     pub to: usize,
     /// Whether the same player moves next. In an impartial game a node serves both players, and so does not tell.
     pub again: bool,
-    /// Whether it keeps a win or a draw.
+    /// What it gains, in a game for points.
+    pub gains: Points,
+    /// Whether it keeps the margin, or else a win or a draw.
     pub is_best: bool,
 }

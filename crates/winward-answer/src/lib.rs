@@ -17,7 +17,7 @@ mod starts;
 pub mod strategy;
 mod table;
 
-pub use answer::{Answer, Depth, JudgedMove, MoveList, MovesWanted, Nimber, Wanted, Worth};
+pub use answer::{Answer, BestPlay, Depth, Guess, JudgedMove, MoveList, MovesWanted, Nimber, Wanted, Worth};
 pub use check::{Check, Cycle, Hint};
 pub use evidence::{Engine, Evidence, Ground};
 pub use graph::{Edge, Graph, Node};
@@ -25,4 +25,4 @@ pub use notation::split_moves;
 pub use part::{Chosen, Left, Part};
 pub use position::{Move, Position};
 pub use starts::Starts;
-pub use table::{Row, Selection, Table, Tally};
+pub use table::{MOST_GRUNDY_CLASSES, Row, Selection, Table, Tally};

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use winward_core::{Budget, Limit, Outcome, Player};
-use winward_lang::{Error, Instance, Interpreter, Rules, Successor};
+use winward_core::{Budget, Limit, Outcome, Player, Points};
+use winward_lang::{Error, Formula, Instance, Interpreter, Rules, Successor};
 use winward_structure::symbolic::{LargeStart, Wide, WideMove, WidePlay, WidePosition, WideSuccessor};
 
 /// The moves that are listed from a position beyond 64 bits, where most rules have too many ever to finish.
@@ -34,9 +34,16 @@ pub struct Left {
     pub parts: Vec<Part>,
     /// Whether the same player moves next.
     pub again: bool,
+    /// What the move gains, in a game for points.
+    pub gains: Points,
 }
 
 impl Chosen {
+    /// The move, if each choice fits in 64 bits.
+    pub fn plain(&self) -> Option<&winward_lang::Move> {
+        if let Self::Plain(chosen) = self { Some(chosen) } else { None }
+    }
+
     /// The same move, in numbers of any length.
     pub fn widened(&self) -> WideMove {
         match self {
@@ -131,6 +138,16 @@ impl Part {
         self.game.start().state.iter().map(winward_lang::Value::size).sum()
     }
 
+    /// The value of `formula` here. Where it can, it goes beyond 64 bits.
+    pub fn evaluate(&self, formula: &Formula, budget: &Budget) -> Result<Wide, Error> {
+        let failure = match self.plain().map(|game| Interpreter::new(game, budget).evaluate(formula, game.start())) {
+            Some(Err(Error::Invalid(report))) if report.is_overflow() => report.into(),
+            Some(value) => return Ok(Wide::from(&value?)),
+            None => Error::from(Limit::Size),
+        };
+        self.widened().value_of(&self.game, &formula.expr, budget)?.ok_or(failure)
+    }
+
     /// The outcome for the player to move, if play has ended.
     pub fn ending(&self, budget: &Budget) -> Result<Option<Outcome>, Error> {
         match self.plain() {
@@ -181,12 +198,13 @@ impl Part {
 
     fn left_by(&self, next: Successor) -> (Chosen, Left) {
         let parts = [next.position].into_iter().chain(next.further_parts).map(|part| self.at(part)).collect();
-        (Chosen::Plain(next.chosen), Left { parts, again: next.again })
+        (Chosen::Plain(next.chosen), Left { parts, again: next.again, gains: next.gains })
     }
 
     fn left_by_wide(&self, next: WideSuccessor) -> (Chosen, Left) {
         let parts = next.parts.into_iter().map(|part| self.at_wide(part)).collect();
-        (next.chosen.into(), Left { parts, again: next.again })
+        // No game for points has a start beyond 64 bits.
+        (next.chosen.into(), Left { parts, again: next.again, gains: Points::default() })
     }
 }
 

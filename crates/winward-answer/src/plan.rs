@@ -30,10 +30,12 @@ pub enum Method {
     Theorem,
     /// Plain search, which suits any game.
     Search,
+    /// The sum of the independent parts that the moves show.
+    Parts,
 }
 
 impl Method {
-    const NAMES: [(Self, &str); 11] = [
+    const NAMES: [(Self, &str); 12] = [
         (Self::Switching, "switching"),
         (Self::Mirror, "mirror"),
         (Self::Pairing, "pairing"),
@@ -45,6 +47,7 @@ impl Method {
         (Self::Counters, "counters"),
         (Self::Theorem, "theorem"),
         (Self::Search, "search"),
+        (Self::Parts, "parts"),
     ];
 
     /// Every method.
@@ -69,6 +72,8 @@ pub enum Obstacle {
     CannotGive(Want),
     /// The method needs Grundy values, which only impartial games in normal play have.
     NoGrundyValues,
+    /// The game is played for points, which the method does not count.
+    Points,
     /// A number does not fit in 64 bits.
     WideNumbers,
     /// The position is larger than the method can take.

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use winward_core::{Budget, Outcome, Player};
-use winward_lang::{Error, Instance, Rules};
+use winward_core::{Budget, Outcome, Player, Points, TooManyPoints};
+use winward_lang::{Diagnostic, Error, Instance, Interpreter, Rules};
 
 use crate::{Chosen, Left, Part};
 
@@ -14,6 +14,8 @@ pub struct Position {
     /// There is at least one. In a sum each is in normal play, and `misere` is about the whole.
     parts: Vec<Part>,
     misere: bool,
+    /// In a game for points, those that were gained on the way here. The rules cannot read them.
+    points: Points,
 }
 
 /// A move in a [`Position`].
@@ -53,7 +55,29 @@ impl Position {
     pub fn new(parts: Vec<Part>, mover: Player, misere: bool) -> Self {
         let misere = misere || parts.iter().any(|part| part.game().is_misere());
         let is_sum = parts.len() > 1 || parts[0].rules().has_split();
-        Self { parts: parts.into_iter().map(|part| part.in_play(mover, misere && !is_sum)).collect(), misere }
+        let parts = parts.into_iter().map(|part| part.in_play(mover, misere && !is_sum)).collect();
+        Self { parts, misere, points: Points::default() }
+    }
+
+    /// The points that were gained on the way here, as the player to move sees them.
+    pub fn points(&self) -> Points {
+        self.points
+    }
+
+    /// The same position with no points gained yet.
+    #[must_use]
+    pub fn without_points(self) -> Self {
+        Self { points: Points::default(), ..self }
+    }
+
+    /// If this is the end of a game for points, all that were gained, with what the ending pays.
+    pub fn final_points(&self, budget: &Budget) -> Result<Option<Points>, Error> {
+        let game = self.parts[0].game();
+        if !game.rules().is_for_points() || self.parts[0].ending(budget)?.is_none() {
+            return Ok(None);
+        }
+        let paid = Interpreter::new(game, budget).payoff(game.start())?.unwrap_or_default();
+        Ok(Some(self.points.plus(paid).map_err(overflow)?))
     }
 
     /// Its parts. A game that is no sum has one.
@@ -83,7 +107,9 @@ impl Position {
 
     /// The outcome for the player to move, if the game is over.
     pub fn ending(&self, budget: &Budget) -> Result<Option<Outcome>, Error> {
-        if let Some(only) = self.single() {
+        if self.rules().is_for_points() {
+            return Ok(self.final_points(budget)?.map(Points::outcome));
+        } else if let Some(only) = self.single() {
             return only.ending(budget);
         }
         for part in &self.parts {
@@ -125,7 +151,7 @@ impl Position {
                 break;
             }
             part.each_move(budget, |chosen, left| {
-                flow = visit(self.move_in(index, chosen), self.after(index, left))?;
+                flow = visit(self.move_in(index, chosen), self.after(index, left)?)?;
                 Ok::<_, E>(flow)
             })?;
         }
@@ -146,14 +172,31 @@ impl Position {
     pub fn play(&self, made: &Move, budget: &Budget) -> Result<Option<Self>, Error> {
         let index = made.part.unwrap_or(0);
         let Some(part) = self.parts.get(index) else { return Ok(None) };
-        Ok(part.play(&made.chosen, budget)?.map(|left| self.after(index, left)))
+        part.play(&made.chosen, budget)?.map(|left| self.after(index, left)).transpose()
     }
 
-    fn after(&self, index: usize, left: Left) -> Self {
+    fn after(&self, index: usize, left: Left) -> Result<Self, Error> {
         let mover = left.parts[0].mover();
+        let points = self.points.plus(left.gains).map_err(overflow)?.passed_on(left.again);
         let mut parts = self.parts.clone();
         parts.splice(index..=index, left.parts);
-        Self::new(parts, mover, self.misere)
+        Ok(Self { points, ..Self::new(parts, mover, self.misere) })
+    }
+
+    /// The line of play in which each move is given by its place among the legal ones, with the position after each.
+    pub fn line(&self, places: impl IntoIterator<Item = usize>, budget: &Budget) -> Result<Vec<(Move, Self)>, Error> {
+        let mut line: Vec<(Move, Self)> = Vec::new();
+        for place in places {
+            let mut earlier = 0..place;
+            let mut found = None;
+            line.last().map_or(self, |(_, last)| last).each_move(budget, |made, next| {
+                found = earlier.next().is_none().then_some((made, next));
+                Ok::<_, Error>(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            })?;
+            let Some(found) = found else { break };
+            line.push(found);
+        }
+        Ok(line)
     }
 
     /// Who can force the better result, and what that is. In a draw it is the player to move.
@@ -163,4 +206,8 @@ impl Position {
             Outcome::Draw | Outcome::Win => (self.mover(), outcome),
         }
     }
+}
+
+fn overflow(fault: TooManyPoints) -> Error {
+    Diagnostic::new(fault.to_string()).into()
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use winward_core::{Limit, Outcome};
+use winward_core::{Limit, Outcome, Points};
 use winward_verify::Checked;
 use winward_verify::theorem::Theorem;
 
-use crate::{Answer, Graph, Ground, Move, Nimber, Position};
+use crate::{Answer, Graph, Ground, JudgedMove, Move, Nimber, Position};
 
 /// The most moves, options or rows that one sentence or table of an explanation lists.
 pub const MOST_LISTED: usize = 24;
@@ -65,6 +65,22 @@ pub enum Reason {
     },
     /// A whole small game, to be worked backwards.
     Backwards(Graph),
+    /// In a game for points, the margin of each move.
+    Margins {
+        /// All the moves, or else the best of them.
+        moves: Vec<JudgedMove>,
+        /// Whether those are all the moves.
+        is_whole: bool,
+    },
+    /// How a game for points goes on when both players make the first of their best moves.
+    BestPlay {
+        /// The first moves, each with the position that it leaves.
+        line: Vec<(Move, Position)>,
+        /// How many moves there are in all.
+        length: usize,
+        /// The points at the end.
+        totals: Points,
+    },
     /// No short argument is known, and the answer has this ground.
     Computed(Ground),
     /// The best answer to each of the opponent's first moves.

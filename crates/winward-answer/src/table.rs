@@ -1,7 +1,8 @@
 //! The answers for a range of starts.
 
-use num_bigint::BigUint;
-use winward_core::{Counts, Limit, Outcome};
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use winward_core::{Limit, Outcome};
 
 use crate::{Answer, Engine, Evidence, Hint, Move, Nimber};
 
@@ -14,7 +15,19 @@ pub struct Selection {
     pub only: Option<Outcome>,
     /// Whether to count the rows and keep none.
     pub summary: bool,
+    /// An expression of the rules language to add up over the starts that the condition and `only` keep.
+    pub sum: Option<String>,
 }
+
+impl Selection {
+    /// Whether a start with this outcome is selected.
+    pub fn keeps(&self, outcome: Option<Outcome>) -> bool {
+        self.only.is_none_or(|only| outcome == Some(only))
+    }
+}
+
+/// Starts are counted by their Grundy values only below this.
+pub const MOST_GRUNDY_CLASSES: usize = 1 << 20;
 
 /// One start of a [`Table`]. It is small, since there may be millions.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +40,8 @@ pub struct Row {
     pub remoteness: Option<u64>,
     /// The Grundy value.
     pub grundy: Option<Nimber>,
+    /// The margin, in a game for points.
+    pub margin: Option<i64>,
     /// The moves that keep a win or a draw, if they are known: all of them, or one if only one was asked for.
     pub best: Option<Box<[Move]>>,
 }
@@ -42,17 +57,6 @@ pub struct Tally {
     pub draw: BigUint,
     /// Not known.
     pub unknown: BigUint,
-}
-
-impl From<Counts> for Tally {
-    fn from(counts: Counts) -> Self {
-        Self {
-            win: counts.win.into(),
-            lose: counts.lose.into(),
-            draw: counts.draw.into(),
-            unknown: counts.unknown.into(),
-        }
-    }
 }
 
 impl Tally {
@@ -78,6 +82,10 @@ pub struct Table {
     pub first_unknown: Option<u64>,
     /// The greatest Grundy value that was found.
     pub max_grundy: Option<Nimber>,
+    /// How many starts have each Grundy value, from 0 and up to [`MOST_GRUNDY_CLASSES`].
+    pub grundy_counts: Vec<BigUint>,
+    /// The selection's sum, over the starts whose outcomes are known.
+    pub sum: BigInt,
     /// The engine that ran last.
     pub engine: Option<Engine>,
     /// The hints that were used after being tried on samples only.
@@ -96,7 +104,12 @@ impl Table {
         if row.grundy > self.max_grundy {
             self.max_grundy.clone_from(&row.grundy);
         }
-        if !selection.summary && selection.only.is_none_or(|only| row.outcome == Some(only)) {
+        if let Some(value) = row.grundy.as_ref().and_then(Nimber::to_usize).filter(|&value| value < MOST_GRUNDY_CLASSES)
+        {
+            self.grundy_counts.resize(self.grundy_counts.len().max(value + 1), BigUint::ZERO);
+            self.grundy_counts[value] += 1u8;
+        }
+        if !selection.summary && selection.keeps(row.outcome) {
             self.rows.push(row);
         }
     }
@@ -125,6 +138,7 @@ impl Table {
             row.outcome = Some(worth.outcome);
             row.remoteness = worth.remoteness;
             row.grundy = worth.grundy;
+            row.margin = worth.margin;
         }
         self.add_row(row, selection);
     }

@@ -72,27 +72,50 @@ impl Space {
         Ok(Some(self.numeration().value(&word)))
     }
 
-    /// How many members of `set` have no number longer than `largest` is. `tracks` must ascend, and hold all its own.
-    pub fn count(&self, set: &Automaton, tracks: &[Track], largest: &BigUint) -> Result<BigUint, Stop> {
+    /// How many members of `set` have no number longer than `largest` is, and the sum over those of the number on
+    /// `summed`. `tracks` must ascend, and hold all its own and that one.
+    pub fn count_and_sum(
+        &self,
+        set: &Automaton,
+        tracks: &[Track],
+        summed: Option<Track>,
+        largest: &BigUint,
+    ) -> Result<(BigUint, BigUint), Stop> {
+        type Tally = (BigUint, BigUint);
         let set = self.well_formed(set, tracks)?;
         let diagram = &set.diagram;
+        let radix = diagram.radix;
         let level = |edge| tracks.partition_point(|&track| track < diagram.top(edge));
-        // For each state, how many words of the length so far lead from it to a member.
-        let mut states: Vec<BigUint> = set.outputs.iter().map(|&output| u8::from(output != 0).into()).collect();
+        let summed = tracks.iter().position(|&track| Some(track) == summed);
+        // For each state, the words of the length so far that lead from it to a member.
+        let mut states: Vec<Tally> =
+            set.outputs.iter().map(|&output| (u8::from(output != 0).into(), BigUint::zero())).collect();
+        let mut unit = vec![1];
         for _ in self.numeration().digits(largest) {
             self.budget().check()?;
-            // A track that is not tested may have any digit.
-            let ways = |edge: Edge, from: usize, nodes: &[BigUint]| {
-                edge.pick(&states, nodes) * BigUint::from(diagram.radix).pow((level(edge) - from) as u32)
+            let weight = summed.map_or_else(BigUint::zero, |_| self.numeration().value(&unit));
+            unit.push(0);
+            // A track that is not tested may have any digit, so on average the middle one.
+            let ways = |edge: Edge, from: usize, nodes: &[Tally]| {
+                let (count, sum) = edge.pick(&states, nodes);
+                let untested = from..level(edge);
+                let factor = BigUint::from(radix).pow(untested.len() as u32);
+                let (count, mut sum) = (count * &factor, sum * factor);
+                if summed.is_some_and(|summed| untested.contains(&summed)) {
+                    sum += &count * (radix - 1) / 2u8 * &weight;
+                }
+                (count, sum)
             };
             let mut nodes = Vec::with_capacity(diagram.len());
             for node in 0..diagram.len() {
-                let below = level(Edge::to_node(node)) + 1;
-                let mut sum = BigUint::zero();
-                for &edge in diagram.fan(node) {
-                    sum += ways(edge, below, &nodes);
+                let own = level(Edge::to_node(node));
+                let mut tally = Tally::default();
+                for (digit, &edge) in diagram.fan(node).iter().enumerate() {
+                    let (count, sum) = ways(edge, own + 1, &nodes);
+                    tally.1 += if summed == Some(own) { sum + &count * digit * &weight } else { sum };
+                    tally.0 += count;
                 }
-                nodes.push(sum);
+                nodes.push(tally);
             }
             states = set.roots.iter().map(|&edge| ways(edge, 0, &nodes)).collect();
         }

@@ -85,11 +85,18 @@ fn examples_least_members_and_counts() {
         let huge = BigUint::from(10u8).pow(100);
         let beyond = space.linear(&[(0, 9), (1, -1)], &(-1).into(), true).unwrap();
         assert_eq!(space.least(&beyond, 1, &[(0, huge.clone())].into()), Ok(Some(&huge * 9u8 + 1u8)));
-        assert_eq!(space.count(&line, &[0, 1], &101u8.into()), Ok(7u8.into()));
+        let tally = |count: u32, sum: u32| Ok((count.into(), sum.into()));
+        assert_eq!(space.count_and_sum(&line, &[0, 1], Some(1), &101u8.into()), tally(7, (1..=19).step_by(3).sum()));
         let most = BigUint::from(10u8).pow(18);
         let within = space.linear(&[(0, 1)], &most.clone().into(), true).unwrap();
         let sevens = space.map(&space.residue(&[(0, 1)], 0, 7).unwrap(), |residue| (residue == 0).into()).unwrap();
-        assert_eq!(space.count(&space.and(&within, &sevens).unwrap(), &[0], &most), Ok(&most / 7u8 + 1u8));
+        let multiples = space.and(&within, &sevens).unwrap();
+        let last = &most / 7u8;
+        let sum = &last * (&last + 1u8) / 2u8 * 7u8;
+        assert_eq!(space.count_and_sum(&multiples, &[0], Some(0), &most), Ok((last + 1u8, sum)));
+        // Most digits of these are never tested.
+        let all_below = space.linear(&[(0, 1)], &9999.into(), true).unwrap();
+        assert_eq!(space.count_and_sum(&all_below, &[0], Some(0), &most), tally(10_000, 49_995_000));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::{Halt, Outcome};
+use crate::{Halt, Outcome, Points};
 
 /// A two-player game of perfect information, whose positions are packed into a fixed number of words.
 ///
@@ -54,6 +54,9 @@ pub enum Step {
     Again = 1,
     /// The move is legal, but leads to a position that is left unexplored. Its words mean nothing.
     Beyond = 2,
+    /// No move, but one more independent part that the move before it leaves. [`Game::expand`] never lists one.
+    #[doc(hidden)]
+    Beside = 3,
 }
 
 impl Step {
@@ -71,13 +74,26 @@ pub struct Moves {
     // Both stay fully initialised, with room beyond `len`, so that native code can write into them.
     children: Vec<u64>,
     steps: Vec<u8>,
+    /// In a game for points, those of the ending and then those of each move. Other games leave it empty.
+    points: Vec<Points>,
     scratch: Option<Box<dyn Any + Send>>,
+}
+
+/// The whole room of a [`Moves`], for native code to fill.
+#[doc(hidden)]
+pub struct Room<'a> {
+    pub children: &'a mut [u64],
+    pub steps: &'a mut [u8],
+    /// If it was asked for, it has one entry more than `steps`.
+    pub points: &'a mut [Points],
+    /// The game's own.
+    pub scratch: &'a mut Option<Box<dyn Any + Send>>,
 }
 
 impl Moves {
     /// An empty list for positions of `words` words.
     pub fn new(words: usize) -> Self {
-        Self { words, len: 0, children: Vec::new(), steps: Vec::new(), scratch: None }
+        Self { words, len: 0, children: Vec::new(), steps: Vec::new(), points: Vec::new(), scratch: None }
     }
 
     /// Adds a move to `child`, after which the opponent moves.
@@ -127,8 +143,30 @@ impl Moves {
         match self.steps[..self.len][index] {
             0 => Step::Pass,
             1 => Step::Again,
-            _ => Step::Beyond,
+            2 => Step::Beyond,
+            _ => Step::Beside,
         }
+    }
+
+    /// In a game for points, what the move at `index` gains.
+    #[doc(hidden)]
+    #[inline]
+    pub fn gains(&self, index: usize) -> Points {
+        self.points[1..][index]
+    }
+
+    /// In a game for points that has ended, what the ending pays.
+    #[doc(hidden)]
+    #[inline]
+    pub fn payoff(&self) -> Points {
+        self.points[0]
+    }
+
+    /// Sets the gains of the last move; or the payoff, while there is no move.
+    #[doc(hidden)]
+    pub fn set_points(&mut self, points: Points) {
+        let last = self.len;
+        self.room(true).points[last] = points;
     }
 
     /// The positions after all the moves, end to end.
@@ -158,11 +196,15 @@ impl Moves {
         self.children.resize(room * self.words, 0);
     }
 
-    /// The whole room for children and steps, and the game's own scratch space, for native code to fill.
+    /// The whole room, `with_points` or without.
     #[doc(hidden)]
     #[inline]
-    pub fn room(&mut self) -> (&mut [u64], &mut [u8], &mut Option<Box<dyn Any + Send>>) {
-        (&mut self.children, &mut self.steps, &mut self.scratch)
+    pub fn room(&mut self, with_points: bool) -> Room<'_> {
+        if with_points && self.points.len() <= self.steps.len() {
+            self.points.resize(self.steps.len() + 1, Points::default());
+        }
+        let Self { children, steps, points, scratch, .. } = self;
+        Room { children, steps, points, scratch }
     }
 
     /// Takes the first `len` entries of [`Moves::room`] as the moves.

@@ -54,6 +54,12 @@ impl Outcome {
     /// From the worst to the best.
     pub const ALL: [Self; 3] = [Self::Lose, Self::Draw, Self::Win];
 
+    /// The result of a game for points that the player to move ends this far ahead.
+    #[doc(hidden)]
+    pub fn of_margin(margin: i64) -> Self {
+        Self::ALL[(margin.signum() + 1) as usize]
+    }
+
     /// The same result, seen by the opponent.
     #[must_use]
     pub fn flipped(self) -> Self {

@@ -17,7 +17,7 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
-use winward_core::{Budget, Moves, Outcome};
+use winward_core::{Budget, Moves, Outcome, Points, Room};
 use winward_lang::Instance;
 use winward_pack::layout::Layout;
 use winward_pack::{Expanded, NativeMoves};
@@ -29,8 +29,10 @@ const ENDED: i64 = -1;
 const DECLINED: i64 = -4;
 const OUT_OF_ROOM: i64 = -5;
 
-/// The position, the room for children and for steps, how many moves fit, and the arena's cells and its [`Runtime`].
-type Entry = unsafe extern "C" fn(*const u64, *mut u64, *mut u8, usize, *mut i64, *const Runtime<'_>) -> i64;
+/// The position, the room for children and for steps, how many moves fit, the arena's cells and its [`Runtime`], and the
+/// room for points.
+type Entry =
+    unsafe extern "C" fn(*const u64, *mut u64, *mut u8, usize, *mut i64, *const Runtime<'_>, *mut Points) -> i64;
 
 /// The [`winward_pack::Compiler`] that uses Cranelift.
 pub fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<Box<dyn NativeMoves>> {
@@ -40,6 +42,7 @@ pub fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<
 struct Code {
     entry: Entry,
     layout: Layout,
+    is_for_points: bool,
     /// The first cells of an arena, with the constant lists. It is empty if the code uses no arena.
     constants: Vec<i64>,
     /// Tells this code's arenas from those of other code.
@@ -123,24 +126,43 @@ impl Code {
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok()?;
         module.finalize_definitions().ok()?;
-        // SAFETY: `translate::function` gives the function six 64-bit arguments, one result and the C convention.
+        // SAFETY: `translate::function` gives the function seven 64-bit arguments, one result and the C convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
         let identity = IDENTITIES.fetch_add(1, Relaxed);
-        Some(Self { entry, layout: layout.clone(), constants, identity, budget: budget.clone(), _memory: memory })
+        let is_for_points = instance.rules().is_for_points();
+        Some(Self {
+            entry,
+            layout: layout.clone(),
+            is_for_points,
+            constants,
+            identity,
+            budget: budget.clone(),
+            _memory: memory,
+        })
     }
 }
 
 impl NativeMoves for Code {
     fn expand(&self, position: &[u64], moves: &mut Moves) -> Expanded {
-        let (children, steps, scratch) = moves.room();
+        let Room { children, steps, points, scratch } = moves.room(self.is_for_points);
         let room = steps.len();
         assert!(position.len() == self.layout.words && children.len() >= room * self.layout.words);
+        assert!(!self.is_for_points || points.len() > room);
         let cells = if self.constants.is_empty() { std::ptr::null_mut() } else { self.arena(scratch) };
         let runtime = Runtime { cells, layout: &self.layout, budget: &self.budget };
-        // SAFETY: the code reads `words` words of the position and writes at most `room` children and steps, for which
-        // the assertion above vouches. It uses the arena only if there are constants, and masks each index into it.
+        // SAFETY: the code reads `words` words of the position and writes at most `room` children and steps, and in a
+        // game for points one more `Points` than that, for which the assertions above vouch. It uses the arena only if
+        // there are constants, and masks each index into it.
         let result = unsafe {
-            (self.entry)(position.as_ptr(), children.as_mut_ptr(), steps.as_mut_ptr(), room, cells, &runtime)
+            (self.entry)(
+                position.as_ptr(),
+                children.as_mut_ptr(),
+                steps.as_mut_ptr(),
+                room,
+                cells,
+                &runtime,
+                points.as_mut_ptr(),
+            )
         };
         match result {
             0.. => {

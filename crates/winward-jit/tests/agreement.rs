@@ -3,23 +3,25 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use winward_core::{Budget, Game, Moves, Outcome, Step};
+use winward_core::{Budget, Game, Moves, Outcome, Points, Step};
 use winward_lang::{Instance, Rules};
 use winward_pack::{Native, Packed, Packing};
-use winward_testing::{any_rules, any_rules_with_resizable_lists, bundled, seeds};
+use winward_testing::{
+    any_rules, any_rules_for_points, any_rules_that_split, any_rules_with_resizable_lists, bundled, seeds,
+};
 
-type Expansion = Result<(Option<Outcome>, Vec<(Vec<u64>, Step)>), String>;
+type Expansion = Result<(Option<(Outcome, Points)>, Vec<(Vec<u64>, Step, Points)>), String>;
 
 fn expansion(game: &Packed, position: &[u64]) -> Expansion {
     let mut moves = Moves::new(game.words());
-    let ending = game.expand(position, &mut moves).map_err(|halt| halt.to_string())?;
-    Ok((
-        ending,
-        moves
-            .iter()
-            .map(|(child, step)| (if step == Step::Beyond { Vec::new() } else { child.to_vec() }, step))
-            .collect(),
-    ))
+    let ending = game.expand_into_parts(position, &mut moves).map_err(|halt| halt.to_string())?;
+    let is_for_points = game.instance().rules().is_for_points();
+    let listed = moves.iter().enumerate().map(|(index, (child, step))| {
+        let child = if step == Step::Beyond { Vec::new() } else { child.to_vec() };
+        (child, step, if is_for_points { moves.gains(index) } else { Points::default() })
+    });
+    let paid = if is_for_points && ending.is_some() { moves.payoff() } else { Points::default() };
+    Ok((ending.map(|outcome| (outcome, paid)), listed.collect()))
 }
 
 /// Compares the two on up to `most` positions. Returns how many had no error, and how many of those native code left
@@ -47,7 +49,7 @@ fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
                 if let Ok((_, moves)) = expected {
                     sound += 1;
                     declined += usize::from(native.interpreted() > before);
-                    open.extend(moves.into_iter().map(|(child, _)| child).filter(|child| !child.is_empty()));
+                    open.extend(moves.into_iter().map(|(child, ..)| child).filter(|child| !child.is_empty()));
                 } else if instance.rules().has_resizable_lists()
                     && let Some(wider) = widened_for(&plain, &position)
                 {
@@ -63,7 +65,7 @@ fn compare(text: &str, most: usize, horizon: Option<u64>) -> (usize, usize) {
 
 /// The game with more room, if a move from `position` outgrows what it has.
 fn widened_for(game: &Packed, position: &[u64]) -> Option<Packed> {
-    game.widened(game.expand(position, &mut Moves::new(game.words())).err()?).ok()
+    game.widened(game.expand_into_parts(position, &mut Moves::new(game.words())).err()?).ok()
 }
 
 #[test]
@@ -86,10 +88,17 @@ fn generated_rules_with_lists_of_changing_length_agree() {
 #[test]
 fn bundled_games_agree_and_never_need_the_interpreter() {
     for (_, text) in bundled() {
-        if !Rules::parse("test", &text).unwrap().has_split() {
-            let (sound, declined) = compare(&text, 300, None);
-            assert!(sound > 0 && declined == 0, "{text}");
-        }
+        let (sound, declined) = compare(&text, 300, None);
+        assert!(sound > 0 && declined == 0, "{text}");
+    }
+}
+
+#[test]
+fn generated_rules_for_points_and_with_parts_agree() {
+    for generate in [any_rules_for_points, any_rules_that_split] {
+        let counts = seeds(120).map(|seed| compare(&generate(seed), 30, None));
+        let (sound, declined) = counts.fold((0, 0), |sums, counts| (sums.0 + counts.0, sums.1 + counts.1));
+        assert!(sound as u64 > 2 * seeds(120).end && declined * 10 < sound, "{declined} of {sound} were interpreted");
     }
 }
 

@@ -29,7 +29,7 @@ pub use domain::Domain;
 pub use instance::Instance;
 pub use interpret::{Advice, Expansion, Interpreter, MAX_LIST_SIZE, Successor};
 pub use list::{List, permuted_places};
-pub use position::{Move, Position};
+pub use position::{Move, Position, abridged_line};
 pub use rules::{Formula, Rules};
 pub use setting::{Graphs, Setting, Template, Written};
 pub use source::{Source, Span};

@@ -60,3 +60,12 @@ impl Rules {
         parts.join(", ")
     }
 }
+
+/// A line of play from the spellings of its moves. A long one is cut short.
+pub fn abridged_line(moves: &[String]) -> String {
+    const MOST_NAMED: usize = 24;
+    match moves.split_at_checked(MOST_NAMED) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(" "), rest.len()),
+        _ => moves.join(" "),
+    }
+}

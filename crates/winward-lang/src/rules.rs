@@ -6,8 +6,8 @@ use winward_core::{Budget, Player};
 
 use crate::source::{FORMULA_OFFSET, MAX_BYTES};
 use crate::tree::{
-    Constant, Ending, Expr, ExprKind, Function, Global, MoveRule, Parts, Reads, Show, State, StatementKind, Strategy,
-    Symmetry, Type, Winner,
+    Constant, Ending, Expr, ExprKind, Function, Global, MoveRule, Parts, Payoff, Reads, Show, State, StatementKind,
+    Strategy, Symmetry, Type, Winner,
 };
 use crate::{Diagnostic, Error, Report, Source, Span, check, syntax};
 
@@ -37,6 +37,12 @@ pub struct Rules {
     pub moves: Vec<MoveRule>,
     /// The endings as written, without the implied `other wins if stuck` and without `endless`.
     pub endings: Vec<Ending>,
+    /// The endings of a game for points, which has no others.
+    pub payoffs: Vec<Payoff>,
+    /// The place of the first `gains`. A game is for points if it has one.
+    pub first_gain: Option<Span>,
+    /// The place of the first ending that names a winner or a draw.
+    pub(crate) first_verdict: Option<Span>,
     /// Who wins endless play.
     pub endless: Option<Player>,
     /// Whether the rules say `misere`. [`crate::Instance::is_misere`] also knows of the flag.
@@ -75,7 +81,7 @@ impl Rules {
         check::rules(&mut rules, &mut diagnostics);
         Report::unless_empty(diagnostics)?;
         rules.impartial = rules.endless.is_none()
-            && rules.endings.iter().all(|ending| !matches!(ending.winner, Winner::Fixed(_)))
+            && rules.named_players().all(|named| !matches!(named, Winner::Fixed(_)))
             && rules.expressions_of_play().all(|expr| !rules.reads(expr).turn);
         rules.has_split = rules.has_statement(|kind| matches!(kind, StatementKind::Split { .. }));
         rules.has_again = rules.has_statement(|kind| matches!(kind, StatementKind::Again));
@@ -96,6 +102,9 @@ impl Rules {
             functions: Vec::new(),
             moves: Vec::new(),
             endings: Vec::new(),
+            payoffs: Vec::new(),
+            first_gain: None,
+            first_verdict: None,
             endless: None,
             misere: false,
             symmetries: Vec::new(),
@@ -142,6 +151,27 @@ impl Rules {
         self.has_again
     }
 
+    /// Whether the game is played for points.
+    pub fn is_for_points(&self) -> bool {
+        self.first_gain.is_some()
+    }
+
+    /// The error for something that a game for points does not have, if this is one.
+    pub fn refuse_points(&self, what: &str, help: &str) -> Result<(), Diagnostic> {
+        let refusal = |gain| self.diagnostic(gain, format!("a game for points has no {what}")).with_help(help);
+        self.first_gain.map(refusal).map_or(Ok(()), Err)
+    }
+
+    /// Whom each ending and each gain names.
+    fn named_players(&self) -> impl Iterator<Item = Winner> {
+        let in_moves = self.moves.iter().flat_map(MoveRule::statements).filter_map(|statement| match &statement.kind {
+            StatementKind::Gain(gain) => Some(gain.player),
+            _ => None,
+        });
+        let in_payoffs = self.payoffs.iter().map(|payoff| payoff.gain.player);
+        self.endings.iter().map(|ending| ending.winner).chain(in_payoffs).chain(in_moves)
+    }
+
     fn has_statement(&self, test: fn(&StatementKind) -> bool) -> bool {
         self.moves.iter().flat_map(MoveRule::statements).any(|statement| test(&statement.kind))
     }
@@ -149,7 +179,8 @@ impl Rules {
     /// The outermost expressions of the moves, endings and requirements: all that play evaluates.
     pub fn expressions_of_play(&self) -> impl Iterator<Item = &Expr> {
         let endings = self.endings.iter().map(|ending| &ending.condition);
-        self.moves.iter().flat_map(MoveRule::expressions).chain(endings).chain(&self.requirements)
+        let payoffs = self.payoffs.iter().flat_map(|payoff| [&payoff.condition, &payoff.gain.points]);
+        self.moves.iter().flat_map(MoveRule::expressions).chain(endings).chain(payoffs).chain(&self.requirements)
     }
 
     /// What `expr` reads, also through the functions that it calls.

@@ -126,6 +126,16 @@ fn template(machine: &mut Machine<'_>, expr: &Expr) -> Evaluated<Template> {
 }
 
 impl Template {
+    /// The least and the greatest of each of its numbers. Graphs have none.
+    pub fn bounds(&self) -> Vec<(i64, i64)> {
+        match self {
+            Self::Fixed(value) => value.leaves().into_iter().map(|number| (number, number)).collect(),
+            Self::Range(first, last) => vec![(*first, *last)],
+            Self::Graphs(_) => Vec::new(),
+            Self::List(entries) => entries.iter().flat_map(Self::bounds).collect(),
+        }
+    }
+
     /// The first and last number of each range, in the order written.
     pub fn ranges(&self) -> Vec<(i64, i64)> {
         match self {

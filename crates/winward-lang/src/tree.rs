@@ -190,8 +190,28 @@ pub enum StatementKind {
     While { condition: Expr, body: Vec<Statement> },
     /// `again`.
     Again,
-    /// `split state into parts`; nothing runs after it.
-    Split { state: usize, parts: Vec<Expr> },
+    /// `PLAYER gains EXPR`.
+    Gain(Gain),
+    /// `split states into parts`, where each part has a value for each of `states`. Nothing runs after it.
+    Split { states: Vec<usize>, parts: Vec<Vec<Expr>> },
+}
+
+/// `PLAYER gains EXPR`.
+#[derive(Clone, Debug)]
+pub struct Gain {
+    /// Who gains. It is never [`Winner::Nobody`].
+    pub player: Winner,
+    /// How much, in normal play.
+    pub points: Expr,
+}
+
+/// `PLAYER gains EXPR if COND`: an ending of a game for points.
+#[derive(Clone, Debug)]
+pub struct Payoff {
+    /// What is paid.
+    pub gain: Gain,
+    /// When.
+    pub condition: Expr,
 }
 
 /// What an assignment changes.
@@ -228,10 +248,11 @@ impl Statement {
             StatementKind::Assign { indices, value, .. } => indices.iter().chain([value]).collect(),
             StatementKind::Let { value: only, .. }
             | StatementKind::For { list: only, .. }
+            | StatementKind::Gain(Gain { points: only, .. })
             | StatementKind::While { condition: only, .. } => vec![only],
             StatementKind::If { branches, .. } => branches.iter().map(|(condition, _)| condition).collect(),
             StatementKind::Again => Vec::new(),
-            StatementKind::Split { parts, .. } => parts.iter().collect(),
+            StatementKind::Split { parts, .. } => parts.iter().flatten().collect(),
         }
     }
 }
@@ -262,7 +283,7 @@ pub struct Ending {
     pub condition: Expr,
 }
 
-/// Whom an ending names.
+/// Whom an ending or a gain names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner {
     /// `mover`.
@@ -335,10 +356,12 @@ pub enum Style {
     Date,
     Vertices,
     Stalks,
+    Boxes,
+    Coins,
 }
 
 /// Each style with its name, its arguments, and how many of them may be left out.
-pub(crate) const STYLES: [(Style, &str, &[&str], usize); 12] = [
+pub(crate) const STYLES: [(Style, &str, &[&str], usize); 14] = [
     (Style::Heaps, "heaps", &["sizes"], 0),
     (Style::Grid, "grid", &["board"], 0),
     (Style::Hex, "hex", &["board"], 0),
@@ -351,6 +374,8 @@ pub(crate) const STYLES: [(Style, &str, &[&str], usize); 12] = [
     (Style::Date, "date", &["month", "day", "year"], 1),
     (Style::Vertices, "vertices", &["graph", "marks"], 0),
     (Style::Stalks, "stalks", &["edges"], 0),
+    (Style::Boxes, "boxes", &["lines_across", "lines_down"], 0),
+    (Style::Coins, "coins", &["values", "first", "end"], 2),
 ];
 
 /// A declared strategy.

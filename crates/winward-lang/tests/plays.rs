@@ -27,7 +27,7 @@ fn count_plays(text: &str, depth: usize) -> usize {
 
 /// Each bundled game with a depth, and the plays that end before it or reach it. They were counted by a separate move
 /// generator for each game.
-const PLAYS: [(&str, usize, usize); 37] = [
+const PLAYS: [(&str, usize, usize); 39] = [
     ("bachet", 5, 16_807),
     ("blackboard", 3, 1),
     ("blocking-nim", 3, 69_240),
@@ -43,6 +43,8 @@ const PLAYS: [(&str, usize, usize); 37] = [
     ("days-of-the-year", 3, 22_790),
     ("determinant", 5, 15_120),
     ("domineering", 4, 3_628),
+    ("dots-and-boxes", 4, 11_880),
+    ("ends-of-a-row", 5, 16),
     ("fibonacci-nim", 3, 64_015),
     ("hackenbush", 5, 12),
     ("hex", 4, 43_680),

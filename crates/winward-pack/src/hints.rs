@@ -8,7 +8,7 @@
 //! out, it tries positions from random play instead. Beyond one try for each start, both efforts are fixed.
 
 use rustc_hash::FxHashSet;
-use winward_core::{Game, Halt, Moves, Outcome, Step};
+use winward_core::{Game, Halt, Moves, Outcome, Points, Step};
 use winward_lang::{Interpreter, Report};
 
 use crate::Packed;
@@ -35,11 +35,11 @@ const SAMPLING_EFFORT: usize = 6000;
 /// The most starts from which there is random play.
 const MOST_SAMPLED_STARTS: usize = 16;
 
-/// A position's ending, or else the set of its moves up to symmetry.
+/// A position's ending, or else the set of its moves up to symmetry; each with its points, in a game that has them.
 #[derive(PartialEq)]
 enum Future {
-    Ended(Outcome),
-    Moves(Vec<(Vec<u64>, u8)>),
+    Ended(Outcome, Option<Points>),
+    Moves(Vec<(Vec<u64>, u8, Option<Points>)>),
 }
 
 /// Tries the symmetries from the game's starts. One that does not hold is a fault of type [`FalseHint`].
@@ -117,17 +117,20 @@ impl Checker<'_> {
 
     /// The future of `position`, unless the rules hold an error there.
     fn future(&mut self, position: &[u64]) -> Result<Option<Future>, Halt> {
+        let is_for_points = self.game.instance.rules().is_for_points();
         match sample::try_expand(self.game, position, &mut self.moves)? {
             Sampled::Faulty => return Ok(None),
-            Sampled::Ended(outcome) => return Ok(Some(Future::Ended(outcome))),
+            Sampled::Ended(outcome) => {
+                return Ok(Some(Future::Ended(outcome, is_for_points.then(|| self.moves.payoff()))));
+            }
             Sampled::Open => {}
         }
         self.game.canonical_each(self.moves.children_mut());
         let mut moves = Vec::new();
-        for (child, step) in self.moves.iter() {
+        for (index, (child, step)) in self.moves.iter().enumerate() {
             // The words of a position beyond the horizon mean nothing.
             let child = if step == Step::Beyond { Vec::new() } else { child.to_vec() };
-            moves.push((child, step as u8));
+            moves.push((child, step as u8, is_for_points.then(|| self.moves.gains(index))));
         }
         moves.sort_unstable();
         moves.dedup();
@@ -148,6 +151,9 @@ impl Checker<'_> {
             };
             if future != own {
                 let difference = match (&own, &future) {
+                    (Future::Moves(_), Future::Moves(_)) if self.game.instance.rules().is_for_points() => {
+                        "their moves lead to different positions, or gain different points"
+                    }
                     (Future::Moves(_), Future::Moves(_)) => "their moves lead to different positions",
                     _ => "they do not end alike",
                 };

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Outcome, Step};
+use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Outcome, Points, Step};
 use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report, Successor};
 
 use crate::height::Height;
@@ -185,6 +185,12 @@ impl Packed {
         self.evidence
     }
 
+    /// The word, the shift and the bits of each number of a position, but for those in lists whose length changes.
+    pub fn numbers(&self) -> impl Iterator<Item = (usize, u32, u32)> {
+        let fixed = self.layout.fields.iter().zip(&self.layout.resizable).filter(|(_, list)| list.is_none());
+        fixed.flat_map(|(field, _)| field.places().map(|(word, shift)| (word, shift, field.bits)))
+    }
+
     /// Whether native code has been made.
     pub fn is_native(&self) -> bool {
         self.code.get().is_some_and(Option::is_some)
@@ -231,7 +237,8 @@ impl Packed {
 
     /// Makes sure that the budget has room for the moves to double.
     fn ensure_room(&self, moves: &Moves) -> Result<(), Limit> {
-        let bytes = moves.children().len() * 8 + moves.len();
+        let points = if self.instance.rules().is_for_points() { size_of::<Points>() } else { 0 };
+        let bytes = moves.children().len() * 8 + moves.len() * (1 + points);
         if bytes > 1 << 16 && bytes * 4 > self.budget.memory_left() { Err(Limit::Memory) } else { Ok(()) }
     }
 
@@ -243,8 +250,15 @@ impl Packed {
         let position = self.unpack(words);
         moves.clear();
         self.interpreted.fetch_add(1, Relaxed);
-        if let Some(outcome) = interpreter.written_ending(&position)? {
-            return Ok(Some(outcome));
+        let ending = if self.instance.rules().is_for_points() {
+            let payoff = interpreter.payoff(&position)?;
+            moves.set_points(payoff.unwrap_or_default());
+            payoff.map(Points::outcome)
+        } else {
+            interpreter.written_ending(&position)?
+        };
+        if ending.is_some() {
+            return Ok(ending);
         }
         let mut child = words.to_vec();
         let mut result = Ok(());
@@ -259,26 +273,21 @@ impl Packed {
 
     /// Packs one of the interpreter's moves into `child`, and adds it to `moves`.
     fn push_successor(&self, successor: &Successor, child: &mut [u64], moves: &mut Moves) -> Result<(), Halt> {
-        let is_inside = self.pack_into(&successor.position, child)?;
-        if !successor.further_parts.is_empty() {
-            return Err(Halt::fault(Report::from(Diagnostic::new("this needs a game without `split`"))));
+        let step = if successor.again { Step::Again } else { Step::Pass };
+        let further = successor.further_parts.iter().map(|part| (part, Step::Beside));
+        for (part, step) in [(&successor.position, step)].into_iter().chain(further) {
+            let is_inside = self.pack_into(part, child)?;
+            moves.push_step(child, if is_inside { step } else { Step::Beyond });
         }
-        let step = match (is_inside, successor.again) {
-            (false, _) => Step::Beyond,
-            (true, true) => Step::Again,
-            (true, false) => Step::Pass,
-        };
-        moves.push_step(child, step);
+        if self.instance.rules().is_for_points() {
+            moves.set_points(successor.gains);
+        }
         Ok(self.ensure_room(moves)?)
     }
-}
 
-impl Game for Packed {
-    fn words(&self) -> usize {
-        self.layout.words
-    }
-
-    fn expand(&self, position: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
+    /// [`Game::expand`] for any rules. The further parts that a move leaves follow it, as [`Step::Beside`].
+    #[inline]
+    pub fn expand_into_parts(&self, position: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
         while let Some(code) = self.code() {
             match code.expand(position, moves) {
                 Expanded::Moves => return Ok(None),
@@ -291,6 +300,20 @@ impl Game for Packed {
             }
         }
         self.interpret(position, moves)
+    }
+}
+
+impl Game for Packed {
+    fn words(&self) -> usize {
+        self.layout.words
+    }
+
+    fn expand(&self, position: &[u64], moves: &mut Moves) -> Result<Option<Outcome>, Halt> {
+        let ending = self.expand_into_parts(position, moves)?;
+        if self.instance.rules().has_split() && moves.iter().any(|(_, step)| step == Step::Beside) {
+            return Err(Halt::fault(Report::from(Diagnostic::new("this needs a game without `split`"))));
+        }
+        Ok(ending)
     }
 
     fn canonical(&self, position: &mut [u64]) {

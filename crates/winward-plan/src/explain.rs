@@ -63,7 +63,9 @@ struct Explainer<'a> {
 impl Explainer<'_> {
     /// Adds the steps of the first argument that applies, from the most telling.
     fn argue(&mut self, approach: Approach) -> Result<(), Error> {
-        if approach == Approach::Theorem && self.by_theorem()? {
+        if self.position.rules().is_for_points() && approach != Approach::Grundy {
+            return self.by_margins();
+        } else if approach == Approach::Theorem && self.by_theorem()? {
             return Ok(());
         } else if approach == Approach::Grundy {
             return self.by_mex();
@@ -97,6 +99,24 @@ impl Explainer<'_> {
         let question = Question { positions, wanted: Wanted::grundy(MovesWanted::Nothing) };
         let value = |answer: Answer| Ok(answer.known_worth()?.grundy.clone().ok_or(Limit::Size)?);
         solve::answers(&question, Access::LookUp, self.options)?.into_iter().map(value).collect()
+    }
+
+    /// A small game is worked backwards, and a larger one shows its first moves. The best play follows.
+    fn by_margins(&mut self) -> Result<(), Error> {
+        let play = self.answer.best_play.as_ref().ok_or(self.answer.limit.unwrap_or(Limit::Size))?;
+        if !self.by_working_backwards()? {
+            let judged = solve::answer(self.position, Wanted::moves(MovesWanted::Each), self.options)?;
+            let mut moves = judged.moves.ok_or(judged.limit.unwrap_or(Limit::Size))?.moves;
+            let is_whole = moves.len() <= MOST_LISTED;
+            if !is_whole {
+                moves.sort_by_key(|judged| std::cmp::Reverse(judged.margin));
+                moves.truncate(MOST_LISTED);
+            }
+            self.steps.push(Reason::Margins { moves, is_whole });
+        }
+        let line = self.position.line(play.places.iter().copied().take(MOST_LISTED), &self.options.budget)?;
+        self.steps.push(Reason::BestPlay { line, length: play.places.len(), totals: play.totals });
+        Ok(())
     }
 
     fn by_mex(&mut self) -> Result<(), Error> {

@@ -27,6 +27,7 @@ pub struct Pruning {
 
 /// The graph from `start`, unless it has more than `most_nodes` positions or too many moves.
 pub fn graph(start: &Position, pruning: Pruning, most_nodes: usize, options: &Options) -> Result<Option<Graph>, Error> {
+    let start = &start.clone().without_points();
     let depth = solve::depth_for_progress(start, options);
     let mut explorer = Explorer {
         hero: None,
@@ -107,7 +108,8 @@ impl Explorer<'_> {
         let turn = (self.hero.is_some() || !position.rules().is_impartial()).then(|| position.mover());
         let state = position.parts().iter().map(State::of).collect();
         *self.numbers.entry((state, turn)).or_insert_with(|| {
-            self.nodes.push(Node { position, outcome: None, remoteness: None, edges: Vec::new(), is_cut_off: false });
+            let edges = Vec::new();
+            self.nodes.push(Node { position, outcome: None, margin: None, remoteness: None, edges, is_cut_off: false });
             self.distances.push(distance);
             self.nodes.len() - 1
         })
@@ -135,8 +137,10 @@ impl Explorer<'_> {
         let parent = &self.nodes[from].position;
         self.lease.resize(self.lease.bytes() + next.bytes_apart_from(parent))?;
         let again = next.mover() == parent.mover();
-        let to = self.number(next, self.distances[from] + 1);
-        self.nodes[from].edges.push(Edge { made, to, again, is_best: false });
+        // No node has points, so all that `next` has come from this move.
+        let gains = next.points().passed_on(again);
+        let to = self.number(next.without_points(), self.distances[from] + 1);
+        self.nodes[from].edges.push(Edge { made, to, again, gains, is_best: false });
         self.edges += 1;
         Ok(if self.is_too_large() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
@@ -146,17 +150,28 @@ impl Explorer<'_> {
 fn judged(mut nodes: Vec<Node>, is_whole: bool, options: &Options) -> Result<Graph, Error> {
     let positions: Vec<&Position> = nodes.iter().map(|node| &node.position).collect();
     let are_plain = positions.iter().all(|position| position.parts().iter().all(|part| part.plain().is_some()));
-    let wanted =
-        Wanted { depth: if is_whole && are_plain { Depth::Remoteness } else { Depth::Outcome }, ..Wanted::default() };
+    let is_for_points = positions[0].rules().is_for_points();
+    let wanted = Wanted {
+        depth: if is_whole && are_plain && !is_for_points { Depth::Remoteness } else { Depth::Outcome },
+        ..Wanted::default()
+    };
     let answers: Vec<Answer> = solve::answers(&Question { positions: &positions, wanted }, Access::LookUp, options)?;
     let limit: Option<Limit> = answers.iter().find_map(|answer| answer.limit);
 
     for (node, answer) in nodes.iter_mut().zip(&answers) {
         node.outcome = answer.outcome();
         node.remoteness = answer.worth.as_ref().and_then(|worth| worth.remoteness);
-        for edge in node.edges.iter_mut().filter(|_| answer.outcome() > Some(Outcome::Lose)) {
-            let next = answers[edge.to].outcome();
-            edge.is_best = node.outcome == if edge.again { next } else { next.map(Outcome::flipped) };
+        node.margin = answer.margin();
+        for edge in &mut node.edges {
+            let next = &answers[edge.to];
+            edge.is_best = if is_for_points {
+                let to_come = next.margin().map(|margin| if edge.again { margin } else { -margin });
+                let margin = to_come.and_then(|to_come| to_come.checked_add(edge.gains.margin().ok()?));
+                margin.is_some() && margin == node.margin
+            } else {
+                let outcome = if edge.again { next.outcome() } else { next.outcome().map(Outcome::flipped) };
+                outcome > Some(Outcome::Lose) && outcome == node.outcome
+            };
         }
     }
     Ok(Graph { nodes, limit })

@@ -13,6 +13,7 @@ mod check;
 mod error;
 mod explain;
 mod graph;
+mod guess;
 mod methods;
 mod options;
 mod patience;

@@ -7,6 +7,7 @@ use winward_core::Budget;
 use winward_pack::Packing;
 
 use crate::Save;
+use crate::guess::Guesswork;
 use crate::methods::theorem::Theorems;
 
 /// Limits and switches for a question. They may leave an answer unknown, but never change one.
@@ -24,6 +25,8 @@ pub struct Options {
     pub log: Option<PlanLog>,
     /// Shared by clones, so that a game that is played or drawn is proved only once.
     pub(crate) theorems: Arc<Theorems>,
+    /// Where a guess at the one position of the question goes, if one is wanted.
+    pub(crate) guesswork: Option<Guesswork>,
 }
 
 /// A [`Plan`] that is still being written. Clones share it.
@@ -40,7 +43,7 @@ impl PlanLog {
 impl Options {
     /// Any method, no saved work and no log.
     pub fn new(budget: Budget, packing: Packing) -> Self {
-        Self { budget, packing, method: None, save: None, log: None, theorems: Arc::default() }
+        Self { budget, packing, method: None, save: None, log: None, theorems: Arc::default(), guesswork: None }
     }
 
     pub(crate) fn within(&self, budget: Budget) -> Self {
@@ -49,7 +52,7 @@ impl Options {
 
     /// For a question that is asked on the way to another: any method will do, and the log does not hear of it.
     pub(crate) fn aside(&self) -> Self {
-        Self { method: None, save: None, log: None, ..self.clone() }
+        Self { method: None, save: None, log: None, guesswork: None, ..self.clone() }
     }
 
     pub(crate) fn without_symmetry(&self) -> Self {

@@ -12,6 +12,9 @@ const FOR_A_THEOREM: Duration = Duration::from_secs(60);
 const FOR_A_THEOREM_BESIDE_A_SEARCH: Duration = Duration::from_secs(20);
 /// Looking for a formula, when the answer is known and a table would do to show it.
 const FOR_A_FORMULA: Duration = Duration::from_secs(5);
+/// Looking for a pattern to guess by; and what the other methods get first, within which most answers come.
+const FOR_A_GUESS: Duration = Duration::from_secs(3);
+const BEFORE_A_GUESS: Duration = Duration::from_secs(2);
 /// Looking for a detail that is left out if it is not found, such as the fastest of several wins.
 const FOR_A_DETAIL: Duration = Duration::from_secs(1);
 
@@ -35,6 +38,14 @@ pub(crate) fn for_a_theorem_beside_a_search(budget: &Budget) -> Budget {
 
 pub(crate) fn for_a_formula(budget: &Budget) -> Budget {
     share_of(budget, FOR_A_FORMULA)
+}
+
+pub(crate) fn for_a_guess(budget: &Budget) -> Budget {
+    share_of(budget, FOR_A_GUESS)
+}
+
+pub(crate) fn before_a_guess(budget: &Budget) -> Duration {
+    budget.time_left().map_or(BEFORE_A_GUESS, |left| BEFORE_A_GUESS.min(left / 8))
 }
 
 pub(crate) fn for_a_detail(budget: &Budget) -> Budget {

@@ -13,7 +13,7 @@ use winward_core::Limit;
 use crate::error::{Attempt, Failure};
 use crate::methods::{METHODS, Run, Technique};
 use crate::race::{Lane, Race, Turn};
-use crate::{Error, Options};
+use crate::{Error, Options, patience};
 
 /// What a method can find, in whole or in part.
 pub(crate) trait Finding: Send {
@@ -98,12 +98,17 @@ pub(crate) fn plan_among<T: Finding>(
         METHODS.into_iter().filter(move |&method| method.lane() == lane && is_allowed(method))
     };
     let lanes = lanes.iter().filter(|&&lane| methods_of(lane).next().is_some());
-    let lanes: Vec<(Lane, Duration)> = lanes.map(|&lane| (lane, least_time(lane, size))).collect();
+    let guesswork = options.guesswork.as_ref().filter(|_| options.method.is_none());
+    let guess = guesswork.map(|_| (Lane::Guess, patience::before_a_guess(&options.budget)));
+    let lanes: Vec<(Lane, Duration)> = lanes.map(|&lane| (lane, least_time(lane, size))).chain(guess).collect();
     let free_memory = options.budget.memory_left();
     let entries = Mutex::new(Vec::new());
 
     Race::run(&lanes, |turn| {
         let run = Run { options: options.within(turn.attach(&options.budget)), turn };
+        if let Some(guesswork) = guesswork.filter(|_| turn.lane() == Lane::Guess) {
+            guesswork.look(&run.options);
+        }
         methods_of(turn.lane()).any(|method| {
             let entry = enter(method, turn, options, free_memory, || {
                 // Even declining may take a look at each position, which is not worth it once the time is up.

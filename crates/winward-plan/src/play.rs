@@ -18,7 +18,7 @@ pub enum Level {
     Easy,
     /// It also avoids handing over such a win, and plays every other move perfectly.
     Medium,
-    /// It wins as fast, and loses as slowly, as it can.
+    /// It wins as fast, and loses as slowly, as it can; or it gains as many points.
     Perfect,
 }
 
@@ -29,9 +29,11 @@ pub struct Choice {
     pub made: Move,
     /// What the position is worth to the player to move; nothing if the computer did not look, or cannot be sure.
     pub outcome: Option<Outcome>,
+    /// Likewise the margin, in a game for points.
+    pub margin: Option<i64>,
 }
 
-/// A move that made the outcome worse for the player who made it.
+/// A move that made the outcome or the margin worse for the player who made it.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     /// Its index among the moves of the game.
@@ -40,6 +42,8 @@ pub struct Mistake {
     pub player: Player,
     /// What the position was worth before it, and after.
     pub outcomes: [Outcome; 2],
+    /// In a game for points, the margins.
+    pub margins: Option<[i64; 2]>,
     /// A move that would have kept that.
     pub better: Option<Move>,
 }
@@ -61,10 +65,10 @@ pub fn choose(
     if plays_perfectly {
         let (made, known) = perfect_move(position, &options.within(options.budget.clone().with_time(time / 4 * 3)))?;
         if let Some(made) = made {
-            return Ok(Some(Choice { made, outcome: known }));
+            return Ok(Some(Choice { made, outcome: known.outcome(), margin: known.margin() }));
         }
         // A move that is only plausible cannot be said to keep a win or a draw.
-        outcome = known.filter(|&outcome| outcome == Outcome::Lose);
+        outcome = known.outcome().filter(|&outcome| outcome == Outcome::Lose && !position.rules().is_for_points());
     }
     let mut best = None;
     match find_plausible_move(position, level, &mut rng, &options.budget.clone().with_time(time / 4), &mut best) {
@@ -75,11 +79,15 @@ pub fn choose(
         Some((_, made)) => Some(made),
         None => position.first_moves(1, &options.budget)?.pop().map(|(made, _)| made),
     };
-    Ok(made.map(|made| Choice { made, outcome }))
+    Ok(made.map(|made| Choice { made, outcome, margin: None }))
 }
 
-/// The fastest win or the slowest loss, or failing that any move that keeps the outcome; and that outcome.
-fn perfect_move(position: &Position, options: &Options) -> Result<(Option<Move>, Option<Outcome>), Error> {
+/// The fastest win or the slowest loss, or failing that any move that keeps the outcome or the margin; and the answer.
+fn perfect_move(position: &Position, options: &Options) -> Result<(Option<Move>, Answer), Error> {
+    if position.rules().is_for_points() {
+        let answer = solve::answer(position, Wanted::moves(MovesWanted::One), options)?;
+        return Ok((answer.best_move.clone(), answer));
+    }
     let budget = &options.budget;
     // Where play can repeat, only remoteness makes sure that a win is ever reached, so it is worth more of the time.
     let for_remoteness = match (solve::depth_for_progress(position, options), budget.time_left()) {
@@ -91,10 +99,9 @@ fn perfect_move(position: &Position, options: &Options) -> Result<(Option<Move>,
     if answer.limit.is_some() {
         answer = solve::answer(position, Wanted::moves(MovesWanted::One), options)?;
     }
-    let outcome = answer.outcome();
-    let losing = answer.moves.into_iter().flat_map(|list| list.moves).filter(|_| outcome == Some(Outcome::Lose));
+    let losing = answer.moves.iter().flat_map(|list| &list.moves).filter(|_| answer.outcome() == Some(Outcome::Lose));
     let slowest = losing.rev().max_by_key(|judged| judged.remoteness.unwrap_or(u64::MAX));
-    Ok((answer.best_move.or(slowest.map(|judged| judged.made)), outcome))
+    Ok((answer.best_move.clone().or(slowest.map(|judged| judged.made.clone())), answer))
 }
 
 /// What a move is worth as far as the next two moves show, from the worst.
@@ -102,12 +109,13 @@ fn perfect_move(position: &Position, options: &Options) -> Result<(Option<Move>,
 enum Merit {
     LosesAtOnce,
     LosesToAReply,
-    Quiet,
+    /// With the lead in points that it leaves, which in other games is 0.
+    Quiet(i64),
     WinsAtOnce,
 }
 
-/// Looks for a move that wins at once; or else, above the easy level, one that does not lose at once; or else any. If a
-/// limit stops it, `best` is the best so far.
+/// Looks for a move that wins at once; or else, above the easy level, one that does not lose at once; or else any, and
+/// in a game for points the greediest. If a limit stops it, `best` is the best so far.
 fn find_plausible_move(
     position: &Position,
     level: Level,
@@ -120,6 +128,10 @@ fn find_plausible_move(
         let ending = position.ending(budget)?.filter(|&outcome| outcome != Outcome::Draw);
         Ok(ending.map(|outcome| position.favourite(outcome).0))
     };
+    let lead = |position: &Position| {
+        let points = position.points().passed_on(position.mover() == player);
+        points.mover.saturating_sub(points.other)
+    };
     let mut moves = position.first_moves(CONSIDERED, budget)?;
     rng.shuffle(&mut moves);
     for (made, next) in moves {
@@ -127,14 +139,17 @@ fn find_plausible_move(
         let mut merit = match winner(&next)? {
             Some(winner) if winner == player => Merit::WinsAtOnce,
             Some(_) => Merit::LosesAtOnce,
-            None => Merit::Quiet,
+            None => Merit::Quiet(lead(&next)),
         };
-        // Once a quiet move is at hand, another cannot be better, and its replies need not be looked at.
-        if merit == Merit::Quiet && level != Level::Easy && next.mover() != player && best_merit < Some(Merit::Quiet) {
+        // A reply can only make the move worse, so one that is no better than the best as it stands needs no closer look.
+        if matches!(merit, Merit::Quiet(_))
+            && level != Level::Easy
+            && next.mover() != player
+            && best_merit < Some(merit)
+        {
             for (_, reply) in next.first_moves(CONSIDERED, budget)? {
-                if winner(&reply)? == Some(player.other()) {
-                    merit = Merit::LosesToAReply;
-                }
+                let loses = winner(&reply)? == Some(player.other());
+                merit = merit.min(if loses { Merit::LosesToAReply } else { Merit::Quiet(lead(&reply)) });
             }
         }
         if Some(merit) > best_merit {
@@ -163,17 +178,15 @@ pub fn review(positions: &[Position], time: Duration, options: &Options) -> Resu
         let player = positions[index].mover();
         let moves_again = positions[index + 1].mover() == player;
         let after = answers[index + 1].outcome().map(|outcome| if moves_again { outcome } else { outcome.flipped() });
-        match answers[index].outcome().zip(after) {
-            Some((before, after)) if after < before => {
-                mistakes.push(Mistake {
-                    index,
-                    player,
-                    outcomes: [before, after],
-                    better: answers[index].best_move.clone(),
-                });
-            }
-            Some(_) => {}
-            None => is_whole = false,
+        let margin = answers[index + 1].margin().map(|margin| if moves_again { margin } else { -margin });
+        let margins = answers[index].margin().zip(margin).map(<[i64; 2]>::from);
+        let Some(outcomes) = answers[index].outcome().zip(after).map(<[Outcome; 2]>::from) else {
+            is_whole = false;
+            continue;
+        };
+        is_whole &= margins.is_some() == positions[index].rules().is_for_points();
+        if outcomes[1] < outcomes[0] || margins.is_some_and(|[before, after]| after < before) {
+            mistakes.push(Mistake { index, player, outcomes, margins, better: answers[index].best_move.clone() });
         }
     }
     Ok((mistakes, is_whole))

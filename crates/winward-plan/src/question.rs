@@ -33,6 +33,10 @@ impl<'a> Question<'a> {
         self.positions[0].is_misere()
     }
 
+    pub(crate) fn is_for_points(&self) -> bool {
+        self.positions[0].rules().is_for_points()
+    }
+
     /// Whether some position is a sum, or can split into one.
     pub(crate) fn has_sums(&self) -> bool {
         self.positions.iter().any(|position| position.single().is_none())

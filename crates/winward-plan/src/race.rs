@@ -29,13 +29,18 @@ pub(crate) enum Lane {
     Arguments,
     /// Engines for one family of games.
     Engines,
+    /// The search by parts. It suits many games of those families too, and must not hold up their engines.
+    Parts,
     /// The prover, whose cost does not depend on the numbers.
     Theorem,
     Search,
+    /// No method, but a guess for the case that all of those fail.
+    Guess,
 }
 
 impl Lane {
-    pub(crate) const ALL: [Self; 4] = [Self::Arguments, Self::Engines, Self::Theorem, Self::Search];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Arguments, Self::Engines, Self::Parts, Self::Theorem, Self::Search, Self::Guess];
 }
 
 /// A short search comes before the engines, whose facts take longer to read than a small game takes to solve.
@@ -59,7 +64,7 @@ struct Bid {
     /// Against its finishing before a sure method. 0 counts as 1.
     odds: u32,
     /// For each lane, whether that waits for this method to end.
-    supersedes: [bool; 4],
+    supersedes: [bool; Lane::ALL.len()],
     /// Whether it waits for all others to end.
     is_deferred: bool,
 }
@@ -75,7 +80,7 @@ struct Runner {
 }
 
 struct State {
-    runners: [Runner; 4],
+    runners: [Runner; Lane::ALL.len()],
     turn: Option<Lane>,
     turn_began: Instant,
     /// Nothing if no other lane is waiting for the turn.

@@ -6,6 +6,7 @@ use winward_answer::{Answer, Depth, Evidence, JudgedMove, MoveList, MovesWanted,
 use winward_core::{Budget, Lease, Limit, Outcome};
 
 use crate::Error;
+use crate::question::Question;
 
 /// About what a judged move takes, with its spelling and its JSON.
 const BYTES_FOR_A_MOVE: usize = 512;
@@ -21,6 +22,11 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// The answer for each position of `question`, which has no sums.
+    pub(crate) fn answers(&mut self, question: &Question<'_>) -> Result<Vec<Answer>, Error> {
+        question.positions.iter().map(|position| self.answer(position, question.wanted)).collect()
+    }
+
     /// The answer for `position`, which must be no sum.
     pub(crate) fn answer(&mut self, position: &Position, wanted: Wanted) -> Result<Answer, Error> {
         let worth = (self.worth_of)(&position.parts()[0])?;
@@ -64,6 +70,7 @@ impl Reader<'_> {
                 made: position.move_in(0, chosen),
                 outcome: next.as_ref().map(|next| left.for_mover(next.outcome)),
                 remoteness: next.and_then(|next| next.remoteness).map(|moves| moves + 1),
+                margin: None,
             };
             let is_best = to_keep.as_ref().is_some_and(|own| {
                 judged.outcome == Some(own.outcome) && (own.remoteness.is_none() || judged.remoteness == own.remoteness)
@@ -111,7 +118,8 @@ pub(crate) fn judge_each(
 ) -> Result<MoveList, Error> {
     let mut list = MoveLister::new(budget)?;
     position.parts()[0].each_move(budget, |chosen, _| {
-        list.push(JudgedMove { outcome: judge(&chosen), made: position.move_in(0, chosen), remoteness: None })?;
+        let outcome = judge(&chosen);
+        list.push(JudgedMove::new(position.move_in(0, chosen), outcome))?;
         Ok::<_, Error>(ControlFlow::Continue(()))
     })?;
     Ok(list.finish(true, budget)?)

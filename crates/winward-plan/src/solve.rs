@@ -4,6 +4,7 @@ use winward_answer::plan::Method;
 use winward_answer::{Answer, Depth, Ground, MovesWanted, Position, Wanted};
 use winward_core::{Limit, Measure, Outcome};
 
+use crate::guess::Guesswork;
 use crate::methods::{self, search, theorem};
 use crate::planner::{Finding, plan, plan_among};
 use crate::question::{Question, Summands};
@@ -11,8 +12,15 @@ use crate::race::Lane;
 use crate::values::{Sum, Values, no_values};
 use crate::{Access, Error, Options, patience, remedy, saved};
 
-/// What is wanted of `position`. A limit is no error: it leaves a part of the answer empty.
+/// What is wanted of `position`. A limit is no error: it leaves a part of the answer empty, and perhaps a guess beside it.
 pub fn solve(position: &Position, wanted: Wanted, access: Access, options: &Options) -> Result<Answer, Error> {
+    let guesswork = position.single().and_then(Guesswork::new);
+    let answer =
+        without_guessing(position, wanted, access, &Options { guesswork: guesswork.clone(), ..options.clone() })?;
+    Ok(Answer { guess: guesswork.filter(|_| answer.worth.is_none()).and_then(|guesswork| guesswork.take()), ..answer })
+}
+
+fn without_guessing(position: &Position, wanted: Wanted, access: Access, options: &Options) -> Result<Answer, Error> {
     let mut answer = answers(&Question { positions: &[position], wanted }, access, options)?.remove(0);
     // Stealing names no move. In a small game a short search does, and the argument still stands.
     let is_stolen = answer.evidence.as_ref().is_some_and(|evidence| evidence.ground.is_stolen());
@@ -22,17 +30,17 @@ pub fn solve(position: &Position, wanted: Wanted, access: Access, options: &Opti
     Ok(answer)
 }
 
-/// The same, from saved work only if that is there already.
+/// The answer with no guess, and from saved work only if that is there already.
 pub(crate) fn answer(position: &Position, wanted: Wanted, options: &Options) -> Result<Answer, Error> {
-    solve(position, wanted, Access::LookUp, options)
+    without_guessing(position, wanted, Access::LookUp, options)
 }
 
-/// The answer with a move that keeps a win or a draw. It lacks one only if play has ended or the position is lost: a
-/// limit that hides the move is an error.
+/// The answer with a best move. It lacks one only if play has ended, or in a game without points if the position is lost:
+/// a limit that hides the move is an error.
 pub(crate) fn answer_with_a_move(position: &Position, depth: Depth, options: &Options) -> Result<Answer, Error> {
     let answer = answer(position, Wanted { depth, ..Wanted::moves(MovesWanted::One) }, options)?;
     let has_move = answer.best_move.is_some() && answer.limit.is_none();
-    if has_move || answer.outcome() == Some(Outcome::Lose) {
+    if has_move || answer.outcome() == Some(Outcome::Lose) && !position.rules().is_for_points() {
         return Ok(answer);
     }
     match answer.limit.or(options.budget.check().err()) {
@@ -44,14 +52,21 @@ pub(crate) fn answer_with_a_move(position: &Position, depth: Depth, options: &Op
 /// How deep a position must be solved for its best move to make progress. Where play can repeat, a move may keep a win
 /// and yet never reach it, and only the remoteness tells.
 pub(crate) fn depth_for_progress(position: &Position, options: &Options) -> Depth {
-    // Grundy values and theorems, which answer all other positions, show that play ends.
-    let Some(game) = position.single().and_then(|part| part.plain()) else { return Depth::Outcome };
+    // Grundy values and theorems, which answer all other positions, show that play ends. A game for points must.
+    let game = position.single().and_then(|part| part.plain());
+    let Some(game) = game.filter(|game| !game.rules().is_for_points()) else { return Depth::Outcome };
     let surely_ends = winward_structure::play_surely_ends(game, &options.budget).unwrap_or(false);
     if surely_ends { Depth::Outcome } else { Depth::Remoteness }
 }
 
 /// The answer for each position of `question`.
 pub(crate) fn answers(question: &Question<'_>, access: Access, options: &Options) -> Result<Vec<Answer>, Error> {
+    let rules = question.positions[0].rules();
+    if question.wanted.grundy {
+        rules.refuse_points("Grundy values", "leave out --grundy: the margin says what a position is worth")?;
+    } else if question.wanted.depth == Depth::Remoteness {
+        rules.refuse_points("remoteness", "leave out --remoteness: the players care for points, and not for speed")?;
+    }
     let saved = saved::answers(question, access, options).transpose();
     let mut answers = match saved.unwrap_or_else(|| planned(question, options)) {
         Err(Error::Limit(limit)) => vec![Answer::unknown(limit); question.positions.len()],
@@ -66,7 +81,9 @@ pub(crate) fn answers(question: &Question<'_>, access: Access, options: &Options
 
 fn planned(question: &Question<'_>, options: &Options) -> Result<Vec<Answer>, Error> {
     let wanted = question.wanted;
-    if wanted.grundy && question.is_misere() {
+    if question.is_for_points() {
+        return plan(options, question.size(), |method, run| method.solve_for_points(question, run));
+    } else if wanted.grundy && question.is_misere() {
         return Err(no_values("the play is misère").into());
     }
     if wanted.grundy || question.has_sums() {
@@ -120,7 +137,8 @@ pub(crate) fn values<'a>(summands: &Summands<'a, '_>, options: &Options) -> Resu
 fn take_a_last_look(question: &Question<'_>, answers: &mut [Answer], options: &Options) {
     let plain = Wanted::moves(MovesWanted::OneIfNamed);
     let was_plain = question.positions.len() == 1 && Wanted { argument: false, ..question.wanted } == plain;
-    if was_plain || question.has_sums() && question.is_misere() || options.method.is_some() {
+    if was_plain || question.is_for_points() || question.has_sums() && question.is_misere() || options.method.is_some()
+    {
         return;
     }
     let options = options.aside().within(patience::for_a_last_look(&options.budget));

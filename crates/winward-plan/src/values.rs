@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 use winward_answer::{
     Answer, Chosen, Engine, Evidence, Ground, JudgedMove, Move, MoveList, MovesWanted, Nimber, Part, Position, Wanted,
     Worth,
@@ -83,6 +83,24 @@ pub(crate) fn moves_to(
     Ok(moves)
 }
 
+/// A [`Values::shortcut`] for a search in a game without `split`. It has met one move to `target` already, and refuting
+/// those before that can cost as much again.
+pub(crate) fn known_move(
+    part: &Part,
+    target: &Nimber,
+    how_many: HowMany,
+    budget: &Budget,
+    mut is_known_to_have: impl FnMut(&winward_lang::Position, u64) -> Result<bool, Limit>,
+) -> Result<Option<Vec<Chosen>>, Error> {
+    let (Some(target), HowMany::One) = (target.to_u64(), how_many) else { return Ok(None) };
+    let mut found = None;
+    part.each_move(budget, |chosen, left| {
+        found = is_known_to_have(left.parts[0].game().start(), target)?.then(|| vec![chosen]);
+        Ok::<_, Error>(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(found)
+}
+
 /// The error for a question that needs Grundy values where there are none.
 pub(crate) fn no_values(reason: &str) -> Diagnostic {
     let help = "they exist, and games can be added, only in normal play of an impartial game that always ends in a loss for the mover";
@@ -119,8 +137,13 @@ impl Sum<'_> {
     }
 
     fn answer(&mut self, position: &Position, wanted: Wanted, budget: &Budget) -> Result<Answer, Error> {
-        let values = position.parts().iter().map(|part| self.values_of(part).value(part));
-        let values: Vec<Nimber> = values.collect::<Result<_, _>>()?;
+        let values: Vec<Nimber> = match position.parts() {
+            // Alone, any part that is won plays like one of value 1: the winning moves are those to 0.
+            [only] if !wanted.grundy => {
+                vec![u8::from(!self.values_of(only).add_up_to(position.parts(), &Nimber::ZERO)?).into()]
+            }
+            parts => parts.iter().map(|part| self.values_of(part).value(part)).collect::<Result<_, _>>()?,
+        };
         let total = values.iter().fold(Nimber::ZERO, |total, value| total ^ value);
         let worth = Worth { grundy: wanted.grundy.then(|| total.clone()), ..total.clone().into() };
         let answer = Answer::new(worth, self.evidence(position));

@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
-use winward_automata::logic::{Formula, Point, Term};
+use winward_automata::logic::{Point, Term};
 use winward_automata::{Automaton, Stop, Track};
 use winward_core::{Budget, Label, Measure, Outcome, Player};
 use winward_lang::tree::Type;
 use winward_lang::{Domain, Instance};
 use winward_structure::symbolic::{Branch, Family, Sym, WideMove, WidePosition};
 use winward_verify::theorem::{Checker, Labels, STEPS, Theorem};
+
+use crate::census::Census;
 
 /// A theorem, ready to answer.
 pub struct Applied<'a> {
@@ -144,56 +146,14 @@ impl<'a> Applied<'a> {
         }
     }
 
-    /// How many valid starts of `family` are lost, drawn and won. `ranges` bounds each number of the free variables.
-    pub fn counts(
+    /// The valid starts of `family` that meet `condition`. `ranges` bounds each number of the free variables.
+    pub fn census(
         &mut self,
         family: &Family,
         mover: Player,
         ranges: &[(i64, i64)],
         condition: Option<&winward_lang::Formula>,
-    ) -> Result<[BigUint; 3], Stop> {
-        let checker = &mut self.checker;
-        let (place, valid, mut fault) = checker.member(family, mover)?;
-        let mut is_a_start = vec![valid];
-        let free_values = place.state.iter().zip(&family.free).filter(|(_, free)| **free);
-        for (leaf, &(first, last)) in free_values.flat_map(|(value, _)| value.leaves()).zip(ranges) {
-            let logic = &mut checker.compiler.logic;
-            match leaf {
-                Sym::Num(number) => is_a_start.extend([logic.at_most(first, number), logic.at_most(number, last)]),
-                Sym::Bool(holds) => is_a_start.push(if first == 1 { *holds } else { !*holds }),
-                _ => {}
-            }
-        }
-        let mut is_kept = Formula::TRUE;
-        if let Some(condition) = condition
-            && let (Sym::Bool(holds), fault_in_condition) = checker.evaluate(condition, &place)?
-        {
-            is_kept = holds;
-            fault = checker.compiler.logic.any([fault, fault_in_condition]);
-        }
-        if checker.example(mover, &[&is_a_start[..], &[fault]].concat())?.is_some() {
-            return Err(Stop::Inexpressible("some start or its condition may be an error".into()));
-        }
-
-        // The coordinates that are not free follow from those that are, so they add nothing to a count.
-        let mut free_tracks = Vec::new();
-        let mut following = Vec::new();
-        for (var, &owner) in checker.vars.iter().zip(&checker.coordinates.owners) {
-            if family.free[owner] { free_tracks.push(var.track()) } else { following.push(*var) }
-        }
-        let mut count = |outcome: Outcome| {
-            let mut has_label = |label: Label| checker.is(self.labels, &place, &label.output().into());
-            let has_outcome = match (self.measure, outcome) {
-                (Measure::Outcome, _) => has_label(Label::Outcome(outcome)),
-                (Measure::Grundy, Outcome::Lose) => has_label(Label::Grundy(0)),
-                (Measure::Grundy, Outcome::Win) => !has_label(Label::Grundy(0)),
-                (Measure::Grundy, Outcome::Draw) => Formula::FALSE,
-            };
-            let counted = checker.compiler.logic.all(is_a_start.iter().copied().chain([is_kept, has_outcome]));
-            let counted = checker.compiler.logic.exists(&following, counted);
-            let set = checker.compiler.exactly(counted)?;
-            checker.compiler.space().count(&set, &free_tracks, &u64::MAX.into())
-        };
-        Ok([count(Outcome::Lose)?, count(Outcome::Draw)?, count(Outcome::Win)?])
+    ) -> Result<Census<'_, 'a>, Stop> {
+        Census::new(&mut self.checker, self.labels, self.measure, family, mover)?.within(ranges, condition)
     }
 }

@@ -11,7 +11,9 @@
 mod apply;
 mod attempt;
 pub mod boards;
+mod census;
 mod conclusion;
+mod conjecture;
 mod finite;
 mod formula;
 mod guess;
@@ -25,6 +27,8 @@ mod samples;
 mod smallest;
 
 pub use apply::{Aim, Applied};
+pub use census::Census;
+pub use conjecture::conjecture;
 pub use formula::periodic::{periodic_set, periodic_values};
 pub use prover::prove;
 pub use question::{Conjecture, Finding, Question, Refutation};

@@ -21,18 +21,18 @@ use crate::guess::periodic::Periodic;
 use crate::question::{Conjecture, Finding, Question};
 use crate::ranking::{self, Drops};
 use crate::refutation::first_refutation;
-use crate::samples::{Oracle, Sample, parse};
+use crate::samples::{Oracle, Sample};
 use crate::{finite, formula, numerations};
 
 /// The positions in each round's table. Most patterns show in the first, which takes no time to speak of.
-const TABLE_SIZES: [usize; 5] = [250, 2000, 12_000, 60_000, 300_000];
+pub(crate) const TABLE_SIZES: [usize; 5] = [250, 2000, 12_000, 60_000, 300_000];
 /// The moves that solving may look at for each position of a table, so that it ends where play does not.
-const MOVES_FOR_A_POSITION: u64 = 4000;
+pub(crate) const MOVES_FOR_A_POSITION: u64 = 4000;
 /// The positions whose moves suggest the first ranking. Counterexamples bring in any other moves that matter.
 const POSITIONS_FOR_A_RANKING: usize = 40;
 
 /// Listing the smallest positions recurses once for each. Far fewer are too many for a proof, but not for a refutation.
-const MOST_COORDINATES: usize = 1024;
+pub(crate) const MOST_COORDINATES: usize = 1024;
 
 /// Answers `question`. A limit gives [`Finding::Unknown`]; an error is one in the rules or the claim.
 pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> {
@@ -208,19 +208,14 @@ impl<'a> Prover<'a> {
 
     /// Keeps the new formula, or else the old one, if it fits the whole table.
     fn update_conjecture(&mut self, guess: Option<&Guess>, table: &Sampled<'_>) {
-        let oracle = self.oracle;
-        let old = self.conjecture.take();
-        let text = match (guess, old) {
+        let text = match (guess, &self.conjecture) {
             (Some(Guess::Outcomes { lose: text, .. } | Guess::Values(text)), _) => text.clone(),
-            (_, Some(old)) => old.formula,
+            (_, Some(old)) => old.formula.clone(),
             (_, None) => return,
         };
-        let Some(formula) = parse(oracle.instance, &text, oracle.measure) else { return };
-        if let Ok(None) = first_refutation(oracle, &formula, &table.samples) {
-            let free = oracle.free_in_state(table.family);
-            let largest_sum = table.samples.last().map_or(0, |sample| sample.sum_of(&free));
-            // The positions with that sum may not all be in the table.
-            self.conjecture = Some(Conjecture { formula: text, checked_to: largest_sum.saturating_sub(1) });
+        // At a limit the old one stands, for the table that it was checked on.
+        if let Ok(conjecture) = Conjecture::borne_out(self.oracle, table.family, text, &table.samples) {
+            self.conjecture = conjecture;
         }
     }
 

@@ -32,6 +32,8 @@ pub struct Conjecture {
     pub formula: String,
     /// It holds wherever the free coordinates add up to at most this.
     pub checked_to: u64,
+    /// Whether some of those positions are drawn, so that not all others are won.
+    pub has_draws: bool,
 }
 
 /// A position at which a claim is wrong.

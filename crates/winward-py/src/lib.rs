@@ -45,6 +45,10 @@ impl NativeRules {
         .map(Self)
     }
 
+    fn is_for_points(&self) -> bool {
+        self.0.is_for_points()
+    }
+
     fn about(&self) -> (&str, &str, &str) {
         (self.0.title(), self.0.description(), self.0.text())
     }
@@ -92,10 +96,13 @@ impl Setup {
         flags: Vec<String>,
         condition: Option<String>,
         only: Option<usize>,
-        summary: bool,
+        term: Option<String>,
         limits: Limits,
     ) -> PyResult<NativeTable> {
-        let mut selection = Selection::new().summary(summary);
+        let mut selection = Selection::new().summary(flags.iter().any(|flag| flag == "summary"));
+        if let Some(term) = term {
+            selection = selection.sum(term);
+        }
         if let Some(condition) = condition {
             selection = selection.condition(condition);
         }
@@ -144,6 +151,7 @@ impl Setup {
             let json = json!({
                 "parts": position.values_json(),
                 "mover": position.mover().number(),
+                "points": position.points(options)?,
                 "ending": position.ending(options)?.map(Outcome::word),
             });
             Ok(reply(json, &position, None))
@@ -215,17 +223,19 @@ impl NativeTable {
         py.detach(write).map_err(|error| raised(py, &error))
     }
 
-    /// Each column of numbers as one buffer of native 64-bit integers, with -1 for what is missing.
+    /// Each column of numbers as one buffer of native 64-bit integers, with -1 for what is missing. A missing margin is the
+    /// least number.
     fn columns<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyBytes>)> {
         let table = &self.0;
         let mut names = table.range_names();
-        names.extend(["outcome", "grundy", "remoteness"].map(str::to_owned));
+        names.extend(["outcome", "grundy", "remoteness", "margin"].map(str::to_owned));
         let mut buffers = vec![Vec::new(); names.len()];
         py.detach(|| {
             for row in &table.rows {
                 let findings = [row.outcome.map(|outcome| outcome as u64), row.grundy, row.remoteness];
                 let mut numbers = table.numbers(row);
                 numbers.extend(findings.map(|finding| finding.map_or(-1, |number| number as i64)));
+                numbers.push(row.margin.unwrap_or(i64::MIN));
                 for (buffer, number) in buffers.iter_mut().zip(numbers) {
                     buffer.extend(number.to_ne_bytes());
                 }

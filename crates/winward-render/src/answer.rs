@@ -1,13 +1,37 @@
 //! The sentences about one position.
 
-use winward_answer::{Ground, Nimber, Position};
-use winward_core::{Counts, Outcome};
+use winward_answer::{Ground, Guess, Nimber, Position};
+use winward_core::{Counts, Outcome, Points};
 
 use crate::claim::statement;
-use crate::words::{counted, outcome_verb};
+use crate::words::{counted, listed, outcome_verb};
 
 /// Moves are padded to a common width, unless one is longer than this.
 const WIDEST_MOVE: usize = 40;
+
+fn mover(position: Option<&Position>) -> String {
+    let is_named = |position: &&Position| !position.rules().is_impartial() || position.rules().players.is_some();
+    match position.filter(is_named) {
+        Some(position) => format!("The player to move ({})", position.rules().player_name(position.mover())),
+        None => "The player to move".to_owned(),
+    }
+}
+
+/// Who wins a game for points, by how much, and by which move.
+pub fn verdict_on_points(
+    position: Option<&Position>,
+    margin: i64,
+    totals: Option<Points>,
+    chosen: Option<&str>,
+) -> String {
+    let result = match Outcome::of_margin(margin) {
+        Outcome::Draw => "draws".to_owned(),
+        outcome => format!("{} by {}", outcome_verb(Some(outcome)), counted(margin.unsigned_abs(), "point")),
+    };
+    let totals = totals.map_or(String::new(), |Points { mover, other }| format!(", {mover} to {other}"));
+    let best = chosen.map_or(String::new(), |chosen| format!(" A best move is {chosen}."));
+    format!("{} {result}{totals}.{best}", mover(position))
+}
 
 /// One sentence that says who wins, how soon, and by which move.
 pub fn verdict(
@@ -16,11 +40,7 @@ pub fn verdict(
     remoteness: Option<u64>,
     chosen: Option<&str>,
 ) -> String {
-    let is_named = |position: &&Position| !position.rules().is_impartial() || position.rules().players.is_some();
-    let subject = match position.filter(is_named) {
-        Some(position) => format!("The player to move ({})", position.rules().player_name(position.mover())),
-        None => "The player to move".to_owned(),
-    };
+    let subject = mover(position);
     let soon = match remoteness {
         Some(0) => ": the game is over".to_owned(),
         Some(moves) => format!(" in {}", counted(moves, "move")),
@@ -35,17 +55,56 @@ pub fn verdict(
     }
 }
 
+/// What stands apart from an unknown outcome.
+pub fn guess(position: &Position, Guess { outcome, lose, varied, checked_to }: &Guess) -> String {
+    let game = position.parts()[0].game();
+    let states = game.rules().states.iter().zip(game.domains()).filter(|(state, _)| varied.contains(&state.name));
+    let states: Vec<_> = states.map(|(state, domain)| (state, domain.least())).collect();
+    let names = listed(&varied.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>());
+    let reach = match states[..] {
+        [(only, Some(least))] if only.ty.depth == 0 => {
+            format!("with {names} up to {}", i128::from(least) + i128::from(*checked_to))
+        }
+        _ if states.iter().all(|(_, least)| *least == Some(0)) => {
+            format!("whose numbers in {names} add up to at most {checked_to}")
+        }
+        _ => format!("whose numbers in {names}, each counted from its least value, add up to at most {checked_to}"),
+    };
+    let like = if varied.len() < game.rules().states.len() { " like this one" } else { "" };
+    let result = if *outcome == Outcome::Lose { "lose" } else { "win" };
+    format!(
+        "Conjecture, not proved: the player to move loses exactly when `{lose}`, and so would {result} here. That fits \
+         every start{like} {reach}."
+    )
+}
+
 /// The sentence that gives a Grundy value.
 pub fn grundy_value(value: &Nimber) -> String {
     format!("The Grundy value is {value}.")
 }
 
-/// A line for each move: its spelling, its outcome for the player who makes it, and its remoteness.
-pub fn moves<'a>(moves: impl Iterator<Item = (&'a str, Option<Outcome>, Option<u64>)> + Clone) -> Vec<String> {
-    let width = moves.clone().map(|(spelling, ..)| spelling.chars().count()).max().unwrap_or(0).min(WIDEST_MOVE);
-    let line = |(spelling, outcome, remoteness): (&str, _, Option<u64>)| {
+/// A move as a list shows it.
+#[derive(Clone, Copy)]
+pub struct MoveLine<'a> {
+    /// How it is written.
+    pub spelling: &'a str,
+    /// The outcome for the player who makes it.
+    pub outcome: Option<Outcome>,
+    /// The number of moves to the end.
+    pub remoteness: Option<u64>,
+    /// The margin, in a game for points.
+    pub margin: Option<i64>,
+}
+
+/// A line for each move.
+pub fn moves<'a>(moves: impl Iterator<Item = MoveLine<'a>> + Clone) -> Vec<String> {
+    let width = moves.clone().map(|line| line.spelling.chars().count()).max().unwrap_or(0).min(WIDEST_MOVE);
+    let line = |MoveLine { spelling, outcome, remoteness, margin }| {
         let soon = remoteness.map_or(String::new(), |moves| format!(" in {moves}"));
-        format!("  {spelling:width$}  {}{soon}", outcome_verb(outcome))
+        let by = margin
+            .filter(|&margin| margin != 0)
+            .map_or(String::new(), |margin| format!(" by {}", margin.unsigned_abs()));
+        format!("  {spelling:width$}  {}{soon}{by}", outcome_verb(outcome))
     };
     moves.map(line).collect()
 }

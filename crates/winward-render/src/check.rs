@@ -1,7 +1,6 @@
 //! The sentences about what checking found.
 
-/// The moves of a line of play that are named.
-const MOST_NAMED: usize = 24;
+use winward_lang::abridged_line;
 
 /// What checking found, with its moves spelt.
 pub struct Findings<'a> {
@@ -26,9 +25,12 @@ impl Findings<'_> {
         };
         let ending = match self.cycle {
             Some([lead, cycle]) => {
-                let from =
-                    if lead.is_empty() { "From the start".to_owned() } else { format!("After {}", abridged(lead)) };
-                format!("Play need not end. {from}, this can repeat for ever: {}", abridged(cycle))
+                let from = if lead.is_empty() {
+                    "From the start".to_owned()
+                } else {
+                    format!("After {}", abridged_line(lead))
+                };
+                format!("Play need not end. {from}, this can repeat for ever: {}", abridged_line(cycle))
             }
             None if self.surely_ends => "All play ends.".to_owned(),
             None => "Whether all play ends is unknown.".to_owned(),
@@ -37,12 +39,5 @@ impl Findings<'_> {
         lines.extend(self.proved.iter().map(|hint| format!("`{hint}` holds at every reachable position.")));
         lines.extend(self.assumes.iter().map(|hint| format!("`{hint}` held on every sample.")));
         lines.join("\n")
-    }
-}
-
-fn abridged(moves: &[String]) -> String {
-    match moves.split_at_checked(MOST_NAMED) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(" "), rest.len()),
-        _ => moves.join(" "),
     }
 }

@@ -1,11 +1,11 @@
 //! A game graph as text, as DOT and as a picture.
 
 use winward_answer::Position;
-use winward_core::Outcome;
+use winward_core::{Outcome, Points};
 
 use crate::notation::{in_full, numbers_alone, one_line, title};
 use crate::picture::{Picture, Shape, graph};
-use crate::words::is_unprintable;
+use crate::words::{is_unprintable, signed};
 
 /// The most that a position's picture may measure, in pixels.
 const LARGEST_SKETCH: f64 = 110.0;
@@ -21,6 +21,8 @@ pub struct Vertex<'a> {
     pub sketch: &'a Picture,
     /// Its outcome for the player to move, if that is known.
     pub outcome: Option<Outcome>,
+    /// In a game for points, the margin that is still to come.
+    pub margin: Option<i64>,
     /// Whether it has moves that are not shown.
     pub is_cut_off: bool,
     /// Its moves.
@@ -33,9 +35,23 @@ pub struct Arc<'a> {
     pub spelling: &'a str,
     /// The index of the position that it leads to.
     pub to: usize,
-    /// Whether it keeps a win or a draw.
+    /// What it gains, in a game for points.
+    pub gains: Points,
+    /// Whether it is among the best moves.
     pub is_best: bool,
 }
+
+impl Arc<'_> {
+    /// The spelling, with what the mover gains on the opponent.
+    fn label(&self) -> String {
+        match self.gains.margin() {
+            Ok(gain) if gain != 0 => format!("{} {}", self.spelling, signed(gain)),
+            _ => self.spelling.to_owned(),
+        }
+    }
+}
+
+const ABOUT_POINTS: &str = "A move shows what it gains, and a position the margin that is still to come.";
 
 /// `text` as a string of DOT. Graphviz copies control characters into its SVG, which may not hold them, so they go.
 fn quoted(text: &str) -> String {
@@ -57,13 +73,20 @@ impl Drawing<'_> {
         title(self.0[0].position.rules())
     }
 
+    fn about_points(&self) -> Option<&'static str> {
+        self.0[0].position.rules().is_for_points().then_some(ABOUT_POINTS)
+    }
+
     /// An indented tree, in which a position that has been shown already is only named.
     pub fn to_text(&self) -> String {
         let mut text = String::new();
         self.write_below(0, "", &mut vec![false; self.0.len()], &mut text);
         let has_draws = self.0.iter().any(|vertex| vertex.outcome == Some(Outcome::Draw));
         let drawn = if has_draws { ", a bare one drawn" } else { "" };
-        format!("{text}\nFor the player to move, (a position) is won, [one] is lost{drawn}. ═ marks the best moves.")
+        text +=
+            &format!("\nFor the player to move, (a position) is won, [one] is lost{drawn}. ═ marks the best moves.");
+        text.extend(self.about_points().into_iter().flat_map(|note| ["\n", note]));
+        text
     }
 
     /// It nests at most once for each node, and a graph that is drawn has few.
@@ -76,6 +99,7 @@ impl Drawing<'_> {
             Some(Outcome::Draw) => position,
             None => format!("?{position}?"),
         };
+        text.extend(vertex.margin.map(|margin| format!(", margin {}", signed(margin))));
         if std::mem::replace(&mut is_shown[number], true) && !vertex.arcs.is_empty() {
             return text.push_str(", as above");
         } else if vertex.is_cut_off {
@@ -83,7 +107,7 @@ impl Drawing<'_> {
         }
         for (index, arc) in vertex.arcs.iter().enumerate() {
             let (branch, below) = if index + 1 == vertex.arcs.len() { ('└', ' ') } else { ('├', '│') };
-            *text += &format!("\n{indent}{branch}{} {}: ", if arc.is_best { '═' } else { '─' }, arc.spelling);
+            *text += &format!("\n{indent}{branch}{} {}: ", if arc.is_best { '═' } else { '─' }, arc.label());
             self.write_below(arc.to, &format!("{indent}{below}  "), is_shown, text);
         }
     }
@@ -102,7 +126,7 @@ impl Drawing<'_> {
             dot += &format!("  n{number} [shape={shape}, label={label}];\n");
             for arc in &vertex.arcs {
                 let doubled = if arc.is_best { ", color=\"black:invis:black\"" } else { "" };
-                dot += &format!("  n{number} -> n{} [label={}{doubled}];\n", arc.to, quoted(arc.spelling));
+                dot += &format!("  n{number} -> n{} [label={}{doubled}];\n", arc.to, quoted(&arc.label()));
             }
         }
         dot + "}\n"
@@ -111,7 +135,8 @@ impl Drawing<'_> {
     /// The graph with won positions circled, lost ones boxed, drawn ones plain, and the best moves doubled.
     pub fn picture(&self) -> Picture {
         let legend = "For the player to move: circled wins, boxed loses, plain draws. Best moves are doubled.";
-        graph::Graph { nodes: self.0.iter().map(Vertex::drawn).collect() }.picture(self.title(), &[legend])
+        let legend: Vec<&str> = [legend].into_iter().chain(self.about_points()).collect();
+        graph::Graph { nodes: self.0.iter().map(Vertex::drawn).collect() }.picture(self.title(), &legend)
     }
 }
 
@@ -123,6 +148,7 @@ impl Vertex<'_> {
         if !rules.is_impartial() {
             notes.push(format!("{} to move", rules.player_name(self.position.mover())));
         }
+        notes.extend(self.margin.map(signed));
         if self.outcome.is_none() {
             notes.push("unknown".to_owned());
         }
@@ -140,7 +166,7 @@ impl Vertex<'_> {
         let scale = (LARGEST_SKETCH / sketch.size.0.max(sketch.size.1)).clamp(0.5, if is_text { 1.0 } else { 0.6 });
         let mut inner = Picture::default();
         inner.place(&sketch, (0.0, 0.0), scale);
-        let edge = |arc: &Arc<'_>| graph::Edge { to: arc.to, label: arc.spelling.to_owned(), is_doubled: arc.is_best };
+        let edge = |arc: &Arc<'_>| graph::Edge { to: arc.to, label: arc.label(), is_doubled: arc.is_best };
         graph::Node {
             inner,
             note: self.footnote(),

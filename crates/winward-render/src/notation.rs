@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use winward_answer::{Chosen, Move, Part, Position};
-use winward_lang::tree::Style;
+use winward_core::{Player, Points};
+use winward_lang::tree::{ExprKind, Style};
 use winward_lang::{Domain, Instance, Rules, Value};
 use winward_structure::symbolic::Wide;
 
@@ -97,8 +98,11 @@ pub fn in_full(position: &Position) -> String {
     for (part, number) in position.parts().iter().zip(1..) {
         let prefix = if position.parts().len() > 1 { format!("{number}: ") } else { String::new() };
         let mut plain = Vec::new();
-        let mut boards = Vec::new();
-        for (index, equation) in equations(part, 200).into_iter().enumerate() {
+        let (drawn, mut boards) =
+            part.plain().and_then(boxes).map_or_else(Default::default, |(drawn, text)| (drawn.to_vec(), vec![text]));
+        for (index, equation) in
+            equations(part, 200).into_iter().enumerate().filter(|(index, _)| !drawn.contains(index))
+        {
             match part.plain().and_then(|game| board(game, index)) {
                 Some(rows) => boards.push(format!("{prefix}{}:\n{rows}", part.rules().states[index].name)),
                 None => plain.push(equation),
@@ -109,7 +113,17 @@ pub fn in_full(position: &Position) -> String {
         }
         lines.extend(boards);
     }
+    lines.extend(
+        (position.points() != Points::default()).then(|| format!("Points: {}", score(position, position.points()))),
+    );
     lines.join("\n")
+}
+
+/// `points`, which the player to move at `position` sees so, with the first player's first: `Ann has 3, and Bob has 5`.
+pub fn score(position: &Position, points: Points) -> String {
+    let Points { mover: first, other: second } = points.passed_on(position.mover() == Player::First);
+    let name = |player| position.rules().player_name(player);
+    format!("{} has {first}, and {} has {second}", name(Player::First), name(Player::Second))
 }
 
 /// The state variable with this index as a board, if it is a grid or a bar of chocolate that fits a screen.
@@ -131,6 +145,24 @@ fn board(game: &Instance, index: usize) -> Option<String> {
         lines.push(format!("{slant}{:>2}{cells}", row + 1));
     }
     Some(lines.join("\n"))
+}
+
+/// The dots and lines that `show boxes` draws from two state variables, with the indices of those.
+fn boxes(game: &Instance) -> Option<([usize; 2], String)> {
+    let show = game.rules().shows.iter().find(|show| show.style == Style::Boxes)?;
+    let [ExprKind::State(across), ExprKind::State(down)] = [0, 1].map(|at| &show.arguments[at].kind) else {
+        return None;
+    };
+    let [flat, upright] = [across, down].map(|&index| cells(&game.start().state[index], false));
+    let (flat, upright) = (flat?, upright?);
+    let stroke = |cell: &String, drawn: &'static str| if cell == "." { &"   "[..drawn.len()] } else { drawn };
+    let mut lines = Vec::new();
+    for (row, cells) in flat.iter().enumerate() {
+        lines.push(cells.iter().fold("+".to_owned(), |line, cell| line + stroke(cell, "---") + "+"));
+        let strokes = upright.get(row).map(|cells| cells.iter().map(|cell| stroke(cell, "|")).collect::<Vec<_>>());
+        lines.extend(strokes.map(|strokes| strokes.join("   ").trim_end().to_owned()));
+    }
+    (flat.len() == upright.len() + 1).then(|| ([*across, *down], lines.join("\n")))
 }
 
 /// A grid with a row of `true` for each length in `lengths`.

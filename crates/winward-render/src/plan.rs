@@ -17,6 +17,9 @@ fn family(method: Method) -> &'static str {
         Method::Heap => "a game on one heap whose moves take fixed amounts or split it",
         Method::Entries => "a list whose entries are independent games",
         Method::Regions => "a board on which pieces are placed",
+        Method::Parts => {
+            "an impartial game that ends when the mover is stuck, whose moves read and write cells with few values"
+        }
         Method::Hex => "a board of hexagons that the players cross",
         Method::Counters => "an impartial game whose moves lower a few counters, with few enough positions for a table",
         Method::Theorem => "a game with a fixed count of unbounded numbers that does not split",
@@ -31,6 +34,7 @@ fn argument(method: Method) -> &'static str {
         Method::Mirror => "symmetry that answers every move",
         Method::Pairing => "pairing of the cells that settles the game",
         Method::Stealing => "spare move, and no symmetry that swaps the players",
+        Method::Parts => "play in which the position falls apart",
         Method::Theorem => "theorem",
         _ => "argument for this position",
     }
@@ -51,6 +55,7 @@ fn obstacle(method: Method, obstacle: &Obstacle) -> String {
         Obstacle::NoArgument => format!("it found no {}", argument(method)),
         Obstacle::CannotGive(want) => format!("it {}", wanted(*want)),
         Obstacle::NoGrundyValues => "it needs Grundy values, which this game lacks".to_owned(),
+        Obstacle::Points => "it does not count points".to_owned(),
         Obstacle::WideNumbers => "it needs numbers that fit in 64 bits".to_owned(),
         Obstacle::TooLarge => "the position is too large for it".to_owned(),
         Obstacle::Horizon => "a horizon asks for a search".to_owned(),

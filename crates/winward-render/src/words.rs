@@ -53,9 +53,11 @@ pub fn engine_name(engine: Engine) -> &'static str {
         Engine::NimHeap => "nim heap",
         Engine::Entries => "independent entries",
         Engine::Regions => "regions",
+        Engine::Parts => "independent parts",
         Engine::Hex => "hex",
         Engine::DenseTable => "dense table",
         Engine::Search => "search",
+        Engine::AlphaBeta => "alpha-beta",
         Engine::Layers => "layers",
         Engine::Sweep => "sweep",
         Engine::Graph => "graph",
@@ -73,6 +75,11 @@ pub(crate) fn assumption(hint: &str) -> String {
 /// `1 move`, `2 moves`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A margin with its sign: `+3`, `0`, `-2`.
+pub fn signed(margin: i64) -> String {
+    if margin > 0 { format!("+{margin}") } else { margin.to_string() }
 }
 
 /// `a, b and c`.

@@ -2,6 +2,7 @@
 //!
 //! - [`general`] solves any game, given only its moves.
 //! - [`impartial`] finds Grundy values, and uses the ways in which a position falls into independent parts.
+//! - [`points`] finds the margins of games for points.
 //! - [`boards`] has engines for one kind of board game each.
 //! - [`saved`] keeps a strong solve on disk, so that it can be resumed and consulted.
 //!
@@ -12,5 +13,6 @@ pub mod general;
 pub mod impartial;
 mod index;
 mod keys;
+pub mod points;
 mod prefetch;
 pub mod saved;

@@ -21,4 +21,5 @@ mod term;
 #[cfg(test)]
 mod tests;
 
+pub use cells::LocalRules;
 pub use finite::play_surely_ends;

@@ -12,6 +12,8 @@ enum Type {
 
 use Type::*;
 
+const STATE: [(&str, Type); 4] = [("n", Number), ("x", List), ("b", Grid), ("on", Boolean)];
+
 struct Generator {
     rng: Rng,
     /// Each name in scope, with whether it can be assigned.
@@ -172,6 +174,42 @@ pub fn any_rules_with_resizable_lists(seed: u64) -> String {
         + "move grow(v in 0..2) if len(x) < 6: x += [v]\nmove shrink if len(b) > 1: b = without(b, 0) + [x[:2]][:n % 2]\n"
 }
 
+/// The same for points. Each `again` also gains something, and so does each ending and the end of each move.
+pub fn any_rules_for_points(seed: u64) -> String {
+    let mut generator = Generator::of_the_state(seed);
+    let mut gain = || {
+        let player = generator.pick(&["mover", "mover", "other", "first", "second"]);
+        format!("{player} gains {}", generator.expression(Number, 1))
+    };
+    let mut text = String::new();
+    for line in any_rules(seed).lines() {
+        text += &match line.split_once(" if ") {
+            Some((head, condition)) if head.ends_with("wins") || head == "draw" => {
+                format!("{} if {condition}\n", gain())
+            }
+            _ if line.starts_with("move ") => format!("{line}\n    {}\n", gain()),
+            _ if line.trim() == "again" => format!("{line}; {}\n", gain()),
+            _ => format!("{line}\n"),
+        };
+    }
+    text
+}
+
+/// The same with one more move, which leaves several parts.
+pub fn any_rules_that_split(seed: u64) -> String {
+    let mut generator = Generator::of_the_state(seed);
+    let split = generator.pick(&[
+        "split n into I, t",
+        "split n into N, I, t",
+        "split n, on into [I, B], [t, B]",
+        "if B: split x into [t, I, I], x",
+    ]);
+    let rules = any_rules(seed);
+    let kept = rules.lines().filter(|line| *line != "misere").map(|line| line.replace("again", "on = on"));
+    let split = generator.fill(split, 1);
+    kept.chain([format!("move cut(t in 0..1):\n    {split}\n")]).collect::<Vec<_>>().join("\n")
+}
+
 /// Rules on two unbounded numbers, with one random condition and one random value. Automata can express some of them.
 pub fn any_rules_on_numbers(seed: u64) -> String {
     let mut generator = Generator::new(seed);
@@ -199,8 +237,15 @@ impl Generator {
         Self { rng: Rng::with_seed(seed), names, fresh: 0, has_functions: false, reads_turn: false }
     }
 
-    fn rules(seed: u64) -> String {
+    /// One that can read the state of [`any_rules`].
+    fn of_the_state(seed: u64) -> Self {
         let mut this = Self::new(seed);
+        this.names.extend(STATE.map(|(name, ty)| (name.into(), ty, true)));
+        this
+    }
+
+    fn rules(seed: u64) -> String {
+        let mut this = Self::of_the_state(seed);
         let domains = ["", ": nat", ": int", ": 0..2", ": -3..9", ": [0, 1, 2, 5]", ": 0..2"];
         let [n, x, b] = [(); 3].map(|()| this.pick(&domains));
         let board = this.pick(&[
@@ -211,9 +256,6 @@ impl Generator {
         ]);
         let mut text = format!(
             "param k = 2\nlet steps = [1, 3, 1]\nstate n{n} = 2\nstate x{x} = [1, 0, 2]\nstate b{b} = {board}\nstate on = true\n"
-        );
-        this.names.extend(
-            [("n", Number), ("x", List), ("b", Grid), ("on", Boolean)].map(|(name, ty)| (name.into(), ty, true)),
         );
         let body = this.scoped(&[("p", Number), ("q", List)], |this| this.expression(Number, 2));
         text += &format!("def f(p, q) = {body}\n");

@@ -23,7 +23,7 @@ fn amounts(rng: &mut Rng) -> String {
 }
 
 /// The families in which every list keeps its length.
-const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 13] = [
+const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 14] = [
     heap,
     splitting_heap,
     counters,
@@ -32,6 +32,7 @@ const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 13] = [
     placements,
     painting,
     graph_kayles,
+    tokens,
     claims,
     hex,
     maker_breaker,
@@ -235,6 +236,81 @@ fn graph_kayles(rng: &mut Rng) -> Game {
         2 * half
     );
     Game { rules, range: None }
+}
+
+/// Tokens on the vertices of a sparse graph. A move may take some, push them on, or depend on a neighbour's.
+fn tokens(rng: &mut Rng) -> Game {
+    let (vertices, most) = *rng.choice(&[(9, 1), (8, 1), (6, 2), (5, 3)]).unwrap();
+    let edges: Vec<_> = (1..vertices).map(|high| [high - 1 - rng.u8(..high.min(2)), high]).collect();
+    let start: Vec<_> = (0..vertices).map(|_| most - rng.u8(..5) / 4).collect();
+    let mut rules =
+        format!("let edges = {edges:?}\nlet graph = adjacency(edges, {vertices})\nstate x: 0..{most} = {start:?}\n");
+    let moves = [
+        "(v in indices(x)) if x[v] > 0:\n    for u in [v] + graph[v]: x[u] = max(x[u] - 1, 0)",
+        "(e in edges): x[e[0]] -= 1; x[e[1]] -= 1",
+        "(e in edges) if x[e[0]] > 0 and x[e[1]] == 0: x[e[0]] = 0",
+        "(v in indices(x)) if x[v] > 0 and sum(x[u] for u in graph[v]) % 2 == 1: x[v] = 0",
+        "(e in edges) if x[e[0]] > x[e[1]]: x[e[0]] = x[e[1]]",
+        "(e in edges) if x[e[0]] + x[e[1]] > 1: x[e[0]] -= 1; x[e[1]] = x[e[1]] // 2",
+        "(v in 2..len(x) - 1): x[v - 2] -= 1; x[v - 1] -= 1; x[v] += 1",
+    ];
+    for index in 0..rng.usize(1..3) {
+        rules += &format!("move m{index}{}\n", pick(rng, &moves));
+    }
+    Game { rules, range: None }
+}
+
+/// A game for points, all of whose play ends: on a few counters, on cells, or on a list that shrinks.
+pub fn game_for_points(rng: &mut Rng) -> Game {
+    let values: Vec<i64> = (0..7).map(|_| rng.i64(-4..9)).collect();
+    let scale = pick(rng, &["1", "1", "1", "10**12"]);
+    let (state, size, moves, range): (_, _, &[&str], _) = match rng.u8(..3) {
+        0 => (
+            "state a: nat = 9\nstate b: nat = 5",
+            "a + b",
+            &[
+                "(t in 1..3): a -= t",
+                "(t in 1..b): b -= t",
+                "(t in [1, 2]): a -= 2 * t; b += 1",
+                "(t in [1]) if a > b: a = b",
+            ],
+            Some(("a", "0..7")),
+        ),
+        1 => (
+            "state x: 0..1 = [1] * 7",
+            "sum(x)",
+            &[
+                "(t in indices(x)): x[t] -= 1",
+                "(t in 0..5): x[t] -= 1; x[t + 1] -= 1",
+                "(t in 1..6) if x[t - 1] == 0: x[t] -= 1",
+            ],
+            None,
+        ),
+        _ => (
+            "state x: list(nat) = [3, 1, 4, 2]",
+            "sum(x)",
+            &[
+                "(t in indices(x)): x = without(x, t)",
+                "(t in indices(x)): x[t] -= 2",
+                "(t in 1..len(x) - 1): x = x[t:]",
+            ],
+            None,
+        ),
+    };
+    let mut rules = format!("let worth = [v * {scale} for v in {values:?}]\n{state}\n");
+    let gain = |rng: &mut Rng, amount: &str| {
+        let player = pick(rng, &["mover", "mover", "mover", "other", "first", "second"]);
+        format!("{player} gains {}", pick(rng, &["1", amount, &format!("worth[({size}) % 7]")]))
+    };
+    for index in 0..rng.usize(1..4) {
+        let again = rarely(rng, &["\n    if t % 2 == 1: again"]);
+        let (head, body) = pick(rng, moves).split_once(": ").unwrap();
+        rules += &format!("move m{index}{head}:\n    {body}\n    {}{again}\n", gain(rng, "worth[t % 7]"));
+    }
+    for _ in 0..rng.usize(..3) {
+        rules += &format!("{} if {}\n", gain(rng, size), pick(rng, &["stuck", &format!("{size} < 3")]));
+    }
+    Game { rules, range }
 }
 
 const CLAIM_A_CELL: &str = "move claim(i in indices(owner)) if owner[i] == 0: owner[i] = mover\n";

@@ -13,7 +13,9 @@ use std::sync::Arc;
 use winward_core::Budget;
 use winward_lang::{Instance, Rules};
 
-pub use self::constructs::{any_rules, any_rules_on_numbers, any_rules_with_resizable_lists};
+pub use self::constructs::{
+    any_rules, any_rules_for_points, any_rules_on_numbers, any_rules_that_split, any_rules_with_resizable_lists,
+};
 pub use self::near_miss::near_misses;
 pub use self::printer::{Spelling, respelt};
 

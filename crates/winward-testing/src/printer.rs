@@ -6,7 +6,7 @@ mod expression;
 
 use winward_core::Player;
 use winward_lang::tree::{
-    Comparison, DeclaredDomain, Expr, ExprKind, Global, MoveRule, Statement, StatementKind, Variable, Winner,
+    Comparison, DeclaredDomain, Expr, ExprKind, Gain, Global, MoveRule, Statement, StatementKind, Variable, Winner,
 };
 use winward_lang::{Instance, Rules, Span, Value};
 
@@ -112,17 +112,15 @@ impl Printer<'_> {
         if self.spelling == Spelling::ChoicesReordered {
             draft.moves.reverse();
         }
-        let wins = |player| if player == Player::First { "first wins" } else { "second wins" };
         for ending in &rules.endings {
-            let result = match ending.winner {
-                Winner::Mover => "mover wins",
-                Winner::Other => "other wins",
-                Winner::Fixed(player) => wins(player),
-                Winner::Nobody => "draw",
-            };
+            let result = player(ending.winner).map_or("draw".to_owned(), |winner| format!("{winner} wins"));
             draft.endings.push(format!("{result} if {}", self.expression(&ending.condition)));
         }
-        draft.tail.extend(rules.endless.map(|winner| format!("{} if endless", wins(winner))));
+        for payoff in &rules.payoffs {
+            draft.endings.push(format!("{} if {}", self.gain(&payoff.gain), self.expression(&payoff.condition)));
+        }
+        let endless = rules.endless.and_then(|winner| player(Winner::Fixed(winner)));
+        draft.tail.extend(endless.map(|winner| format!("{winner} wins if endless")));
         draft.tail.extend(rules.misere.then(|| "misere".to_owned()));
         draft
     }
@@ -231,6 +229,10 @@ impl Printer<'_> {
         std::iter::once(head).chain(self.block(body).into_iter().map(|line| format!("    {line}"))).collect()
     }
 
+    fn gain(&self, gain: &Gain) -> String {
+        format!("{} gains {}", player(gain.player).unwrap(), self.expression(&gain.points))
+    }
+
     fn statement(&self, kind: &StatementKind) -> Vec<String> {
         let line = match kind {
             StatementKind::Assign { target, indices, operator, value } => {
@@ -268,8 +270,14 @@ impl Printer<'_> {
                 return self.nested(format!("while {}:", self.expression(condition)), body);
             }
             StatementKind::Again => "again".into(),
-            StatementKind::Split { state, parts } => {
-                format!("split {} into {}", self.rules.states[*state].name, self.joined(parts, ", "))
+            StatementKind::Gain(gain) => self.gain(gain),
+            StatementKind::Split { states, parts } => {
+                let names: Vec<&str> = states.iter().map(|&state| &*self.rules.states[state].name).collect();
+                let part = |values: &Vec<Expr>| match &values[..] {
+                    [only] => self.expression(only),
+                    several => format!("[{}]", self.joined(several, ", ")),
+                };
+                format!("split {} into {}", names.join(", "), parts.iter().map(part).collect::<Vec<_>>().join(", "))
             }
         };
         vec![line]
@@ -278,4 +286,14 @@ impl Printer<'_> {
 
 fn reads_a_local(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Local(_)) || expr.kind.children().into_iter().any(reads_a_local)
+}
+
+fn player(named: Winner) -> Option<&'static str> {
+    match named {
+        Winner::Mover => Some("mover"),
+        Winner::Other => Some("other"),
+        Winner::Fixed(Player::First) => Some("first"),
+        Winner::Fixed(Player::Second) => Some("second"),
+        Winner::Nobody => None,
+    }
 }

@@ -62,6 +62,7 @@ pub(crate) fn without_comments<A: Argument>(mut argument: A) -> A {
 /// Accepts `argument` only if its claim is true of `game`.
 pub fn check<A: Argument>(argument: A, game: &Game, budget: &Budget) -> Result<Checked<A>, Rejection> {
     ensure(A::IS_A_THEOREM || !game.has_large_start, "only a theorem can have a start beyond 64 bits")?;
+    ensure(!game.instance.rules().is_for_points(), "no kind of argument is about a game for points")?;
     let has_one_shape = !game.instance.rules().has_resizable_lists();
     ensure(has_one_shape || !A::NEEDS_ONE_SHAPE, "this kind of argument needs lists that keep their lengths")?;
     let argument = without_comments(argument);

@@ -50,7 +50,8 @@ export async function showPosition() {
   const isComputers = !position.ending && position.mover === Number(field("computer").value);
   const [mover, other] = position.mover === 1 ? match.players : [...match.players].reverse();
   const result = position.ending === "draw" ? "It is a draw." : `The winner is ${position.ending === "win" ? mover : other}.`;
-  byId("status").textContent = `${note} ${position.ending ? result : `It is ${mover}'s turn.`}`;
+  const score = position.points ? ` The score is ${position.points.join(" to ")}.` : "";
+  byId("status").textContent = `${note} ${position.ending ? result : `It is ${mover}'s turn.`}${score}`;
   const controls = draw(position, isComputers ? [] : position.moves);
   if (hadFocus) /** @type {SVGElement | null} */ (document.querySelector(".target"))?.focus();
   const answer = await ask("solve", isComputers ? { ...game, time: 1 } : game, "play");
@@ -99,9 +100,9 @@ function showValues(answer, mover, controls) {
   const assumed = answer.assumes?.length ? ` This assumes ${answer.assumes.join(" and ")}.` : "";
   byId("verdict").textContent = answer.error ?? answer.verdict + assumed;
   byId("why").textContent = answer.why ?? "";
-  for (const { move, outcome, remoteness } of answer.moves ?? []) {
+  for (const { move, outcome, remoteness, margin } of answer.moves ?? []) {
     const [listed, spot] = controls.get(move) ?? [];
-    const sign = `${SIGNS[outcome] ?? "?"}${remoteness ?? ""}`;
+    const sign = margin ? `${margin > 0 ? "+" : ""}${margin}` : `${SIGNS[outcome] ?? "?"}${remoteness ?? ""}`;
     [listed, spot].forEach((control) => control?.classList.add(outcome));
     listed?.append(html("span", { class: "value" }, ` ${sign}`));
     spot?.append(shape("text", { class: "value", y: 3.5 }, sign));

@@ -77,6 +77,7 @@ fn position(request: &Request, options: &Options) -> Result<Value, Error> {
         "svg": picture.to_svg(),
         "mover": position.mover().number(),
         "ending": position.ending(options)?.map(Outcome::word),
+        "points": position.points(options)?,
         "moves": moves.collect::<Vec<_>>(),
         "more": targets.len() > MOST_MOVES,
     }))
@@ -86,18 +87,23 @@ fn solve(request: &Request, options: &Options) -> Result<Value, Error> {
     let setup = request.setup(options)?;
     let ask = Ask::new().moves(true);
     let plan = Plan::new();
-    let mut answer = setup.solve(&ask.remoteness(true), &options.clone().time(FOR_REMOTENESS))?;
-    if answer.limit.is_some() {
-        answer = setup.solve(&ask, &options.clone().plan(&plan))?;
-    }
+    let thorough = (!setup.rules().is_for_points())
+        .then(|| setup.solve(&ask.remoteness(true), &options.clone().time(FOR_REMOTENESS)))
+        .transpose()?;
+    let answer = match thorough {
+        Some(answer) if answer.limit.is_none() => answer,
+        _ => setup.solve(&ask, &options.clone().plan(&plan))?,
+    };
     let entry = |judged: &JudgedMove| {
         let outcome = judged.outcome.map_or("unknown", Outcome::word);
-        json!({"move": judged.spelling, "outcome": outcome, "remoteness": judged.remoteness})
+        json!({"move": judged.spelling, "outcome": outcome, "remoteness": judged.remoteness, "margin": judged.margin})
     };
     let mut json = answer.to_json();
     json["moves"] = answer.moves.iter().flatten().take(MOST_MOVES).map(entry).collect();
     json["verdict"] = json!(answer.verdict());
-    json["why"] = json!(answer.limit.map(|limit| plan.why_unknown(limit)));
+    let guess = answer.conjecture.as_ref().map(|_| answer.details());
+    let why = |limit| guess.into_iter().flatten().chain([plan.why_unknown(limit)]).collect::<Vec<_>>().join("\n");
+    json["why"] = json!(answer.limit.map(why));
     Ok(json)
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use num_traits::ToPrimitive;
 use serde_json::json;
 use winward_answer::{Ground, Nimber};
-use winward_core::{Counts, Limit, Outcome};
+use winward_core::{Counts, Limit, Outcome, Points};
 use winward_plan::Access;
 use winward_render::answer as sentences;
 use winward_render::notation::{number_json, spell};
@@ -71,6 +71,22 @@ pub struct JudgedMove {
     pub outcome: Option<Outcome>,
     /// The number of moves to the end, this one included, if that was found.
     pub remoteness: Option<u64>,
+    /// In a game for points, how far ahead the player who makes it ends.
+    pub margin: Option<i64>,
+}
+
+/// A pattern that fits the smaller starts of a game, at one that was too large to solve. Nothing proves it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Guess {
+    /// What it would say of this start.
+    pub outcome: Outcome,
+    /// Where the player to move loses, in the rules language.
+    pub lose: String,
+    /// The state variables that were varied. The others were as in this start, or followed from those by the rules.
+    pub varied: Vec<String>,
+    /// It fits wherever their numbers, each counted from its least value, add up to at most this.
+    pub checked_to: u64,
 }
 
 /// What is known of a position. An empty field was not asked for, or is not known.
@@ -79,8 +95,12 @@ pub struct JudgedMove {
 pub struct Answer {
     /// The outcome for the player to move.
     pub outcome: Option<Outcome>,
-    /// One move that keeps a win or a draw.
+    /// One move that keeps a win or a draw; in a game for points, the first that keeps the margin.
     pub chosen: Option<String>,
+    /// In a game for points, how far ahead the player to move ends. The points so far count.
+    pub margin: Option<i64>,
+    /// The points of that player and of the opponent at the end, if each always makes the first of the best moves.
+    pub totals: Option<[i64; 2]>,
     /// The kind of argument.
     pub basis: Option<Basis>,
     /// The engine that ran.
@@ -102,6 +122,8 @@ pub struct Answer {
     pub argument: Option<String>,
     /// The outcomes of all reachable positions.
     pub counts: Option<Counts>,
+    /// Where the outcome is unknown, a guess at it, if one was found.
+    pub conjecture: Option<Guess>,
     /// The hints that were used after being tried on samples only.
     pub assumes: Vec<String>,
     /// What left a part of the question open, if anything did.
@@ -111,6 +133,7 @@ pub struct Answer {
     exact_grundy: Option<Nimber>,
     /// The sentence that names the theorem or the period behind it.
     source: Option<&'static str>,
+    guess_in_words: Option<String>,
     ask: Ask,
 }
 
@@ -161,10 +184,13 @@ impl Answer {
             spelling: spell(&judged.made),
             outcome: judged.outcome,
             remoteness: judged.remoteness,
+            margin: judged.margin,
         };
         Self {
             outcome: typed.outcome(),
             chosen: typed.best_move.as_ref().map(spell),
+            margin: typed.margin(),
+            totals: typed.best_play.as_ref().map(|play| [play.totals.mover, play.totals.other]),
             basis: ground.map(Basis::of),
             engine: evidence.map(|evidence| engine_name(evidence.engine)),
             native: evidence.is_some_and(|evidence| evidence.native),
@@ -178,6 +204,15 @@ impl Answer {
                 .and_then(|(position, ground)| position.certificate_of(ground)),
             argument: ground.and_then(sentences::argument),
             counts: typed.census,
+            conjecture: typed.guess.clone().map(|winward_answer::Guess { outcome, lose, varied, checked_to }| Guess {
+                outcome,
+                lose,
+                varied,
+                checked_to,
+            }),
+            guess_in_words: position
+                .zip(typed.guess.as_ref())
+                .map(|(position, guess)| sentences::guess(&position.typed, guess)),
             assumes: evidence.iter().flat_map(|evidence| &evidence.assumes).map(|hint| hint.0.clone()).collect(),
             limit: typed.limit,
             position: position.cloned(),
@@ -187,11 +222,14 @@ impl Answer {
         }
     }
 
-    /// The spellings of all moves that keep a win or a draw, if they are known.
+    /// The spellings of all moves that keep the margin, or else a win or a draw, if they are known.
     pub fn best(&self) -> Option<Vec<&str>> {
         let outcome = self.outcome?;
         let moves = self.moves.as_ref()?;
-        let best = moves.iter().filter(|judged| outcome != Outcome::Lose && judged.outcome == Some(outcome));
+        let best = moves.iter().filter(|judged| match self.margin {
+            Some(margin) => judged.margin == Some(margin),
+            None => outcome != Outcome::Lose && judged.outcome == Some(outcome),
+        });
         moves.iter().all(|judged| judged.outcome.is_some()).then(|| best.map(|judged| &*judged.spelling).collect())
     }
 
@@ -208,11 +246,25 @@ impl Answer {
             "assumes": self.assumes,
             "limit": self.limit.map(limit_word),
         });
+        if self.position.as_ref().is_some_and(|position| position.typed.rules().is_for_points()) {
+            json["margin"] = json!(self.margin);
+            json["totals"] = json!(self.totals);
+        }
         if self.ask.moves {
-            let entry = |judged: &JudgedMove| json!({"move": judged.spelling, "outcome": outcome_word(judged.outcome)});
+            let entry = |judged: &JudgedMove| {
+                let mut entry = json!({"move": judged.spelling, "outcome": outcome_word(judged.outcome)});
+                if let Some(margin) = judged.margin {
+                    entry["margin"] = margin.into();
+                }
+                entry
+            };
             let whole = self.moves.as_ref().filter(|_| self.lists_every_move);
             json["moves"] = json!(whole.map(|moves| moves.iter().map(entry).collect::<Vec<_>>()));
             json["best"] = json!(self.best());
+        }
+        if let Some(Guess { outcome, lose, varied, checked_to }) = &self.conjecture {
+            json["conjecture"] =
+                json!({"outcome": outcome.word(), "lose": lose, "varied": varied, "checked_to": checked_to});
         }
         if self.ask.grundy {
             json["grundy"] = json!(self.exact_grundy.as_ref().map(number_json));
@@ -232,21 +284,31 @@ impl Answer {
     /// One sentence that says who wins, and by which move.
     pub fn verdict(&self) -> String {
         let position = self.position.as_ref().map(|position| &position.typed);
-        sentences::verdict(position, self.outcome, self.remoteness, self.chosen.as_deref())
+        let totals = self.totals.map(|[mover, other]| Points { mover, other });
+        match self.margin {
+            Some(margin) => sentences::verdict_on_points(position, margin, totals, self.chosen.as_deref()),
+            None => sentences::verdict(position, self.outcome, self.remoteness, self.chosen.as_deref()),
+        }
     }
 
     /// The lines that follow the verdict.
     pub fn details(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.exact_grundy.as_ref().map(sentences::grundy_value));
         if let Some(moves) = &self.moves {
-            lines.extend(sentences::moves(
-                moves.iter().map(|judged| (&*judged.spelling, judged.outcome, judged.remoteness)),
-            ));
+            lines.extend(sentences::moves(moves.iter().map(
+                |&JudgedMove { ref spelling, outcome, remoteness, margin }| sentences::MoveLine {
+                    spelling,
+                    outcome,
+                    remoteness,
+                    margin,
+                },
+            )));
             if !self.lists_every_move {
                 lines.push(sentences::other_moves(self.outcome));
             }
         }
         lines.extend(self.argument.clone().or(self.source.map(str::to_owned)));
+        lines.extend(self.guess_in_words.clone());
         lines.extend(self.counts.map(sentences::census));
         lines.extend(sentences::assumptions(&self.assumes));
         lines

@@ -42,7 +42,7 @@ mod strategy;
 mod table;
 mod tree;
 
-pub use answer::{Answer, Basis, JudgedMove};
+pub use answer::{Answer, Basis, Guess, JudgedMove};
 pub use ask::Ask;
 pub use certificate::Certificate;
 pub use check::{Check, Cycle};

@@ -17,7 +17,7 @@ pub enum Level {
     Easy,
     /// It also avoids handing over such a win, and plays every other move perfectly.
     Medium,
-    /// It wins as fast, and loses as slowly, as it can.
+    /// It wins as fast, and loses as slowly, as it can; or it gains as many points.
     Perfect,
 }
 
@@ -29,9 +29,11 @@ pub struct Choice {
     pub spelling: String,
     /// What the position is worth to the player to move; nothing if the computer did not look, or cannot be sure.
     pub outcome: Option<Outcome>,
+    /// Likewise the margin, in a game for points.
+    pub margin: Option<i64>,
 }
 
-/// A move that made the outcome worse for the player who made it.
+/// A move that made the outcome or the margin worse for the player who made it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mistake {
@@ -43,6 +45,8 @@ pub struct Mistake {
     pub played: String,
     /// What the position was worth before it, and after.
     pub outcomes: [Outcome; 2],
+    /// In a game for points, the margins.
+    pub margins: Option<[i64; 2]>,
     /// A move that would have kept that.
     pub better: Option<String>,
 }
@@ -62,7 +66,11 @@ impl Position {
             Level::Perfect => winward_plan::Level::Perfect,
         };
         let choice = winward_plan::choose(&self.typed, level, patience, seed, &options.0)?;
-        Ok(choice.map(|choice| Choice { spelling: spell(&choice.made), outcome: choice.outcome }))
+        Ok(choice.map(|choice| Choice {
+            spelling: spell(&choice.made),
+            outcome: choice.outcome,
+            margin: choice.margin,
+        }))
     }
 
     /// The mistakes among `moves`, played from here. A move that cannot be judged within `patience` is passed over.
@@ -80,11 +88,12 @@ impl Position {
             positions.push(position.typed.clone());
         }
         let (mistakes, is_whole) = winward_plan::review(&positions, patience, &options.0)?;
-        let view = |winward_plan::Mistake { index, player, outcomes, better }| Mistake {
+        let view = |winward_plan::Mistake { index, player, outcomes, margins, better }| Mistake {
             number: index + 1,
             player,
             played: moves[index].clone(),
             outcomes,
+            margins,
             better: better.as_ref().map(spell),
         };
         Ok((mistakes.into_iter().map(view).collect(), is_whole))

@@ -92,6 +92,13 @@ impl Position {
         Ok(self.typed.ending(options.budget())?)
     }
 
+    /// In a game for points, those of player 1 and of player 2 so far. Once the game is over, what its ending pays counts.
+    pub fn points(&self, options: &Options) -> Result<Option<[i64; 2]>, Error> {
+        let points = self.typed.final_points(options.budget())?.unwrap_or(self.typed.points());
+        let points = points.passed_on(self.mover() == Player::First);
+        Ok(self.typed.rules().is_for_points().then_some([points.mover, points.other]))
+    }
+
     /// The spelling of each legal move, in order, with the position that it leads to. A finished game has none.
     pub fn moves(&self, options: &Options) -> Result<Vec<(String, Self)>, Error> {
         let moves = self.typed.first_moves(usize::MAX, options.budget())?;

@@ -92,6 +92,11 @@ impl Rules {
         winward_lang::highlight(text)
     }
 
+    /// Whether the game is played for points.
+    pub fn is_for_points(&self) -> bool {
+        self.0.is_for_points()
+    }
+
     /// The title, or else the name under which the rules were loaded.
     pub fn title(&self) -> &str {
         winward_render::notation::title(&self.0)

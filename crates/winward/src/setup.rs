@@ -87,6 +87,9 @@ impl Setup {
 
     /// The position that all this describes.
     pub fn position(&self, options: &Options) -> Result<Position, Error> {
+        for game in self.games.iter().filter(|_| self.games.len() > 1) {
+            game.rules.0.refuse_points("sums, since margins do not add up", "write both games in one rules file")?;
+        }
         let starts = self.games.iter().map(|game| game.start(options.budget()));
         let (parts, mut settings): (Vec<Part>, Vec<Vec<String>>) = starts.collect::<Result<_, _>>()?;
         let is_wide = parts[0].plain().is_none();

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use winward_answer::{MovesWanted, Nimber, Starts, Tally, Wanted};
+use winward_answer::{MOST_GRUNDY_CLASSES, MovesWanted, Nimber, Starts, Tally, Wanted};
 use winward_core::{Counts, Limit, Outcome};
 use winward_lang::Value;
 use winward_plan::TableQuestion;
@@ -48,6 +49,13 @@ impl Selection {
         self.0.summary = summary;
         self
     }
+
+    /// Adds up this expression of the rules language over the starts that are kept.
+    #[must_use]
+    pub fn sum(mut self, term: impl Into<String>) -> Self {
+        self.0.sum = Some(term.into());
+        self
+    }
 }
 
 /// One start of a [`Table`], whose values [`Table::at`] gives.
@@ -63,6 +71,8 @@ pub struct Row {
     pub remoteness: Option<u64>,
     /// The Grundy value, if it fits in 64 bits. The table's text and files give it at any length.
     pub grundy: Option<u64>,
+    /// The margin, in a game for points.
+    pub margin: Option<i64>,
     /// Most rows have none, and there may be millions.
     rare: Option<Box<RareFields>>,
 }
@@ -85,6 +95,10 @@ pub struct Table {
     pub counts: Counts,
     /// The greatest Grundy value, if those were asked for and all are known.
     pub max_grundy: Option<u64>,
+    /// How many of those starts have each Grundy value, from 0, if the greatest is known and below 2^20. They saturate.
+    pub grundy_counts: Option<Vec<u64>>,
+    /// The selection's sum, if all starts are known and it fits in 128 bits. The text and the JSON give it at any length.
+    pub sum: Option<i128>,
     /// The engine that ran last.
     pub engine: Option<&'static str>,
     /// The hints that were used after being tried on samples only.
@@ -94,6 +108,8 @@ pub struct Table {
     tally: Tally,
     first_unknown: Option<u64>,
     exact_max_grundy: Option<Nimber>,
+    exact_grundy_counts: Option<Vec<BigUint>>,
+    exact_sum: Option<BigInt>,
     starts: Starts,
     wanted: Wanted,
     selection: Selection,
@@ -127,9 +143,17 @@ impl Setup {
 
         let Tally { win, lose, draw, unknown } = &typed.tally;
         let mut counts = Counts::default();
-        [counts.win, counts.lose, counts.draw, counts.unknown] =
-            [win, lose, draw, unknown].map(|count| count.to_u64().unwrap_or(u64::MAX));
+        let saturated = |count: &BigUint| count.to_u64().unwrap_or(u64::MAX);
+        [counts.win, counts.lose, counts.draw, counts.unknown] = [win, lose, draw, unknown].map(saturated);
+        let is_complete = counts.unknown == 0;
+        let exact_sum = (is_complete && selection.0.sum.is_some()).then_some(typed.sum);
+        let has_classes = wanted.grundy && is_complete && typed.max_grundy < Some(MOST_GRUNDY_CLASSES.into());
+        let exact_grundy_counts = has_classes.then_some(typed.grundy_counts);
         Ok(Table {
+            grundy_counts: exact_grundy_counts.as_ref().map(|counts| counts.iter().map(saturated).collect()),
+            sum: exact_sum.as_ref().and_then(BigInt::to_i128),
+            exact_grundy_counts,
+            exact_sum,
             rows: typed.rows.into_iter().map(|row| Row::view(row, wanted.moves)).collect(),
             counts,
             max_grundy: typed.max_grundy.as_ref().and_then(Nimber::to_u64),
@@ -158,7 +182,8 @@ impl Row {
         let wide_grundy = typed.grundy.filter(|_| grundy.is_none());
         let rare =
             (wide_grundy.is_some() || one_best.is_some()).then(|| Box::new(RareFields { wide_grundy, one_best }));
-        Self { ordinal: typed.ordinal, outcome: typed.outcome, best, remoteness: typed.remoteness, grundy, rare }
+        let winward_answer::Row { ordinal, outcome, remoteness, margin, .. } = typed;
+        Self { ordinal, outcome, best, remoteness, grundy, margin, rare }
     }
 
     fn line(&self) -> Line<'_> {
@@ -167,6 +192,7 @@ impl Row {
             ordinal: self.ordinal,
             outcome: self.outcome,
             remoteness: self.remoteness,
+            margin: self.margin,
             grundy: self.grundy.map(Nimber::from).or_else(|| rare?.wide_grundy.clone()),
             best: self.best.as_deref().or_else(|| rare?.one_best.as_deref()),
         }
@@ -184,6 +210,8 @@ impl Table {
             tally: self.tally.clone(),
             first_unknown: self.first_unknown,
             max_grundy: self.exact_max_grundy.clone(),
+            grundy_counts: self.exact_grundy_counts.as_deref(),
+            sum: self.exact_sum.as_ref(),
             engine: self.engine,
             assumes: &self.assumes,
             limit: self.limit,
@@ -222,21 +250,21 @@ impl Table {
         self.sheet().to_json_text()
     }
 
-    /// The rows under a heading; for a summary, the counts. No cell can start a spreadsheet's formula: each is a
+    /// The rows under a heading; for a summary, the counts and any sum. No cell can start a spreadsheet's formula: each is a
     /// number, a list or begins with a name.
     pub fn to_csv(&self) -> String {
         self.sheet().to_csv()
     }
 
     /// An OEIS b-file, for a table with one range. With one outcome selected, the terms are the starts that have it.
-    /// Otherwise they are the Grundy value or the remoteness if it was asked for, or 0 for a loss, 1 for a win and 2 for a draw.
-    /// They end before the first that is unknown. An index is the start itself, unless starts are left out between the
+    /// Otherwise they are the margin, the Grundy value or the remoteness, or failing those 0 for a loss, 1 for a win and 2
+    /// for a draw. They end before the first that is unknown. An index is the start itself, unless starts are left out between the
     /// terms: these are then counted from 1.
     pub fn to_bfile(&self) -> Result<String, Error> {
         Ok(self.sheet().to_bfile()?)
     }
 
-    /// The table as a picture, if one or two ranges vary. It shows Grundy values or remoteness if they were asked for.
+    /// The table as a picture, if one or two ranges vary. It shows margins, or else what was asked for.
     pub fn plot(&self) -> Result<Picture, Error> {
         Ok(Picture(self.sheet().plot()?))
     }

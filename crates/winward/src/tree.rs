@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde_json::json;
-use winward_core::{Limit, Outcome};
+use winward_core::{Limit, Outcome, Points};
 use winward_lang::Diagnostic;
 use winward_plan::{MOST_EDGES, MOST_NODES};
 use winward_render::graph::{Arc, Drawing, Vertex};
@@ -50,8 +50,10 @@ pub struct Edge {
     pub spelling: String,
     /// The index of the position that it leads to.
     pub to: usize,
-    /// Whether it keeps a win or a draw.
+    /// Whether it keeps the margin, or else a win or a draw.
     pub is_best: bool,
+    /// In a game for points, what the mover and the opponent gain by it.
+    pub gains: Option<[i64; 2]>,
 }
 
 /// A position in a [`Tree`].
@@ -62,6 +64,9 @@ pub struct Node {
     pub position: Position,
     /// Its outcome for the player to move, if that is known.
     pub outcome: Option<Outcome>,
+    /// In a game for points, the margin that is still to come. The outcome is that of this alone, since the points so far
+    /// depend on the way here.
+    pub margin: Option<i64>,
     /// Its moves, as far as they are shown.
     pub edges: Vec<Edge>,
     /// Whether it has moves that lie beyond the depth.
@@ -93,13 +98,18 @@ impl Position {
             return Err(Diagnostic::new(message).with_help(help).into());
         };
         let budget = options.budget().or_grace();
-        let edge =
-            |edge: &winward_answer::Edge| Edge { spelling: spell(&edge.made), to: edge.to, is_best: edge.is_best };
+        let edge = |edge: &winward_answer::Edge| Edge {
+            spelling: spell(&edge.made),
+            to: edge.to,
+            is_best: edge.is_best,
+            gains: self.typed.rules().is_for_points().then_some([edge.gains.mover, edge.gains.other]),
+        };
         let view = |node: winward_answer::Node| {
             Ok(Node {
                 sketch: Picture(sketch(&node.position, false, &budget)?),
                 position: Position::new(node.position),
                 outcome: node.outcome,
+                margin: node.margin,
                 edges: node.edges.iter().map(edge).collect(),
                 is_cut_off: node.is_cut_off,
             })
@@ -110,11 +120,15 @@ impl Position {
 
 impl Node {
     fn vertex(&self) -> Vertex<'_> {
-        let arcs = self.edges.iter().map(|edge| Arc { spelling: &edge.spelling, to: edge.to, is_best: edge.is_best });
+        let arcs = self.edges.iter().map(|edge| {
+            let [mover, other] = edge.gains.unwrap_or_default();
+            Arc { spelling: &edge.spelling, to: edge.to, gains: Points { mover, other }, is_best: edge.is_best }
+        });
         Vertex {
             position: &self.position.typed,
             sketch: &self.sketch.0,
             outcome: self.outcome,
+            margin: self.margin,
             is_cut_off: self.is_cut_off,
             arcs: arcs.collect(),
         }
@@ -126,16 +140,26 @@ impl Tree {
         Drawing(self.nodes.iter().map(Node::vertex).collect())
     }
 
-    /// `nodes`, each with its `position`, `outcome` and `moves`.
+    /// `nodes`, each with its `position`, `outcome` and `moves`; in a game for points also `margin`, and `gains` for a move.
     pub fn to_json(&self) -> serde_json::Value {
-        let edge = |edge: &Edge| json!({"move": edge.spelling, "to": edge.to, "best": edge.is_best});
+        let edge = |edge: &Edge| {
+            let mut json = json!({"move": edge.spelling, "to": edge.to, "best": edge.is_best});
+            if let Some(gains) = edge.gains {
+                json["gains"] = json!(gains);
+            }
+            json
+        };
         let node = |node: &Node| {
-            json!({
+            let mut json = json!({
                 "position": node.position.one_line(),
                 "outcome": outcome_word(node.outcome),
                 "cut_off": node.is_cut_off,
                 "moves": node.edges.iter().map(edge).collect::<Vec<_>>(),
-            })
+            });
+            if node.position.typed.rules().is_for_points() {
+                json["margin"] = json!(node.margin);
+            }
+            json
         };
         json!({"nodes": self.nodes.iter().map(node).collect::<Vec<_>>(), "limit": self.limit.map(limit_word)})
     }

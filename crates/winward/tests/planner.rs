@@ -214,3 +214,21 @@ fn the_outcome_of_a_sum_is_known_though_its_remoteness_is_not() {
     let answer = far.solve(&Ask::new().remoteness(true), &Options::new()).unwrap();
     assert_eq!((answer.outcome, answer.remoteness, answer.limit), (Some(Outcome::Win), None, Some(Limit::Size)));
 }
+
+#[test]
+fn a_guess_stands_apart_from_an_unknown_outcome() {
+    // Automata cannot express `factors`, and no search can list the moves of such a start.
+    let rules =
+        "state n: nat = 9\nstate most = n - 1\nmove take(t in 1..most) if len(factors(t)) < 99: n -= t; most = t";
+    let tight = Options::new().memory(64 << 20);
+    for (n, outcome) in [("2**50", Outcome::Lose), ("3 * 2**50", Outcome::Win)] {
+        let answer = setup(rules)
+            .set("n", n)
+            .solve(&Ask::new(), &tight)
+            .unwrap();
+        let guess = answer.conjecture.as_ref().unwrap_or_else(|| panic!("{answer}"));
+        assert_eq!((answer.outcome, guess.outcome, &guess.varied[..]), (None, outcome, &["n".to_owned()][..]));
+        assert!(guess.checked_to > 200 && answer.to_json()["outcome"] == "unknown", "{answer}");
+    }
+    assert_eq!(setup(rules).set("n", 128).solve(&Ask::new(), &tight).unwrap().conjecture, None);
+}

@@ -245,6 +245,10 @@ impl Match<'_> {
         let Some(choice) = self.choose(Level::Perfect, 0)? else { return Ok(String::new()) };
         let spelling = choice.spelling;
         Ok(match choice.outcome {
+            Some(Outcome::Win) if let Some(margin) = choice.margin => format!("{spelling} wins by {margin}."),
+            Some(Outcome::Lose) if let Some(margin) = choice.margin => {
+                format!("{spelling} loses by only {}.", margin.unsigned_abs())
+            }
             Some(Outcome::Win) => format!("{spelling} wins."),
             Some(Outcome::Draw) => format!("{spelling} holds the draw."),
             Some(Outcome::Lose) => format!("Every move loses against best play. Try {spelling}."),
@@ -272,7 +276,15 @@ impl Match<'_> {
             review => review?,
         };
 
+        let points = self.position().points(&self.for_the_rules())?;
         let mut lines = vec![bold(&result)];
+        lines.extend(points.map(|[first, second]| {
+            format!(
+                "In points, {} has {first} and {} has {second}.",
+                self.name(Player::First),
+                self.name(Player::Second)
+            )
+        }));
         lines.extend(mistakes.iter().map(|mistake| self.describe(mistake)));
         if !judged_all {
             lines.push("Some positions were too large to judge.".to_owned());
@@ -281,12 +293,15 @@ impl Match<'_> {
         }
         let entry =
             |mistake: &Mistake| json!({"number": mistake.number, "move": mistake.played, "better": mistake.better});
-        let json = json!({
+        let mut json = json!({
             "moves": self.moves,
             "finished": ending.is_some(),
             "winner": winner.map(Player::number),
             "mistakes": mistakes.iter().map(entry).collect::<Vec<_>>(),
         });
+        if let Some(points) = points {
+            json["points"] = json!(points);
+        }
         Ok(Reply::either(self.is_json, || json, || lines.join("\n")))
     }
 
@@ -295,6 +310,10 @@ impl Match<'_> {
         let player = self.name(mistake.player);
         let after = if *after == Outcome::Draw { "draw" } else { "loss" };
         let better = mistake.better.as_ref().map_or(String::new(), |better| format!("; {better} would have kept it"));
-        format!("Move {number}, {played} by {player}, turned a {before} into a {after}{better}.")
+        let harm = match mistake.margins {
+            Some([before, after]) => format!("turned a margin of {before} into {after}"),
+            None => format!("turned a {before} into a {after}"),
+        };
+        format!("Move {number}, {played} by {player}, {harm}{better}.")
     }
 }

@@ -14,7 +14,8 @@ const SHORT_STRIP: u64 = 1000;
 #[command(after_help = "Examples:
   winward table two-or-three n=0..20
   winward table wythoff a=0..15 b=0..15
-  winward table nim piles=0..7,0..7,0..7 --only lose --format csv")]
+  winward table nim piles=0..7,0..7,0..7 --only lose --format csv
+  winward table bachet n=1..10**18 --only lose --summary --sum n")]
 pub(crate) struct Tabulate {
     #[command(flatten)]
     game: GameWords,
@@ -36,6 +37,9 @@ pub(crate) struct Tabulate {
     /// Print the counts and no rows
     #[arg(long)]
     summary: bool,
+    /// Add this up over the starts that are kept
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    sum: Option<String>,
     /// How to print the table
     #[arg(long, default_value = "text")]
     format: Format,
@@ -75,6 +79,14 @@ impl Tabulate {
         let mut selection = selection(self.condition.as_deref()).summary(self.summary);
         if let Some(only) = self.only {
             selection = selection.only(only.into());
+        }
+        if let Some(term) = &self.sum {
+            if format == Format::Bfile || format == Format::Csv && !self.summary {
+                return Err(Error::input(
+                    "rows in this format have no place for --sum; add --summary, or use --format json",
+                ));
+            }
+            selection = selection.sum(term);
         }
         let is_strip =
             format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);

@@ -10,6 +10,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
 use winward_lang::tree::{Comparison, Operator};
 
+use super::statement::Effect;
 use super::symbol::{Num, Sym, View};
 use super::{Flow, Stop, Translator};
 use crate::arena::Service;
@@ -272,7 +273,8 @@ impl Translator<'_> {
 
     /// A state list keeps its shape in a loop. A local list may not, so it goes to the arena.
     fn form_in_loop(&self, slot: usize) -> Form {
-        let local = slot.checked_sub(self.again_slot() + 1).and_then(|local| self.rule?.locals.get(local));
+        let local =
+            slot.checked_sub(self.layout.fields.len() + Effect::COUNT).and_then(|local| self.rule?.locals.get(local));
         match (local, &self.slots[slot]) {
             (Some(local), sym) if sym.depth() > 0 => Form::Stored(local.ty.depth.into()),
             (_, sym) => Form::of_any_like(sym),

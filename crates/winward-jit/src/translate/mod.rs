@@ -18,6 +18,7 @@ mod expression;
 mod list;
 mod memory;
 mod moves;
+mod points;
 mod state;
 mod statement;
 mod symbol;
@@ -66,6 +67,7 @@ struct Arguments {
     room: ir::Value,
     cells: ir::Value,
     runtime: ir::Value,
+    points: ir::Value,
 }
 
 struct Translator<'a> {
@@ -94,8 +96,10 @@ struct Translator<'a> {
     mover: Num,
     /// Whether there is no move, once the moves have been made.
     stuck: Option<Num>,
-    /// The state, whether the move says `again`, and then the locals of each open frame.
+    /// The state, each `Effect` of the move so far, and then the locals of each open frame.
     slots: Vec<Sym>,
+    /// The state before the present move, in the form that its body works on.
+    before: Rc<[Sym]>,
     /// Where the innermost frame starts in `slots`.
     frame: usize,
     rule: Option<&'a MoveRule>,
@@ -127,18 +131,18 @@ pub(super) fn function(
     let mut unroll = limits.next()?;
     loop {
         budget.check().ok()?;
-        let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature(6));
+        let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature(7));
         let mut context = FunctionBuilderContext::new();
         let mut code = FunctionBuilder::new(&mut function, &mut context);
         let entry = code.create_block();
         code.append_block_params_for_function_params(entry);
         code.switch_to_block(entry);
-        let [position, children, steps, room, cells, runtime] = code.block_params(entry).try_into().ok()?;
+        let [position, children, steps, room, cells, runtime, points] = code.block_params(entry).try_into().ok()?;
         let mut translator = Translator {
             instance,
             layout,
             interpreter: &interpreter,
-            arguments: Arguments { position, children, steps, room, cells, runtime },
+            arguments: Arguments { position, children, steps, room, cells, runtime, points },
             server: (code.import_signature(signature(5)), server),
             declined: code.create_block(),
             out_of_room: code.create_block(),
@@ -154,6 +158,7 @@ pub(super) fn function(
             mover: 1.into(),
             stuck: None,
             slots: Vec::new(),
+            before: Rc::from([]),
             frame: 0,
             rule: None,
             reached: 1.into(),

@@ -3,14 +3,17 @@
 //! A move rule becomes nested loops over its choices, with the guard and the body innermost. What the body has changed
 //! is found by comparing symbols, so only those numbers are checked against their domains and written into the child.
 
+use std::rc::Rc;
+
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
-use winward_core::Outcome;
+use winward_core::{Outcome, Step};
 use winward_lang::Domain;
 use winward_lang::tree::{
-    Comparison, Ending, ExprKind, MoveRule, Operator, Statement, StatementKind, Variable, Winner,
+    Comparison, Ending, Expr, ExprKind, MoveRule, Operator, Statement, StatementKind, Variable, Winner,
 };
 
 use super::control::FUEL;
+use super::statement::Effect;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
 use crate::ENDED;
@@ -33,8 +36,7 @@ impl<'a> Translator<'a> {
         self.code.def_var(self.count, zero);
         self.code.def_var(self.fuel, fuel);
         self.read_position()?;
-        // The slot for `again`.
-        self.slots.push(0.into());
+        self.slots.extend([0; Effect::COUNT].map(Sym::from));
         match self.endings_and_moves() {
             Ok(result) => self.leave(result),
             Err(Stop::Decline) => {
@@ -49,20 +51,29 @@ impl<'a> Translator<'a> {
     /// `stuck`.
     fn endings_and_moves(&mut self) -> Flow<Num> {
         let rules = &**self.instance.rules();
+        if rules.is_for_points() {
+            return self.payoffs_and_moves();
+        }
         let early = rules.endings.iter().take_while(|ending| !rules.reads(&ending.condition).stuck).count();
         for ending in &rules.endings[..early] {
             self.ending(ending)?;
         }
-        for rule in &rules.moves {
+        let (count, stuck) = self.all_moves()?;
+        for ending in &rules.endings[early..] {
+            self.ending(ending)?;
+        }
+        Ok(self.select(stuck, self.result(Outcome::Lose), count))
+    }
+
+    /// Writes the children. Returns how many they are, and whether they are none.
+    pub(super) fn all_moves(&mut self) -> Flow<(Num, Num)> {
+        for rule in &self.instance.rules().moves {
             self.move_rule(rule)?;
         }
         let count = Num::any(self.code.use_var(self.count));
         let stuck = self.not(count);
         self.stuck = Some(stuck);
-        for ending in &rules.endings[early..] {
-            self.ending(ending)?;
-        }
-        Ok(self.select(stuck, self.result(Outcome::Lose), count))
+        Ok((count, stuck))
     }
 
     /// What the function returns for an ending that gives `outcome` in normal play.
@@ -92,7 +103,7 @@ impl<'a> Translator<'a> {
     }
 
     fn move_rule(&mut self, rule: &'a MoveRule) -> Flow<()> {
-        let mut before = self.slots[..self.again_slot()].to_vec();
+        let mut before = self.slots[..self.layout.fields.len()].to_vec();
         self.rule = Some(rule);
         let result = self.in_frame(vec![Sym::Unset; rule.locals.len()], [], |this| {
             // A list that moves unpack is spelt out once, ahead of the loops.
@@ -101,20 +112,21 @@ impl<'a> Translator<'a> {
                     before[slot] = this.spelt_out(&before[slot])?;
                 }
             }
-            this.choose(rule, 0, &before)
+            this.before = before.into();
+            this.choose(rule, 0)
         });
         self.rule = None;
         result
     }
 
-    /// Makes the choices from number `next` on. `before` is the state in the form that the body works on.
-    fn choose(&mut self, rule: &MoveRule, next: usize, before: &[Sym]) -> Flow<()> {
+    /// Makes the choices from number `next` on.
+    fn choose(&mut self, rule: &MoveRule, next: usize) -> Flow<()> {
         let Some(choice) = rule.choices.get(next) else {
             let holds = rule.guard.as_ref().map_or(Ok(1.into()), |guard| self.number(guard))?;
             return self.when(holds, &[], &mut |this| {
                 let slots = this.slots.clone();
-                this.slots[..before.len()].clone_from_slice(before);
-                let result = this.run(&rule.body).and_then(|()| this.keep_if_valid(before));
+                this.slots[..this.before.len()].clone_from_slice(&this.before);
+                let result = this.run(&rule.body).and_then(|()| this.keep_unless_split());
                 this.slots = slots;
                 result
             });
@@ -125,7 +137,7 @@ impl<'a> Translator<'a> {
         }
         self.each(&list, &[], None, &mut |this, entry| {
             this.slots[this.frame + choice.slot] = entry;
-            this.reclaiming(|this| this.choose(rule, next + 1, before))
+            this.reclaiming(|this| this.choose(rule, next + 1))
         })
     }
 
@@ -168,8 +180,38 @@ impl<'a> Translator<'a> {
         changes
     }
 
+    fn keep_unless_split(&mut self) -> Flow<()> {
+        let is_whole = self.not(self.number_in(self.effect_slot(Effect::HasSplit))?);
+        self.when(is_whole, &[], &mut |this| this.keep_if_valid(false))
+    }
+
+    /// Writes each part as a child, and takes them all back unless each was valid.
+    pub(super) fn split(&mut self, states: &[usize], parts: &[Vec<Expr>]) -> Flow<()> {
+        let values = parts.iter().map(|part| part.iter().map(|value| self.value(value)).collect());
+        let values: Vec<Vec<Sym>> = values.collect::<Flow<_>>()?;
+        let first = Num::any(self.code.use_var(self.count));
+        let slots = self.slots.clone();
+        for (index, part) in values.into_iter().enumerate() {
+            for (&state, value) in states.iter().zip(part) {
+                self.replace(Variable::State(state), &[], &slots[state], value)?;
+            }
+            self.keep_if_valid(index > 0)?;
+            self.slots.clone_from(&slots);
+        }
+        let count = Num::any(self.code.use_var(self.count));
+        let written = self.arithmetic(Operator::Subtract, count, first)?;
+        let are_all_valid = self.compare(Comparison::Equal, written, (parts.len() as i64).into());
+        let kept = self.select(are_all_valid, count, first);
+        let kept = self.register(kept);
+        self.code.def_var(self.count, kept);
+        let has_split = self.effect_slot(Effect::HasSplit);
+        self.slots[has_split] = 1.into();
+        Ok(())
+    }
+
     /// Writes the child if its numbers lie in their domains and it meets every requirement.
-    fn keep_if_valid(&mut self, before: &[Sym]) -> Flow<()> {
+    fn keep_if_valid(&mut self, is_further_part: bool) -> Flow<()> {
+        let before = &*Rc::clone(&self.before);
         let changes = self.changes(before);
         let domains = self.instance.domains();
         let mut is_valid = Num::from(1);
@@ -195,7 +237,7 @@ impl<'a> Translator<'a> {
                     this.in_frame(Vec::new(), [condition], |this| this.number(condition))
                 })?;
             }
-            this.when(meets_all, &[], &mut |this| this.write_child(&changes, &resized))
+            this.when(meets_all, &[], &mut |this| this.write_child(&changes, &resized, is_further_part))
         })
     }
 
@@ -232,10 +274,10 @@ impl<'a> Translator<'a> {
     }
 
     /// Packs the present state, and adds it to the children. `resized` are the lists of changing length that were assigned.
-    fn write_child(&mut self, changes: &[Change], resized: &[usize]) -> Flow<()> {
+    fn write_child(&mut self, changes: &[Change], resized: &[usize], is_further_part: bool) -> Flow<()> {
         let mut words = self.words.to_vec();
         // Lists may share a word, and each view knows only its own changes, so they are merged by exclusive or.
-        for state in 0..self.again_slot() {
+        for state in 0..self.layout.fields.len() {
             // A list of changing length may have been given another's view.
             let (Sym::View(view), None) = (self.slots[state].clone(), &self.layout.resizable[state]) else { continue };
             for at in self.layout.fields[state].words().filter(|&at| view.words[at] != self.words[at]) {
@@ -255,32 +297,32 @@ impl<'a> Translator<'a> {
         for &state in resized {
             self.write_resizable(state, &mut words)?;
         }
-        let again = self.number_in(self.again_slot())?;
+        let again = self.number_in(self.effect_slot(Effect::Again))?;
         if let Some((at, bit)) = self.layout.turn {
             let flip = self.select(again, 0.into(), (1i64 << bit).into());
             let flip = self.register(flip);
             words[at] = self.code.ins().bxor(words[at], flip);
         }
-        self.push_child(words, again);
-        Ok(())
+        self.push_child(words, if is_further_part { (Step::Beside as i64).into() } else { again })
     }
 
     /// Stores a child and its step after those so far, or leaves the function if there is no room.
-    fn push_child(&mut self, words: Vec<ir::Value>, again: Num) {
+    fn push_child(&mut self, words: Vec<ir::Value>, step_taken: Num) -> Flow<()> {
         let count = self.code.use_var(self.count);
         let is_full = self.compare(Comparison::AtLeast, Num::any(count), Num::any(self.arguments.room));
         self.exit_if(is_full, self.out_of_room);
         let stride = self.bits(words.len() as u64 * 8);
         let one = self.bits(1);
-        let again = self.register(again);
+        let step_taken = self.register(step_taken);
         let offset = self.code.ins().imul(count, stride);
         let child = self.code.ins().iadd(self.arguments.children, offset);
         let step = self.code.ins().iadd(self.arguments.steps, count);
         for (at, word) in words.into_iter().enumerate() {
             self.code.ins().store(MemFlagsData::trusted(), word, child, 8 * at as i32);
         }
-        self.code.ins().istore8(MemFlagsData::trusted(), again, step, 0);
+        self.code.ins().istore8(MemFlagsData::trusted(), step_taken, step, 0);
         let count = self.code.ins().iadd(count, one);
         self.code.def_var(self.count, count);
+        if self.instance.rules().is_for_points() { self.write_points(count).map(drop) } else { Ok(()) }
     }
 }

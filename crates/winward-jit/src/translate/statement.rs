@@ -10,10 +10,24 @@ use crate::arena::Service;
 /// Each branch of an `if` is translated inside the one before, so a longer chain is left to the interpreter.
 const MOST_BRANCHES: usize = 400;
 
+/// What a body does besides changing the state. Each has a slot with a number, which is 0 at first.
+#[derive(Clone, Copy)]
+pub(super) enum Effect {
+    Again,
+    /// It has written its parts already.
+    HasSplit,
+    MoverGains,
+    OtherGains,
+}
+
+impl Effect {
+    pub(super) const COUNT: usize = 4;
+}
+
 impl Translator<'_> {
-    /// The slot that says whether the mover goes again. Those before it are the state's.
-    pub(super) fn again_slot(&self) -> usize {
-        self.layout.fields.len()
+    /// The slots before these are the state's.
+    pub(super) fn effect_slot(&self, effect: Effect) -> usize {
+        self.layout.fields.len() + effect as usize
     }
 
     fn slot_of(&self, variable: Variable) -> usize {
@@ -34,7 +48,13 @@ impl Translator<'_> {
         for statement in statements {
             statement.walk(&mut |inner| match &inner.kind {
                 StatementKind::Assign { target, .. } => assigned.push(self.slot_of(*target)),
-                StatementKind::Again => assigned.push(self.again_slot()),
+                StatementKind::Again => assigned.push(self.effect_slot(Effect::Again)),
+                StatementKind::Gain(_) => {
+                    assigned.extend([Effect::MoverGains, Effect::OtherGains].map(|effect| self.effect_slot(effect)));
+                }
+                StatementKind::Split { states, .. } => {
+                    assigned.extend(states.iter().copied().chain([self.effect_slot(Effect::HasSplit)]));
+                }
                 StatementKind::Let { pattern, .. } | StatementKind::For { pattern, .. } => {
                     declared.extend(pattern.slots().into_iter().map(|local| self.frame + local));
                 }
@@ -82,10 +102,11 @@ impl Translator<'_> {
                     })?;
                 }
                 StatementKind::Again => {
-                    let again = self.again_slot();
+                    let again = self.effect_slot(Effect::Again);
                     self.slots[again] = 1.into();
                 }
-                StatementKind::Split { .. } => return Err(Stop::Decline),
+                StatementKind::Gain(gain) => self.gain(gain)?,
+                StatementKind::Split { states, parts } => self.split(states, parts)?,
             }
         }
         Ok(())
@@ -107,9 +128,7 @@ impl Translator<'_> {
     }
 
     fn assign(&mut self, target: Variable, indices: &[Expr], operator: Option<Operator>, value: &Expr) -> Flow<()> {
-        let slot = self.slot_of(target);
-        let whole = self.slots[slot].clone();
-        let mut old = whole.clone();
+        let mut old = self.slots[self.slot_of(target)].clone();
         let mut path = Vec::new();
         for index in indices {
             let index = self.number(index)?;
@@ -120,17 +139,24 @@ impl Translator<'_> {
         if let Some(operator) = operator {
             new = self.binary(operator, &old, &new)?;
         }
+        self.replace(target, &path, &old, new)
+    }
+
+    /// Puts `new` at `path` in a variable, which has `old` there.
+    pub(super) fn replace(&mut self, target: Variable, path: &[Num], old: &Sym, new: Sym) -> Flow<()> {
+        let slot = self.slot_of(target);
+        let whole = self.slots[slot].clone();
         self.slots[slot] = match (target, &whole) {
-            (Variable::Local(_), _) => self.local_with(&whole, &path, &new)?,
-            _ if self.layout.resizable[slot].is_some() => self.local_with(&whole, &path, &new)?,
-            (_, Sym::View(view)) => self.shaped_like(&new, &old).and_then(|new| self.view_with(view, &path, &new))?,
+            (Variable::Local(_), _) => self.local_with(&whole, path, &new)?,
+            _ if self.layout.resizable[slot].is_some() => self.local_with(&whole, path, &new)?,
+            (_, Sym::View(view)) => self.shaped_like(&new, old).and_then(|new| self.view_with(view, path, &new))?,
             _ => {
                 // A row that was chosen at run time is in the arena, so the first row gives the shape.
                 let like = path
                     .iter()
                     .try_fold(whole.clone(), |list, index| self.entry(&list, index.constant().unwrap_or(0).into()));
                 let new = if let Sym::Num(_) = old { new } else { self.shaped_like(&new, &like?)? };
-                self.fixed_with(&whole, &path, &new, 1.into())?
+                self.fixed_with(&whole, path, &new, 1.into())?
             }
         };
         Ok(())

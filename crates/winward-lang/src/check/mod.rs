@@ -118,6 +118,10 @@ impl<'a> Checker<'a> {
         for condition in rules.requirements.iter().chain(rules.endings.iter().map(|ending| &ending.condition)) {
             self.alone(condition, Ty::BOOLEAN);
         }
+        for payoff in &rules.payoffs {
+            self.alone(&payoff.gain.points, Ty::NUMBER);
+            self.alone(&payoff.condition, Ty::BOOLEAN);
+        }
         let locals: Vec<_> = rules.moves.iter().map(|rule| self.move_rule(rule)).collect();
         for rule in rules.strategies.iter().flat_map(|strategy| &strategy.rules) {
             self.strategy_rule(rule, &locals);
@@ -211,9 +215,10 @@ impl<'a> Checker<'a> {
                 self.body(body);
             }
             StatementKind::Again => {}
-            StatementKind::Split { state, parts } => {
-                for part in parts {
-                    self.expect(part, self.states[*state]);
+            StatementKind::Gain(gain) => self.expect(&gain.points, Ty::NUMBER),
+            StatementKind::Split { states, parts } => {
+                for (value, &state) in parts.iter().flat_map(|part| part.iter().zip(states)) {
+                    self.expect(value, self.states[state]);
                 }
             }
         }
@@ -247,8 +252,8 @@ impl<'a> Checker<'a> {
                 (Style::Heaps, _) | (Style::Graph, 1) => 0..=1,
                 (Style::Grid | Style::Dominoes, _) => 1..=2,
                 (Style::Hex | Style::Links | Style::Graph, _) | (Style::Track, 2) => 2..=2,
-                (Style::Vertices, 0) | (Style::Stalks, _) => 2..=2,
-                (Style::Chocolate | Style::Vertices, _) => 1..=1,
+                (Style::Vertices, 0) | (Style::Stalks | Style::Boxes, _) => 2..=2,
+                (Style::Chocolate | Style::Vertices, _) | (Style::Coins, 0) => 1..=1,
                 _ => 0..=0,
             };
             self.locals.clear();

@@ -19,7 +19,7 @@ use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
-use winward_core::{Budget, Outcome};
+use winward_core::{Budget, Outcome, Points};
 
 pub use self::machine::MAX_LIST_SIZE;
 pub(crate) use self::machine::{Evaluated, Machine, Meter};
@@ -39,6 +39,8 @@ pub struct Successor {
     pub further_parts: Vec<Position>,
     /// Whether the same player moves next.
     pub again: bool,
+    /// What the move gains, in a game for points. Misère play is taken into account.
+    pub gains: Points,
 }
 
 /// All that can happen at a position.
@@ -128,14 +130,48 @@ impl<'a> Interpreter<'a> {
 
     /// The same, without the implied `other wins if stuck`.
     pub fn written_ending(&self, position: &Position) -> Result<Option<Outcome>, Error> {
-        // Moves are looked for only if an ending reads `stuck`, and then once.
+        if self.rules().is_for_points() {
+            return Ok(self.payoff(position)?.map(Points::outcome));
+        }
+        self.trying_endings(position, |machine| self.first_ending(machine, position))
+    }
+
+    /// In a game for points, what the written endings pay at `position`, if any holds. A player who is merely stuck is
+    /// paid nothing. The outcome that [`Interpreter::ending`] gives such a game is that of these points alone.
+    pub fn payoff(&self, position: &Position) -> Result<Option<Points>, Error> {
+        self.trying_endings(position, |machine| {
+            let mut paid = None;
+            for payoff in &self.rules().payoffs {
+                if machine.holds(&payoff.condition)? {
+                    machine.gain(&payoff.gain, paid.get_or_insert_default())?;
+                }
+            }
+            Ok(paid.map(|points| self.in_play(points)))
+        })
+    }
+
+    /// Points of normal play, as this kind of play has them.
+    fn in_play(&self, points: Points) -> Points {
+        if self.instance.is_misere() { Points { mover: -points.mover, other: -points.other } } else { points }
+    }
+
+    /// Runs `work` on a machine that can read `stuck`. Moves are looked for only if it does, and then once.
+    fn trying_endings<T>(
+        &self,
+        position: &Position,
+        work: impl FnOnce(&mut Machine<'_>) -> Evaluated<T>,
+    ) -> Result<T, Error> {
         let known = OnceCell::new();
         let stuck = || known.get_or_init(|| self.is_stuck(position)).clone();
         let mut machine = self.machine(position);
         machine.stuck = Some(&stuck);
-        self.meter.pass_over(self.rules().endings.len())?;
+        self.meter.pass_over(self.rules().endings.len() + self.rules().payoffs.len())?;
+        work(&mut machine).map_err(|error| self.located(*error, position))
+    }
+
+    fn first_ending(&self, machine: &mut Machine<'_>, position: &Position) -> Evaluated<Option<Outcome>> {
         for ending in &self.rules().endings {
-            if machine.holds(&ending.condition).map_err(|error| self.located(*error, position))? {
+            if machine.holds(&ending.condition)? {
                 let outcome = match ending.winner {
                     Winner::Mover => Outcome::Win,
                     Winner::Fixed(player) if player == position.mover => Outcome::Win,
@@ -150,7 +186,11 @@ impl<'a> Interpreter<'a> {
 
     /// What the implied ending gives a player who has no move.
     pub fn stuck_outcome(&self) -> Outcome {
-        if self.instance.is_misere() { Outcome::Win } else { Outcome::Lose }
+        match self.instance.is_misere() {
+            _ if self.rules().is_for_points() => Outcome::Draw,
+            true => Outcome::Win,
+            false => Outcome::Lose,
+        }
     }
 
     /// The ending at `position`, or else its moves.
@@ -295,9 +335,9 @@ impl<'a> Interpreter<'a> {
         let mut position = None;
         let mut further_parts = Vec::new();
         let mover = if again { before.mover } else { before.mover.other() };
-        for part in 0..effects.split.as_ref().map_or(1, |(_, values)| values.len()) {
-            if let Some((state, values)) = &effects.split {
-                machine.state[*state] = values[part].clone();
+        for part in 0..effects.parts.len().max(1) {
+            for (state, value) in effects.parts.get(part).into_iter().flatten() {
+                machine.state[*state] = value.clone();
             }
             if !self.is_valid_after(machine, rule, &before.state)? {
                 return Ok(None);
@@ -305,6 +345,7 @@ impl<'a> Interpreter<'a> {
             let left = Position { state: machine.state.clone(), mover };
             if part == 0 { position = Some(left) } else { further_parts.push(left) }
         }
-        Ok(position.map(|position| Successor { chosen: chosen.clone(), position, further_parts, again }))
+        let gains = self.in_play(effects.gains);
+        Ok(position.map(|position| Successor { chosen: chosen.clone(), position, further_parts, again, gains }))
     }
 }

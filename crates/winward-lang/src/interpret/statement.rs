@@ -1,15 +1,20 @@
 //! Running a move's body.
 
+use winward_core::Points;
+
 use super::machine::{Evaluated, Machine};
-use crate::tree::{Expr, Operator, Statement, StatementKind, Variable};
+use crate::numbers::Undefined;
+use crate::tree::{Expr, Gain, Operator, Statement, StatementKind, Variable, Winner};
 use crate::{Span, Value};
 
 /// What a body does besides changing the state.
 #[derive(Default)]
 pub(super) struct Effects {
     pub(super) again: bool,
-    /// The state variable that was split, and its value in each part.
-    pub(super) split: Option<(usize, Vec<Value>)>,
+    /// As in normal play.
+    pub(super) gains: Points,
+    /// For each part that a `split` leaves, the state variables that it sets, with their values.
+    pub(super) parts: Vec<Vec<(usize, Value)>>,
 }
 
 impl Machine<'_> {
@@ -49,9 +54,24 @@ impl Machine<'_> {
                     }
                 }
                 StatementKind::Again => effects.again = true,
-                StatementKind::Split { state, parts } => effects.split = Some((*state, self.values(parts)?)),
+                StatementKind::Gain(gain) => self.gain(gain, &mut effects.gains)?,
+                StatementKind::Split { states, parts } => {
+                    for part in parts {
+                        effects.parts.push(states.iter().copied().zip(self.values(part)?).collect());
+                    }
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Adds `gain` to `points`.
+    pub(super) fn gain(&mut self, gain: &Gain, points: &mut Points) -> Evaluated<()> {
+        let is_for_mover = gain.player == Winner::Mover || gain.player == Winner::Fixed(self.mover);
+        let total = if is_for_mover { &mut points.mover } else { &mut points.other };
+        // Misère play negates the total, which the least number would not survive.
+        let sum = total.checked_add(self.number(&gain.points)?).filter(|&sum| sum != i64::MIN);
+        *total = sum.ok_or_else(|| self.undefined(gain.points.span, Undefined::Overflow))?;
         Ok(())
     }
 

@@ -24,6 +24,7 @@ impl<'a> Parser<'a> {
         if !self.diagnostics.is_empty() {
             return;
         }
+        self.ensure_points_stand_alone();
         let file = self.rules.source.name();
         if self.rules.states.is_empty() {
             let diagnostic = Diagnostic::new(format!("{file} declares no state"));
@@ -39,9 +40,12 @@ impl<'a> Parser<'a> {
         let word = self.text_at(0);
         let start = self.span();
         match self.player() {
+            Some(player) if self.text_at(1) == "gains" => self.payoff(player)?,
             Some(winner) if self.text_at(1) == "wins" || !DECLARATION_WORDS.contains(&word) => {
                 self.advance();
-                self.expect_word("wins")?;
+                if !self.eat_word("wins") {
+                    return Err(self.unexpected("`wins` or `gains`"));
+                }
                 self.ending(winner, start)?;
             }
             _ if !DECLARATION_WORDS.contains(&word) || self.peek() == Token::Indent => {
@@ -78,9 +82,8 @@ impl<'a> Parser<'a> {
         if self.peek() != Token::Name {
             return self.unexpected("a declaration such as `state` or `move`");
         }
-        if self.text_at(1) == "wins" {
-            let help = "write `mover`, `other`, `first`, `second`, or a name declared above with `players A, B`";
-            return self.fail_with(span, format!("unknown player `{word}`"), help);
+        if matches!(self.text_at(1), "wins" | "gains") {
+            return self.unknown_player();
         }
         let help = if self.peek_at(1) == Token::Assign {
             format!("write `state {word} = …` for a part of the position, or `param {word} = …` for a constant")
@@ -90,6 +93,11 @@ impl<'a> Parser<'a> {
             format!("a declaration starts with a player and `wins`, or with one of: {}", DECLARATION_WORDS.join(", "))
         };
         self.fail_with(span, format!("`{word}` does not start a declaration"), help)
+    }
+
+    pub(super) fn unknown_player(&mut self) -> Reported {
+        let help = "write `mover`, `other`, `first`, `second`, or a name declared above with `players A, B`";
+        self.fail_with(self.span(), format!("unknown player `{}`", self.text_at(0)), help)
     }
 
     /// Whom the next token names, if it names a player.
@@ -286,6 +294,7 @@ impl<'a> Parser<'a> {
     }
 
     fn ending(&mut self, winner: Winner, start: Span) -> Parsed<()> {
+        self.rules.to_mut().first_verdict.get_or_insert(start);
         self.expect(Token::If, "`if` and a condition")?;
         if (self.peek(), self.peek_at(1)) != (Token::Endless, Token::Newline) {
             self.in_ending = true;

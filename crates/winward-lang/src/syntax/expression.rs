@@ -28,20 +28,33 @@ fn precedence(operator: Operator) -> u8 {
 
 impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
+        match self.expression_and_condition()? {
+            (value, None) => Ok(value),
+            (_, Some(_)) => Err(self.unexpected("`else`, as in `a if c else b`")),
+        }
+    }
+
+    /// An expression, and the condition of a last `if` that has no `else`.
+    pub(super) fn expression_and_condition(&mut self) -> Parsed<(Expr, Option<Expr>)> {
         self.nested(|parser| {
             // `a if c else b if d else …` is read in a loop, since it is no nesting to whoever writes it.
             let mut cases = Vec::new();
             let mut value = parser.disjunction()?;
+            let mut last_condition = None;
             while parser.eat(Token::If) {
-                cases.push((parser.disjunction()?, value));
-                parser.expect(Token::Else, "`else`, as in `a if c else b`")?;
+                let condition = parser.disjunction()?;
+                if !parser.eat(Token::Else) {
+                    last_condition = Some(condition);
+                    break;
+                }
+                cases.push((condition, value));
                 value = parser.disjunction()?;
             }
             for (condition, then) in cases.into_iter().rev() {
                 let start = then.span;
                 value = parser.node(ExprKind::If(Box::new(condition), Box::new(then), Box::new(value)), start)?;
             }
-            Ok(value)
+            Ok((value, last_condition))
         })
     }
 

@@ -12,7 +12,9 @@ pub fn highlight(text: &str) -> Vec<(&'static str, &str)> {
     for (token, span) in Token::lexer(text).spanned() {
         let Some(word) = text.get(span.clone()).filter(|_| span.start >= done) else { continue };
         let opens_a_line = text[..span.start].chars().next_back().is_none_or(|before| before == '\n');
+        let follows_a_word = text[..span.start].trim_end_matches(' ').ends_with(char::is_alphanumeric);
         let kind = match token {
+            Ok(Token::Name) if word == "gains" && follows_a_word => "keyword",
             Ok(Token::Number) => "number",
             Ok(Token::Text) => "text",
             Ok(Token::Name) if word != "wins" && !(opens_a_line && DECLARATION_WORDS.contains(&word)) => "plain",

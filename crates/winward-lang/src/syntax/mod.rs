@@ -8,6 +8,7 @@ mod highlight;
 mod lexer;
 pub(crate) mod literal;
 mod parser;
+mod points;
 mod scope;
 mod statement;
 mod strategy;

@@ -4,7 +4,7 @@ use super::lexer::Token;
 use super::parser::{Parsed, Parser, Reported};
 use super::scope::Meaning;
 use crate::Report;
-use crate::tree::{Global, Statement, StatementKind, Variable};
+use crate::tree::{Expr, ExprKind, Global, Statement, StatementKind, Variable};
 
 impl Parser<'_> {
     /// Parses `:` and then entries: those of the same line, or those of an indented block. Errors in one line of a
@@ -57,6 +57,10 @@ impl Parser<'_> {
 
     fn statement(&mut self) -> Parsed<StatementKind> {
         let token = self.peek();
+        if self.text_at(1) == "gains" && (token == Token::Name || self.player().is_some()) {
+            let player = self.player().ok_or_else(|| self.unknown_player())?;
+            return self.gain(player);
+        }
         if token == Token::Name {
             return self.assignment();
         }
@@ -78,16 +82,40 @@ impl Parser<'_> {
                 let (pattern, value) = self.binding(Token::Assign, Self::expression)?;
                 Ok(StatementKind::Let { pattern, value })
             }
-            Token::Split => {
-                let state = self.state_name()?;
-                self.expect_word("into")?;
-                let mut parts = vec![self.expression()?];
-                while self.eat(Token::Comma) {
-                    parts.push(self.expression()?);
-                }
-                Ok(StatementKind::Split { state, parts })
-            }
+            Token::Split => self.split(),
             _ => Ok(StatementKind::Again),
+        }
+    }
+
+    /// Parses `n into a, b`, or `w, h into [a, b], [c, d]`.
+    fn split(&mut self) -> Parsed<StatementKind> {
+        let mut states = vec![self.state_name()?];
+        while self.eat(Token::Comma) {
+            let span = self.span();
+            let state = self.state_name()?;
+            if states.contains(&state) {
+                return Err(self.fail(span, format!("`{}` is named twice", self.slice(span))));
+            }
+            states.push(state);
+        }
+        self.expect_word("into")?;
+        let mut parts = vec![self.part(states.len())?];
+        while self.eat(Token::Comma) {
+            parts.push(self.part(states.len())?);
+        }
+        Ok(StatementKind::Split { states, parts })
+    }
+
+    /// The values that one part of a `split` gives to so many state variables.
+    fn part(&mut self, count: usize) -> Parsed<Vec<Expr>> {
+        let part = self.expression()?;
+        match part.kind {
+            _ if count == 1 => Ok(vec![part]),
+            ExprKind::List(values) if values.len() == count => Ok(values),
+            _ => {
+                let help = "write each part in square brackets, as in `split w, h into [a, h], [w - a, h]`";
+                Err(self.fail_with(part.span, format!("each part needs {count} values, one for each name"), help))
+            }
         }
     }
 

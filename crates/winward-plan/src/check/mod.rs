@@ -3,11 +3,12 @@
 mod parts;
 
 use winward_answer::{Check, Cycle, Hint, Move, MovesWanted, Part, Position, Wanted};
-use winward_core::{Budget, Halt, Limit, Player};
+use winward_core::{Halt, Limit, Player};
 use winward_lang::Instance;
 use winward_pack::{Evidence, Packed};
 use winward_solve::general::{Finiteness, finiteness};
 
+use crate::methods::points;
 use crate::{Error, Options, patience, solve};
 
 /// The words of positions that are made in looking for a cycle, which takes some seconds.
@@ -46,8 +47,10 @@ fn check_part(part: &Part, check: &mut Check, options: &Options) -> Result<(), E
     }
     let surely_ends = winward_structure::play_surely_ends(game, budget)?;
     match explore(game, surely_ends, options)? {
+        Finiteness::Cycle { .. } if game.rules().is_for_points() => points::refuse_a_cycle(game, THOROUGH, options)?,
         Finiteness::Cycle { lead, cycle } => {
-            let mut moves = moves_at(part, lead.iter().chain(&cycle).copied(), budget)?;
+            let line = Position::from(part.clone()).line(lead.iter().chain(&cycle).copied(), budget)?;
+            let mut moves: Vec<Move> = line.into_iter().map(|(made, _)| made).collect();
             check.cycle = Some(Cycle { moves: moves.split_off(lead.len()), lead: moves });
             check.surely_ends = false;
         }
@@ -70,16 +73,4 @@ fn explore(game: &Instance, surely_ends: bool, options: &Options) -> Result<Fini
             other => other,
         }
     })
-}
-
-/// The line of play from `start` in which each move is given by its place among the legal ones.
-fn moves_at(start: &Part, places: impl Iterator<Item = usize>, budget: &Budget) -> Result<Vec<Move>, Error> {
-    let mut position = Position::from(start.clone());
-    let mut line = Vec::new();
-    for place in places {
-        let Some((made, next)) = position.first_moves(place + 1, budget)?.pop() else { break };
-        line.push(made);
-        position = next;
-    }
-    Ok(line)
 }

@@ -2,6 +2,8 @@
 //!
 //! The positions are ranked exactly, so the table holds no keys: an outcome takes a bit, and a Grundy value a byte or
 //! more. Its cost is known before it is begun, and does not depend on which positions can be reached.
+//!
+//! The table of a game for points asks nothing of the moves, and grows as positions are met.
 
 use std::time::Duration;
 
@@ -11,7 +13,7 @@ use winward_core::{Budget, Limit};
 use winward_solve::impartial::counters::{self, GrundyTable, Lattice};
 use winward_structure::impartial::CounterGame;
 
-use super::{Run, Technique};
+use super::{Run, Technique, points};
 use crate::Error;
 use crate::error::{Attempt, require};
 use crate::question::{Question, Summands};
@@ -34,6 +36,8 @@ struct Cost {
 /// In nanoseconds. Only the lost positions are followed back along the moves, and they are few.
 const OF_OUTCOMES: Cost = Cost { for_a_position: 2.0, for_a_move: 0.01 };
 const OF_VALUES: Cost = Cost { for_a_position: 5.0, for_a_move: 0.5 };
+/// Against a table's finishing before a search for the margin, where the numbers are more than a few.
+const ODDS_FOR_MORE_NUMBERS: u32 = 6;
 
 pub(super) struct Counters;
 
@@ -56,11 +60,17 @@ impl Technique for Counters {
             evidence: evidence(),
             budget: &run.budget().or_grace(),
         };
-        Ok(question
-            .positions
-            .iter()
-            .map(|position| reader.answer(position, question.wanted))
-            .collect::<Result<_, _>>()?)
+        Ok(reader.answers(question)?)
+    }
+
+    fn solve_for_points(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
+        require(question.size() <= points::MOST_NUMBERS || run.is_forced(), Obstacle::TooLarge)?;
+        if question.size() <= points::FEW_NUMBERS {
+            run.turn.commit()?;
+        } else {
+            run.turn.gamble(ODDS_FOR_MORE_NUMBERS)?;
+        }
+        Ok(points::answers(question, Engine::DenseTable, &run.options)?)
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {

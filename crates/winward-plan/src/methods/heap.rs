@@ -3,6 +3,8 @@
 //! The values are computed from heap 0 upwards, until they reach the heap that is asked about or prove a period. A value
 //! is taken from the period only after the checker has accepted that.
 
+use std::convert::Infallible;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -25,6 +27,8 @@ use super::{Run, Technique};
 use crate::error::{Attempt, checked, require, unless_untold};
 use crate::question::Summands;
 use crate::race::Lane;
+use crate::table::classes::{self, ClassSums};
+use crate::table::polynomial::Reading;
 use crate::values::{HowMany, MOST_LISTED, Values};
 use crate::{Error, TableQuestion};
 
@@ -76,6 +80,7 @@ impl Technique for Heap {
         let heaps = Heaps::new(&game, Some(*sizes.end()), run.budget())?;
         let mut heaps =
             heaps.filter(|heaps| heaps.has_every_size && heaps.table().is_some()).ok_or(Obstacle::OtherFamily)?;
+        let term = Reading { game: &game, budget: run.budget() }.term(question)?;
         heaps.bid(run)?;
         let restored = run.options.save.as_ref().map_or(Ok(()), |save| save.fill(&mut heaps, *sizes.end()));
         let limit = match restored.and_then(|()| heaps.at(*sizes.end())) {
@@ -84,11 +89,13 @@ impl Technique for Heap {
             Err(fault) => return Err(fault.into()),
         };
 
-        let mut table = Table { engine: Some(Engine::Heap), limit, ..Table::default() };
+        let Ok(summary) = classes::summary(question, 1, term.as_ref(), |exponents| {
+            Ok::<_, Infallible>(heaps.class_sums(sizes.clone(), exponents[0]))
+        });
         if selection.summary {
-            heaps.count(sizes, wanted.grundy, &mut table);
-            return Ok(table);
+            return Ok(Table { engine: Some(Engine::Heap), limit, ..summary });
         }
+        let mut table = Table { engine: Some(Engine::Heap), limit, sum: summary.sum, ..Table::default() };
         let rows = usize::try_from(last - first).unwrap_or(usize::MAX).saturating_add(1);
         // The facade holds the rows a second time, and a list that grows holds them twice.
         let _lease = run.budget().lease(rows.saturating_mul(4 * size_of::<Row>()))?;
@@ -209,22 +216,20 @@ impl Heaps {
         })
     }
 
-    /// Counts the outcomes of `sizes`. Beyond the computed values, each heap of one period stands for all those a
-    /// multiple of the period above it; without a period, one unknown heap stands for all the rest.
-    fn count(&self, sizes: std::ops::RangeInclusive<u64>, with_grundy: bool, table: &mut Table) {
+    /// The sums of `sizes` to the power `exponent`. Beyond the computed values, each heap of one period stands for all those
+    /// a multiple of the period above it; without a period, one unknown heap stands for all the rest.
+    pub(crate) fn class_sums(&self, sizes: RangeInclusive<u64>, exponent: u32) -> ClassSums {
         let (first, last) = sizes.into_inner();
         let period = self.period.as_ref().map_or(1, |argument| u64::from(argument.period));
         let repeating = first.max(self.table().map_or(0, HeapValues::computed) as u64);
-        let mut counts = winward_core::Counts::default();
-        let mut greatest = None;
+        let mut sums = ClassSums::default();
         for n in first..=last.min(repeating + period - 1) {
-            let value = self.known(n);
-            let outcome = value.map(|value| winward_core::Label::Grundy(value).outcome());
-            counts.add(outcome, if n < repeating { 1 } else { (last - n) / period + 1 });
-            greatest = greatest.max(value);
+            match self.known(n) {
+                Some(value) if n < repeating => sums.add_power(value, n as i64, exponent),
+                value => sums.add_progression(value, [n, period, (last - n) / period + 1], exponent),
+            }
         }
-        table.tally = counts.into();
-        table.max_grundy = greatest.filter(|_| with_grundy).map(Nimber::from);
+        sums
     }
 
     /// A size within 64 bits that has the value of `part`: its own, or one that is less by some periods.

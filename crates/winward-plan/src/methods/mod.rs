@@ -7,6 +7,8 @@ pub(crate) mod heap;
 mod hex;
 mod mirror;
 mod pairing;
+mod parts;
+pub(crate) mod points;
 mod regions;
 pub(crate) mod search;
 mod stealing;
@@ -26,7 +28,7 @@ use crate::{Options, TableQuestion};
 
 /// Within a lane, a method is tried if those before it have failed. Of several strategies, the earliest is the easiest to
 /// follow.
-pub(crate) const METHODS: [&dyn Technique; 11] = [
+pub(crate) const METHODS: [&dyn Technique; 12] = [
     &switching::Switching,
     &mirror::Mirror,
     &pairing::Pairing,
@@ -38,6 +40,7 @@ pub(crate) const METHODS: [&dyn Technique; 11] = [
     &counters::Counters,
     &theorem::Theorem,
     &search::Search,
+    &parts::Parts,
 ];
 
 /// How one [`Method`] works. It implements the jobs that it can do, and at least one of the first two.
@@ -55,6 +58,11 @@ pub(crate) trait Technique: Sync {
         question.needs_only_outcomes()?;
         require(!question.is_misere() && question.positions[0].rules().is_impartial(), Obstacle::NoGrundyValues)?;
         solve_by_values(self, question, run)
+    }
+
+    /// The same in a game for points, which has neither sums nor Grundy values.
+    fn solve_for_points(&self, _question: &Question<'_>, _run: &Run<'_>) -> Attempt<Vec<Answer>> {
+        Err(Obstacle::Points.into())
     }
 
     /// The Grundy values of some positions of an impartial game in normal play, and of all that they lead to.

@@ -1,8 +1,6 @@
 //! Boards on which pieces are placed, and which fall apart into regions. A position's value is the exclusive or of those
 //! of its regions, which are remembered by their shapes.
 
-use std::ops::ControlFlow;
-
 use num_traits::ToPrimitive;
 use winward_answer::plan::{Method, Obstacle};
 use winward_answer::{Chosen, Engine, Evidence, Ground, Nimber, Part};
@@ -15,7 +13,7 @@ use crate::Error;
 use crate::error::{Attempt, require};
 use crate::question::Summands;
 use crate::race::Lane;
-use crate::values::{HowMany, Values};
+use crate::values::{HowMany, Values, known_move};
 
 /// The engine keeps a board in at most 128 bits, and the state may hold as many lists again.
 const LARGEST_STATE: u64 = 255;
@@ -38,6 +36,7 @@ impl Technique for Regions {
         // This is a search that also knows of the parts.
         run.turn.commit()?;
         run.turn.supersede(Lane::Search)?;
+        run.turn.supersede(Lane::Parts)?;
         Ok(Box::new(RegionSum { pieces, regions, budget: run.budget().clone() }))
     }
 }
@@ -64,18 +63,10 @@ impl Values for RegionSum {
         Ok(self.regions.has_value(&free, target, &self.budget)?)
     }
 
-    /// The search for the value has met one such move already, and refuting those before it can cost as much again.
     fn shortcut(&mut self, part: &Part, target: &Nimber, how_many: HowMany) -> Result<Option<Vec<Chosen>>, Error> {
-        let (Some(target), HowMany::One) = (target.to_u64(), how_many) else { return Ok(None) };
-        let mut found = None;
-        part.each_move(&self.budget, |chosen, left| {
-            let free = self.pieces.free_cells(left.parts[0].game().start());
-            if !self.regions.is_known_to_have(&free, target, &self.budget)? {
-                return Ok::<_, Error>(ControlFlow::Continue(()));
-            }
-            found = Some(vec![chosen]);
-            Ok(ControlFlow::Break(()))
-        })?;
-        Ok(found)
+        let Self { pieces, regions, budget } = self;
+        known_move(part, target, how_many, budget, |left, target| {
+            regions.is_known_to_have(&pieces.free_cells(left), target, budget)
+        })
     }
 }

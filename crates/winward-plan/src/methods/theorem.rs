@@ -16,7 +16,7 @@ use winward_answer::{
 use winward_automata::logic::{Logic, Precision};
 use winward_automata::{Numeration, Stop};
 use winward_core::{Budget, Limit, Measure, Outcome};
-use winward_lang::tree::{Global, Type};
+use winward_lang::tree::Global;
 use winward_lang::{Instance, Template};
 use winward_pack::Packing;
 use winward_prove::{Aim, Applied, Finding};
@@ -40,8 +40,9 @@ const MOST_NUMBERS_ALONE: usize = 80;
 const FEWEST_STARTS: u64 = 1 << 14;
 /// Each move takes some microseconds to judge, so up to this many are judged one by one. Of more, only the best are found.
 const MOST_JUDGED: u64 = 1 << 20;
-/// Each best move takes a new automaton to find.
+/// Each best move takes a new automaton to find, and so does each Grundy value to count.
 const MOST_BEST_MOVES: usize = 64;
+const MOST_COUNTED_VALUES: u64 = 1 << 12;
 
 /// Against finding a theorem before a table is filled. With a test that automata can only bound, such as `is_prime`,
 /// a proof seldom succeeds at all.
@@ -85,7 +86,7 @@ impl Technique for Theorem {
         let TableQuestion { starts, selection, wanted, .. } = *question;
         let rules = starts.rules();
         let varies_a_param = starts.names().iter().any(|name| matches!(rules.settable(name), Ok(Global::Constant(_))));
-        let is_a_count = selection.summary && !wanted.grundy && wanted.depth == Depth::Outcome;
+        let is_a_count = selection.summary && wanted.depth == Depth::Outcome;
         let is_large = starts.count().is_none_or(|count| count >= FEWEST_STARTS);
         let varies_a_graph =
             starts.names().iter().any(|name| matches!(starts.template(name), Some(Template::Graphs(_))));
@@ -95,21 +96,28 @@ impl Technique for Theorem {
         let game = Instance::unvalidated(rules.clone(), &starts.settings(0), question.misere, run.budget())?;
         let templates: Vec<Option<&Template>> = rules.states.iter().map(|state| starts.template(&state.name)).collect();
         let free: Vec<bool> = templates.iter().map(Option::is_some).collect();
-        let ranges: Vec<(i64, i64)> = templates.into_iter().flatten().flat_map(bounds).collect();
-        let condition =
-            selection.condition.as_ref().map(|text| rules.formula_within("--where", text, Type::BOOLEAN, run.budget()));
+        let ranges: Vec<(i64, i64)> = templates.into_iter().flatten().flat_map(Template::bounds).collect();
         let family = Family { set: free.clone(), free, movers: vec![question.turn] };
 
-        let goal = Goal { game: &game, measure: Measure::Outcome, with_formulas: false };
-        let theorem = find_in_turn(goal, starts.count().is_none(), run)?;
+        let (condition, term) = (question.condition(run.budget())?, question.term(run.budget())?);
+        require(!wanted.grundy || !game.is_misere() && rules.is_impartial(), Obstacle::NoGrundyValues)?;
+
+        let measure = if wanted.grundy { Measure::Grundy } else { Measure::Outcome };
+        let theorem = find_in_turn(Goal { game: &game, measure, with_formulas: false }, starts.count().is_none(), run)?;
         let mut applied = Applied::new(&game, &theorem, run.budget()).map_err(declined)?;
-        let counts = applied.counts(&family, question.turn, &ranges, condition.transpose()?.as_ref());
-        let [lose, draw, win] = counts.map_err(declined)?;
-        Ok(Table {
-            tally: Tally { win, lose, draw, ..Tally::default() },
-            engine: Some(Engine::Theorem),
-            ..Table::default()
-        })
+        let summarise = |applied: &mut Applied<'_>| {
+            let mut census = applied.census(&family, question.turn, &ranges, condition.as_ref())?;
+            let mut table = Table { engine: Some(Engine::Theorem), ..Table::default() };
+            let [lose, draw, win] = Outcome::ALL.map(|outcome| census.count(outcome));
+            table.tally = Tally { win: win?, lose: lose?, draw: draw?, ..Tally::default() };
+            if wanted.grundy {
+                table.grundy_counts = census.grundy_counts(MOST_COUNTED_VALUES)?;
+                table.max_grundy = table.grundy_counts.len().checked_sub(1).map(Nimber::from);
+            }
+            table.sum = term.as_ref().map(|term| census.sum(term, selection.only)).transpose()?.unwrap_or_default();
+            Ok(table)
+        };
+        summarise(&mut applied).map_err(declined)
     }
 
     /// Who wins, and the first move, are read from the theorem, so they rest on no hint.
@@ -131,16 +139,6 @@ impl Technique for Theorem {
         let answer = reader.answer(position, Wanted::moves(MovesWanted::OneIfNamed))?;
         let (player, guarantee) = position.favourite(answer.known_worth()?.outcome);
         Ok(Strategy { player, guarantee, recipe: Recipe::Formula(theorem, answer.best_move), assumes: Vec::new() })
-    }
-}
-
-/// The least and the greatest of each number in `template`.
-fn bounds(template: &Template) -> Vec<(i64, i64)> {
-    match template {
-        Template::Fixed(value) => value.leaves().into_iter().map(|number| (number, number)).collect(),
-        Template::Range(first, last) => vec![(*first, *last)],
-        Template::Graphs(_) => Vec::new(),
-        Template::List(entries) => entries.iter().flat_map(bounds).collect(),
     }
 }
 

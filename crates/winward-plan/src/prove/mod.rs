@@ -28,6 +28,7 @@ pub struct Goal {
 /// Finds and proves the pattern of `game`. `is_set` tells, for each state variable, whether the user gave its start. A
 /// limit is no error: it leaves the proof unknown.
 pub fn prove(game: &Instance, is_set: Vec<bool>, goal: &Goal, options: &Options) -> Result<Proof, Error> {
+    game.rules().refuse_points("theorems for every size", "`table` gives the margins for a range of sizes")?;
     let options = options.aside().within(patience::for_a_theorem(&options.budget));
     let claim = goal.claim.as_ref().map(|text| read_claim(game, text, goal.measure)).transpose()?;
     let question = Question {

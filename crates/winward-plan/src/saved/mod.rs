@@ -87,6 +87,8 @@ pub(crate) fn answers(
     let Ok(starts) = summands.starts() else { return Ok(None) };
     if options.packing.horizon.is_some() {
         return refused("work that has a horizon");
+    } else if question.is_for_points() {
+        return refused("the margins of a game for points");
     }
     let wanted = question.wanted;
     let game = summands.game;

@@ -30,6 +30,7 @@ pub fn try_strategy(
     with_table: bool,
     options: &Options,
 ) -> Result<Trial, Error> {
+    super::refuse_points(game.rules())?;
     let budget = &options.budget;
     let may_cycle = !winward_structure::play_surely_ends(game, budget)?;
     // A strategy need not respect the game's symmetries.

@@ -6,7 +6,7 @@ use winward_answer::plan::{Fate, Method};
 use winward_answer::strategy::{Recipe, Sought, Strategy};
 use winward_answer::{Answer, Engine, MovesWanted, Position, Wanted};
 use winward_core::{Limit, Outcome};
-use winward_lang::Diagnostic;
+use winward_lang::{Diagnostic, Rules};
 
 pub use self::declared::try_strategy;
 use crate::error::Failure;
@@ -18,6 +18,7 @@ use crate::{Error, Options, patience, solve};
 /// Who that is comes from the planner. The strategy is then the easiest to follow rather than the cheapest, so the
 /// methods are asked in the order of their list.
 pub fn find_strategy(position: &Position, options: &Options) -> Result<Sought, Error> {
+    refuse_points(position.rules())?;
     if position.single().is_none() && position.is_misere() {
         let message = "a sum in misère play has no Grundy values, so its strategy cannot be written down";
         let help = "`solve --moves`, `tree --strategy` and `play` give the winning moves";
@@ -29,7 +30,8 @@ pub fn find_strategy(position: &Position, options: &Options) -> Result<Sought, E
     let (player, guarantee) = position.favourite(answer.known_worth()?.outcome);
     // A table has a certificate, so it is worth a try. Where it is too large, the values that gave the answer will do.
     let engine = answer.evidence.as_ref().map(|evidence| evidence.engine);
-    let has_values = matches!(engine, Some(Engine::Regions | Engine::Entries | Engine::Heap | Engine::NimHeap));
+    let has_values =
+        matches!(engine, Some(Engine::Regions | Engine::Parts | Engine::Entries | Engine::Heap | Engine::NimHeap));
     match easiest(position, answer, has_values, options) {
         Err(Error::Limit(_)) if has_values && let Ok(strategy) = by_grundy_values(position, options) => {
             Ok(strategy.into())
@@ -37,6 +39,11 @@ pub fn find_strategy(position: &Position, options: &Options) -> Result<Sought, E
         Err(Error::Limit(limit)) => Ok(Sought::OnlyTheResult { player, guarantee, limit }),
         strategy => strategy.map(Sought::from),
     }
+}
+
+fn refuse_points(rules: &Rules) -> Result<(), Diagnostic> {
+    let help = "`solve --moves`, `tree --strategy`, `explain` and `play` give the best moves";
+    rules.refuse_points("strategy that can be written down and checked", help)
 }
 
 /// The strategy of the first method that has one. With `is_hurried`, a table gets only a part of the time.

@@ -1,11 +1,12 @@
 //! Sorts a table's starts into groups that are positions of one game, and so can share a solve.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use winward_answer::{Answer, Part, Position};
 use winward_core::{Budget, Lease, Limit};
-use winward_lang::tree::{Global, Type};
+use winward_lang::tree::Global;
 use winward_lang::{Formula, Instance, Interpreter, Setting, Value, Written};
 use winward_structure::symbolic::LargeStart;
 
@@ -31,43 +32,60 @@ pub(super) struct Member {
     pub(super) ordinal: u64,
     /// The position after the question's moves.
     pub(super) position: Position,
+    /// The one before them, if there are any.
+    start: Option<Box<Part>>,
 }
 
-/// The valid starts that the condition keeps.
-pub(super) fn groups(question: &TableQuestion<'_>, budget: &Budget) -> Result<Vec<Group>, Error> {
-    let parse = |text: &String| question.starts.rules().formula_within("--where", text, Type::BOOLEAN, budget);
-    let condition = question.selection.condition.as_ref().map(parse).transpose()?;
-    // A table that cannot fit is refused at once, and not when memory has filled.
-    let may_fit =
-        |&count: &u64| count < MOST_STARTS && (condition.is_some() || count / 8 < budget.memory_left() as u64);
-    let count = question.starts.count().filter(may_fit).ok_or(Limit::Memory)?;
-
-    let mut sorter = Sorter { question, condition, budget, groups: Vec::new(), by_params: FxHashMap::default() };
-    for ordinal in 0..count {
-        budget.check()?;
-        let kept = if question.starts.is_wide() {
-            sorter.wide_start(ordinal)
-        } else {
-            sorter.plain_start(question.starts.settings(ordinal))
-        };
-        if let Some((group, start)) = kept? {
-            sorter.add(group, ordinal, start)?;
-        }
+impl Member {
+    pub(super) fn start(&self) -> &Part {
+        self.start.as_deref().unwrap_or(&self.position.parts()[0])
     }
-    sorter.groups.retain(|group| !group.members.is_empty());
-    Ok(sorter.groups)
 }
 
-struct Sorter<'a> {
+/// Lists the valid starts that the condition keeps, in order.
+pub(super) struct Sorter<'a> {
     question: &'a TableQuestion<'a>,
     condition: Option<Formula>,
     budget: &'a Budget,
+    unlisted: Range<u64>,
     groups: Vec<Group>,
     /// The groups that have these values of the params that are set.
     by_params: FxHashMap<Vec<Value>, Vec<usize>>,
 }
 
-impl Sorter<'_> {
+impl<'a> Sorter<'a> {
+    pub(super) fn new(question: &'a TableQuestion<'a>, budget: &'a Budget) -> Result<Self, Error> {
+        let condition = question.condition(budget)?;
+        // A table that cannot fit, or that would take days to list, is refused at once.
+        let may_fit =
+            |&count: &u64| count < MOST_STARTS && (condition.is_some() || count / 8 < budget.memory_left() as u64);
+        let unlisted = 0..question.starts.count().filter(may_fit).ok_or(Limit::Memory)?;
+        Ok(Self { question, condition, budget, unlisted, groups: Vec::new(), by_params: FxHashMap::default() })
+    }
+
+    /// The ordinals that were not looked at yet.
+    pub(super) fn unlisted(&self) -> &Range<u64> {
+        &self.unlisted
+    }
+
+    /// The groups of the next `most` starts that are kept.
+    pub(super) fn next_groups(&mut self, mut most: usize) -> Result<Vec<Group>, Error> {
+        let starts = self.question.starts;
+        while most > 0
+            && let Some(ordinal) = self.unlisted.next()
+        {
+            self.budget.check()?;
+            let kept =
+                if starts.is_wide() { self.wide_start(ordinal) } else { self.plain_start(starts.settings(ordinal)) };
+            if let Some((group, start)) = kept? {
+                self.add(group, ordinal, start)?;
+                most -= 1;
+            }
+        }
+        self.by_params.clear();
+        Ok(self.groups.drain(..).filter(|group| !group.members.is_empty()).collect())
+    }
+
     fn new_group(&mut self, game: Instance) -> Result<usize, Limit> {
         self.groups.push(Group { game, members: Vec::new(), lease: self.budget.lease(BYTES_FOR_A_GROUP)? });
         Ok(self.groups.len() - 1)
@@ -140,6 +158,7 @@ impl Sorter<'_> {
     fn add(&mut self, group: usize, ordinal: u64, start: Part) -> Result<(), Error> {
         let bytes = BYTES_FOR_A_MEMBER + 24 * start.size() as usize;
         let mut position = Position::new(vec![start], self.question.turn, self.question.misere);
+        let start = (!self.question.after.is_empty()).then(|| Box::new(position.parts()[0].clone()));
         for spelt in self.question.after {
             let Some(next) = position.play(&position.read_move(spelt, self.budget)?, self.budget)? else {
                 return Ok(());
@@ -148,7 +167,7 @@ impl Sorter<'_> {
         }
         let Group { members, lease, .. } = &mut self.groups[group];
         lease.resize(lease.bytes() + bytes)?;
-        members.push(Member { ordinal, position });
+        members.push(Member { ordinal, position, start });
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The argument for an answer, as a textbook would give it. Every sentence comes from computed facts.
 
 mod backwards;
+mod points;
 mod theorem;
 mod values;
 
@@ -22,7 +23,11 @@ pub fn document(position: &Position, reasoning: &Reasoning, budget: &Budget) -> 
         blocks.push(figure(position, budget)?);
     }
     let chosen = found.best_move.as_ref().map(spell);
-    blocks.push(Block::Paragraph(answer::verdict(Some(position), found.outcome(), None, chosen.as_deref())));
+    let totals = found.best_play.as_ref().map(|play| play.totals);
+    blocks.push(Block::Paragraph(match found.margin() {
+        Some(margin) => answer::verdict_on_points(Some(position), margin, totals, chosen.as_deref()),
+        None => answer::verdict(Some(position), found.outcome(), None, chosen.as_deref()),
+    }));
     for reason in &reasoning.steps {
         blocks.extend(step(position, reason, budget)?);
     }
@@ -53,6 +58,9 @@ fn step(position: &Position, reason: &Reason, budget: &Budget) -> Result<Vec<Blo
         Reason::Examples(examples) => theorem::examples(examples),
         Reason::Mex { value, options, is_whole } => values::mex(value, options, *is_whole),
         Reason::Columns { before, after } => values::columns(position.rules(), before, after.as_ref()),
+        Reason::Backwards(graph) if position.rules().is_for_points() => points::backwards(position, graph),
+        Reason::Margins { moves, is_whole } => points::margins(moves, *is_whole),
+        Reason::BestPlay { line, length, totals } => points::best_play(position, line, *length, *totals),
         Reason::Backwards(graph) => backwards::explain(graph),
         Reason::Argument(ground) => answer::argument(ground)
             .into_iter()

@@ -157,3 +157,30 @@ pub(super) fn chocolate(lengths: &[i64]) -> Option<Picture> {
     picture.text(centre(0, 0), "x", 22.0, WHITE);
     Some(picture)
 }
+
+/// Dots, with the lines between them that are not 0. A box with all four sides is shaded.
+pub(super) fn boxes(across: &Rows, down: &Rows) -> Picture {
+    const SIDE: f64 = 44.0;
+    const MARGIN: f64 = 12.0;
+    let dot = |r: usize, c: usize| (MARGIN + SIDE * c as f64, MARGIN + SIDE * r as f64);
+    let rows = across.len().max(down.len() + 1);
+    let cols = column_count(down).max(column_count(across) + 1);
+    let (right, bottom) = dot(rows - 1, cols - 1);
+    let mut picture = Picture::new(right + MARGIN, bottom + MARGIN);
+    let is_drawn =
+        |lines: &Rows, r: usize, c: usize| lines.get(r).and_then(|row| row.get(c)).is_some_and(|&line| line != 0);
+    for (r, c, _) in cells(across).filter(|&(.., line)| line != 0) {
+        if is_drawn(across, r + 1, c) && is_drawn(down, r, c) && is_drawn(down, r, c + 1) {
+            picture.rectangle(dot(r, c), (SIDE, SIDE), Paint::solid(PALE));
+        }
+    }
+    for (lines, (below, beside)) in [(across, (0, 1)), (down, (1, 0))] {
+        for (r, c, line) in cells(lines).filter(|&(.., line)| line != 0) {
+            picture.line(&[dot(r, c), dot(r + below, c + beside)], colour(line), 4.0);
+        }
+    }
+    for (r, c) in (0..rows).flat_map(|r| (0..cols).map(move |c| (r, c))) {
+        picture.circle(dot(r, c), 4.0, Paint::solid(INK));
+    }
+    picture
+}

@@ -1,7 +1,8 @@
-//! Positions that are no board: heaps of coins, a clock, a race track, a graph, stalks and a date.
+//! Positions that are no board: heaps and rows of coins, a clock, a race track, a graph, stalks and a date.
 
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use super::boards::Rows;
 use super::{BLUE, GREEN, GREY, INK, ORANGE, PALE, Paint, Picture, Point, RED, WHITE, width_of};
@@ -44,6 +45,25 @@ pub(super) fn heaps(sizes: &[i64]) -> Option<Picture> {
         if size > MOST_COINS {
             picture.text(centre(MOST_COINS), "…", TEXT, INK);
         }
+    }
+    Some(picture)
+}
+
+/// A row of coins with their values. Only those at the places `left` are still there, and each keeps its place.
+pub(super) fn coins(values: &[i64], left: Range<i64>) -> Option<Picture> {
+    const MOST_COINS: usize = 100;
+    const IN_A_LINE: usize = 20;
+    const STEP: f64 = 38.0;
+    if values.len() > MOST_COINS {
+        return None;
+    }
+    let width = STEP * values.len().clamp(1, IN_A_LINE) as f64;
+    let mut picture = Picture::new(width, STEP * values.len().div_ceil(IN_A_LINE).max(1) as f64);
+    for (place, value) in values.iter().enumerate().filter(|(place, _)| left.contains(&(*place as i64))) {
+        let centre = (STEP * ((place % IN_A_LINE) as f64 + 0.5), STEP * ((place / IN_A_LINE) as f64 + 0.5));
+        let size_that_fits = 1.2 * STEP / value.to_string().len() as f64;
+        picture.circle(centre, 0.45 * STEP, Paint::outlined(ORANGE, INK));
+        picture.text(centre, value, size_that_fits.min(TEXT), INK);
     }
     Some(picture)
 }

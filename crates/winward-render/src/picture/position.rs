@@ -1,7 +1,7 @@
 //! Draws a position as its `show` lines say, or else from the shape of its state.
 
 use winward_answer::Position;
-use winward_core::Budget;
+use winward_core::{Budget, Points};
 use winward_lang::tree::{Builtin, Expr, ExprKind, Style, Way, Winner};
 use winward_lang::{Domain, Error, Instance, Interpreter, Value, adjacency};
 
@@ -17,7 +17,12 @@ const MOST_LINES: usize = 40;
 
 /// The position as its rules show it.
 pub fn of_position(position: &Position, budget: &Budget) -> Result<Picture, Error> {
-    Ok(Picture { title: notation::title(position.rules()).to_owned(), ..sketch(position, true, budget)? })
+    let mut picture =
+        Picture { title: notation::title(position.rules()).to_owned(), ..sketch(position, true, budget)? };
+    if position.points() != Points::default() {
+        picture.append(&Picture::of_text(&notation::score(position, position.points()), 11.0));
+    }
+    Ok(picture)
 }
 
 /// The parts side by side. `with_labels`, boards get their letters and numbers.
@@ -108,6 +113,8 @@ fn styled(game: &Instance, style: Style, values: &[Value], entries: Entries, wit
         }
         Style::Vertices => vertices(first, &values[1], entries),
         Style::Stalks => objects::stalks(&rows(first)),
+        Style::Boxes => Some(boards::boxes(&rows(first), &rows(&values[1]))),
+        Style::Coins => objects::coins(&first.leaves(), number(1).unwrap_or(0)..number(2).unwrap_or(i64::MAX)),
         Style::Date => objects::date(number(0)?, number(1)?, number(2)),
     }
 }

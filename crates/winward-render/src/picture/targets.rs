@@ -7,16 +7,17 @@ use winward_answer::{Move, Position};
 use winward_core::Budget;
 use winward_lang::Error;
 
-use super::{Picture, Point, Shape, sketch};
+use super::{PALE, Paint, Picture, Point, Shape, sketch};
 
 /// Each move costs a picture, so large ones get no targets.
 const MOST_SHAPES: usize = 1500;
 /// In pixels. A finger cannot tell targets apart that are closer.
 const NEAREST_TARGETS: f64 = 8.0;
 
-/// The centre of each shape that is not text, and a key that tells it from others.
+/// The centre of each shape that is neither text nor a pale shade, and a key that tells it from others.
 fn marks(picture: &Picture) -> Vec<(Point, String)> {
     let centre = |shape: &Shape| match shape {
+        Shape::Path(.., Paint { fill: Some(PALE), stroke: None }) => None,
         Shape::Path(points, ..) => Some(mean(points)),
         Shape::Ellipse(centre, ..) => Some(*centre),
         Shape::Text(..) => None,

@@ -43,6 +43,11 @@ impl Sheet<'_> {
         });
         if self.wanted.grundy {
             json["max_grundy"] = json!(self.max_grundy.as_ref().map(number_json));
+            json["grundy_counts"] =
+                json!(self.grundy_counts.map(|counts| counts.iter().map(number_json).collect::<Vec<_>>()));
+        }
+        if self.selection.sum.is_some() {
+            json["sum"] = json!(self.sum.map(number_json));
         }
         json
     }
@@ -51,6 +56,9 @@ impl Sheet<'_> {
         let names = self.starts.names().into_iter().map(str::to_owned);
         let at: serde_json::Map<_, _> = names.zip(self.starts.at(line.ordinal).iter().map(value_json)).collect();
         let mut json = json!({"at": at, "outcome": outcome_word(line.outcome)});
+        if self.shows_margins() {
+            json["margin"] = json!(line.margin);
+        }
         if self.shows_all_best_moves() {
             json["best"] = json!(line.best);
         }
@@ -63,14 +71,16 @@ impl Sheet<'_> {
         json
     }
 
-    /// The rows under a heading; for a summary, the counts. No cell can start a spreadsheet's formula: each is a
+    /// The rows under a heading; for a summary, the counts and any sum. No cell can start a spreadsheet's formula: each is a
     /// number, a list or begins with a name.
     pub fn to_csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let Tally { win, lose, draw, unknown } = &self.tally;
         let written = if self.selection.summary {
-            let counts = [win, lose, draw, unknown].map(ToString::to_string);
-            writer.write_record(["win", "lose", "draw", "unknown"]).and_then(|()| writer.write_record(counts))
+            let sum = self.selection.sum.as_ref().map(|_| self.sum.map_or(String::new(), ToString::to_string));
+            let heading = ["win", "lose", "draw", "unknown"].into_iter().chain(sum.as_ref().map(|_| "sum"));
+            let counts = [win, lose, draw, unknown].map(ToString::to_string).into_iter().chain(sum.clone());
+            writer.write_record(heading).and_then(|()| writer.write_record(counts))
         } else {
             self.records().try_for_each(|record| writer.write_record(record))
         };
@@ -100,9 +110,12 @@ impl Sheet<'_> {
         Ok(text)
     }
 
-    /// The Grundy value or the remoteness if it was asked for, with -1 for endless play; or else 0 for a loss, 1 for a win
-    /// and 2 for a draw.
+    /// The margin; the Grundy value or the remoteness if it was asked for, with -1 for endless play; or else 0 for a loss,
+    /// 1 for a win and 2 for a draw.
     fn term(&self, line: &Line<'_>) -> Option<String> {
+        if self.shows_margins() {
+            return line.margin.map(|margin| margin.to_string());
+        }
         let outcome = line.outcome?;
         Some(match (&line.grundy, line.remoteness, outcome) {
             (Some(value), ..) => value.to_string(),

@@ -4,6 +4,7 @@ mod export;
 mod plot;
 mod text;
 
+use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use winward_answer::{Depth, MovesWanted, Nimber, Selection, Starts, Tally, Wanted};
 use winward_core::{Limit, Outcome};
@@ -26,6 +27,10 @@ pub struct Sheet<'a> {
     pub first_unknown: Option<u64>,
     /// The greatest Grundy value, if those were asked for and all are known.
     pub max_grundy: Option<Nimber>,
+    /// How many starts have each Grundy value, if those were asked for, are known and are not too large.
+    pub grundy_counts: Option<&'a [BigUint]>,
+    /// The selection's sum, if it has one and all starts are known.
+    pub sum: Option<&'a BigInt>,
     /// The name of the engine that ran last.
     pub engine: Option<&'a str>,
     /// The hints that were used after being tried on samples only.
@@ -44,6 +49,8 @@ pub struct Line<'a> {
     pub remoteness: Option<u64>,
     /// The Grundy value.
     pub grundy: Option<Nimber>,
+    /// The margin, in a game for points.
+    pub margin: Option<i64>,
     /// Moves that keep a win or a draw, if they are known.
     pub best: Option<&'a [String]>,
 }
@@ -59,15 +66,20 @@ impl Line<'_> {
         letter.into()
     }
 
-    /// The number that a plot shows: the Grundy value or else the remoteness.
-    fn measured(&self) -> Option<u64> {
-        self.grundy.as_ref().map_or(self.remoteness, Nimber::to_u64)
+    /// The number that a plot shows: the margin, the Grundy value or else the remoteness.
+    fn measured(&self) -> Option<i64> {
+        let remoteness = self.remoteness.and_then(|moves| moves.try_into().ok());
+        self.margin.or(self.grundy.as_ref().map_or(remoteness, Nimber::to_i64))
     }
 }
 
 impl Sheet<'_> {
     fn shows_remoteness(&self) -> bool {
         self.wanted.depth > Depth::Outcome
+    }
+
+    fn shows_margins(&self) -> bool {
+        self.starts.rules().is_for_points()
     }
 
     fn shows_all_best_moves(&self) -> bool {
@@ -78,16 +90,23 @@ impl Sheet<'_> {
         self.tally.unknown.is_zero()
     }
 
-    /// The Grundy value and the remoteness, as far as they were asked for, with `missing` for one that a row lacks.
+    /// The margin, and the Grundy value and the remoteness as far as they were asked for, with `missing` for one that a row lacks.
     fn number_cells(&self, line: &Line<'_>, missing: &str) -> Vec<String> {
         let grundy = self.wanted.grundy.then(|| line.grundy.as_ref().map(Nimber::to_string));
         let remoteness = self.shows_remoteness().then(|| line.remoteness.map(|moves| moves.to_string()));
-        grundy.into_iter().chain(remoteness).map(|cell| cell.unwrap_or_else(|| missing.to_owned())).collect()
+        let margin = self.shows_margins().then(|| line.margin.map(|margin| margin.to_string()));
+        [margin, grundy, remoteness]
+            .into_iter()
+            .flatten()
+            .map(|cell| cell.unwrap_or_else(|| missing.to_owned()))
+            .collect()
     }
 
     /// The headings of [`Sheet::number_cells`].
     fn number_headings(&self) -> impl Iterator<Item = &str> {
-        self.wanted.grundy.then_some("grundy").into_iter().chain(self.shows_remoteness().then_some("remoteness"))
+        let all =
+            [(self.shows_margins(), "margin"), (self.wanted.grundy, "grundy"), (self.shows_remoteness(), "remoteness")];
+        all.into_iter().filter_map(|(is_shown, heading)| is_shown.then_some(heading))
     }
 
     /// The heading and then each row, as text.

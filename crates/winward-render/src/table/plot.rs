@@ -80,7 +80,7 @@ impl ApparentPeriod {
 }
 
 impl Sheet<'_> {
-    /// The table as a picture, if one or two ranges vary. It shows Grundy values or remoteness if they were asked for.
+    /// The table as a picture, if one or two ranges vary. It shows margins, or else what was asked for.
     pub fn plot(&self) -> Result<Picture, Diagnostic> {
         let Some(count) = self.starts.count().filter(|&count| count <= MOST_POINTS) else {
             return Err(Diagnostic::new(format!("a plot holds at most {MOST_POINTS} starts")));
@@ -101,7 +101,20 @@ impl Sheet<'_> {
     }
 
     fn measure(&self) -> Option<&'static str> {
-        if self.wanted.grundy { Some("Grundy value") } else { self.shows_remoteness().then_some("remoteness") }
+        let all = [
+            (self.shows_margins(), "margin"),
+            (self.wanted.grundy, "Grundy value"),
+            (self.shows_remoteness(), "remoteness"),
+        ];
+        all.into_iter().find_map(|(is_shown, name)| is_shown.then_some(name))
+    }
+
+    /// The least and the greatest of `values`, of 0, and of `least_top`.
+    fn extent(&self, value: impl Fn(&Line<'_>) -> Option<i64>, least_top: i64) -> (i64, i64) {
+        self.lines
+            .iter()
+            .filter_map(value)
+            .fold((0, least_top), |(least, most), value| (least.min(value), most.max(value)))
     }
 
     fn outcome_legend(&self) -> Picture {
@@ -120,7 +133,8 @@ impl Sheet<'_> {
         if !self.is_complete() || Some(self.lines.len() as u64) != self.starts.count() {
             return None;
         }
-        let rows: Vec<_> = self.lines.iter().map(|row| (row.outcome, &row.grundy, row.remoteness)).collect();
+        let rows: Vec<_> =
+            self.lines.iter().map(|row| (row.outcome, &row.grundy, row.remoteness, row.margin)).collect();
         ApparentPeriod::of(&rows, first)
     }
 
@@ -166,11 +180,11 @@ impl Sheet<'_> {
         const HEIGHT: f64 = 320.0;
         const MOST_BANDS: usize = 30;
         let is_measured = self.measure().is_some();
-        let value = |row: &Line<'_>| if is_measured { row.measured() } else { row.outcome.map(|known| known as u64) };
-        let top = self.lines.iter().filter_map(value).max().unwrap_or(0).max(2);
+        let value = |row: &Line<'_>| if is_measured { row.measured() } else { row.outcome.map(|known| known as i64) };
+        let (bottom, top) = self.extent(value, 2);
         let span = last.abs_diff(first).max(1);
         let x = |number: i64| MARGIN + 6.0 + (WIDTH - 12.0) * number.abs_diff(first) as f64 / span as f64;
-        let y = |value: u64| HEIGHT - (HEIGHT - 14.0) * value as f64 / top as f64;
+        let y = |value: i64| HEIGHT - (HEIGHT - 14.0) * value.abs_diff(bottom) as f64 / top.abs_diff(bottom) as f64;
         let mut picture = Picture::new(MARGIN + WIDTH + 24.0, HEIGHT + MARGIN);
 
         let period = self.period(first);
@@ -186,9 +200,9 @@ impl Sheet<'_> {
         for tick in ticks(first, last) {
             picture.text((x(tick), HEIGHT + 20.0), tick, TICK, INK);
         }
-        for tick in ticks(0, top as i64) {
+        for tick in ticks(bottom, top) {
             let label = if is_measured { tick.to_string() } else { ["loses", "draws", "wins"][tick as usize].into() };
-            picture.text((MARGIN - 22.0, y(tick as u64)), label, TICK, INK);
+            picture.text((MARGIN - 22.0, y(tick)), label, TICK, INK);
         }
         picture.text((MARGIN + WIDTH / 2.0, HEIGHT + 40.0), name, AXIS_NAME, INK);
 
@@ -211,8 +225,8 @@ impl Sheet<'_> {
         let side = (600.0 / cols.max(rows) as f64).min(28.0);
         let width = side * cols as f64;
         let bottom = TOP + side * rows as f64;
-        let greatest = self.lines.iter().filter_map(Line::measured).max().unwrap_or(0).max(1);
-        let share_of = |value: u64| value as f64 / greatest as f64;
+        let (least, greatest) = self.extent(|line| line.measured(), 1);
+        let share_of = |value: i64| value.abs_diff(least) as f64 / greatest.abs_diff(least) as f64;
         let mut picture = Picture::new(MARGIN + width + 16.0, bottom + 44.0);
 
         for row in &self.lines {
@@ -241,7 +255,9 @@ impl Sheet<'_> {
         picture.text((MARGIN + width / 2.0, bottom + 32.0), &names[0], AXIS_NAME, INK);
         picture.text((MARGIN.max(width_of(&names[1], AXIS_NAME)) / 2.0 + 8.0, 12.0), &names[1], AXIS_NAME, INK);
         picture.append(&match self.measure() {
-            Some(_) => legend(&[0, greatest / 2, greatest].map(|value| (ramp(share_of(value)), value.to_string()))),
+            Some(_) => legend(
+                &[least, least.midpoint(greatest), greatest].map(|value| (ramp(share_of(value)), value.to_string())),
+            ),
             None => self.outcome_legend(),
         });
         picture

@@ -5,12 +5,14 @@ use num_traits::Zero;
 use winward_answer::{MovesWanted, Tally};
 
 use super::{Line, Sheet};
-use crate::words::{assumption, columns};
+use crate::words::{assumption, columns, outcome_adjective, signed};
 
 const PAGE_WIDTH: usize = 100;
 /// About the room that the labels of a strip take.
 const LABEL_WIDTH: usize = 12;
 const WIDEST_GRID: u64 = 40;
+/// The Grundy values whose counts are shown.
+const MOST_CLASSES: usize = 64;
 
 impl Sheet<'_> {
     /// The rows, and then the counts.
@@ -32,6 +34,17 @@ impl Sheet<'_> {
         text += ".";
         if let Some(value) = &self.max_grundy {
             text += &format!(" The greatest Grundy value is {value}.");
+        }
+        if let Some(counts) = self.grundy_counts.filter(|counts| self.selection.summary && !counts.is_empty()) {
+            let mut shown: Vec<String> = counts.iter().take(MOST_CLASSES).map(ToString::to_string).collect();
+            shown.extend((counts.len() > MOST_CLASSES).then(|| "…".to_owned()));
+            text += &format!("\nStarts by Grundy value, from 0: {}.", shown.join(", "));
+        }
+        if let Some(term) = &self.selection.sum {
+            let kept =
+                self.selection.only.map_or("all".to_owned(), |only| format!("the {}", outcome_adjective(Some(only))));
+            let sum = self.sum.map_or("unknown".to_owned(), ToString::to_string);
+            text += &format!("\nThe sum of `{term}` over {kept} starts is {sum}.");
         }
         for hint in self.assumes {
             text += &format!("\n{}", assumption(hint));
@@ -78,8 +91,8 @@ impl Sheet<'_> {
             let mut cells = vec![String::new(); width as usize + 1];
             cells[0] = down.0.wrapping_add_unsigned(lines[0].ordinal / width).to_string();
             for line in lines {
-                cells[1 + (line.ordinal % width) as usize] =
-                    line.grundy.as_ref().map_or_else(|| line.letter(), ToString::to_string);
+                let number = line.grundy.as_ref().map(ToString::to_string).or(line.margin.map(signed));
+                cells[1 + (line.ordinal % width) as usize] = number.unwrap_or_else(|| line.letter());
             }
             cells
         };

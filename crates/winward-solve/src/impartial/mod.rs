@@ -2,6 +2,7 @@
 
 pub mod counters;
 pub mod heap;
+pub mod parts;
 pub mod regions;
 pub mod search;
 mod store;

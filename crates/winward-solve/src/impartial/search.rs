@@ -32,10 +32,12 @@ pub struct Options {
 }
 
 impl Options {
-    /// Adds a move that leaves `parts`, which lie end to end.
+    /// Adds a move that leaves `parts`, which lie end to end. With [`Step::Beside`], the last move leaves them too.
     #[inline]
     pub fn push(&mut self, parts: &[u64], step: Step) {
-        if step != Step::Pass && self.irregular.is_none_or(|(_, earlier)| earlier != Step::Again) {
+        if step == Step::Beside {
+            self.ends.pop();
+        } else if step != Step::Pass && self.irregular.is_none_or(|(_, earlier)| earlier != Step::Again) {
             self.irregular = Some((self.ends.len(), step));
         }
         self.words.extend_from_slice(parts);

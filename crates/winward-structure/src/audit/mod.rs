@@ -9,7 +9,7 @@ mod samples;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use winward_core::{Budget, Outcome};
+use winward_core::{Budget, Outcome, Points};
 use winward_lang::{Diagnostic, Error, Instance, Interpreter, List, Move, Position, Successor, Value};
 
 pub(crate) use self::samples::Samples;
@@ -36,7 +36,7 @@ pub(crate) trait Reading {
     /// Some moves that this reading may think legal.
     fn suggest_moves(&mut self, rng: &mut Rng) -> Vec<Move>;
 
-    /// What the move leaves, if it is legal.
+    /// What the move leaves, if it is legal. No reading has the points.
     fn play(&mut self, chosen: &Move, before: &Position) -> Option<Option<Successor>>;
 }
 
@@ -189,6 +189,7 @@ impl<R: Reading> Audit<'_, R> {
         position: &Position,
     ) -> Result<Option<Position>, Error> {
         let ours = self.reading.play(chosen, position);
+        let next = next.map(|next| Successor { gains: Points::default(), ..next });
         let rules = self.instance.rules();
         self.compare(ours, &next, position, || format!("the move {}", rules.spell(chosen)))?;
         Ok(next.filter(|_| self.follows_play).map(|next| next.position))

@@ -8,6 +8,7 @@
 
 mod diagram;
 mod ground;
+mod local;
 mod merge;
 mod numbering;
 mod set;
@@ -20,6 +21,7 @@ use winward_lang::{Error, Instance, Move, Position};
 
 pub(crate) use self::diagram::{Code, Diagram, Diagrams, Node};
 use self::ground::{Grounding, Pattern};
+pub use self::local::LocalRules;
 pub(crate) use self::numbering::{Numbering, cell_writes, with_cells_within};
 pub(crate) use self::set::CellSet;
 use crate::boards::ClaimGame;

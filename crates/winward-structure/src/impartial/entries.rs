@@ -189,7 +189,7 @@ fn rewrite_body(body: &mut [Statement], rewrite: &impl Fn(&mut Expr)) -> Option<
                 rewrite(head);
                 rewrite_body(body, rewrite)?;
             }
-            StatementKind::Again | StatementKind::Split { .. } => return None,
+            StatementKind::Again | StatementKind::Gain(_) | StatementKind::Split { .. } => return None,
         }
     }
     Some(())

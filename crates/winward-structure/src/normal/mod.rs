@@ -5,8 +5,8 @@
 //! symbolic, so the form is about as large as the rules, however large the board.
 //!
 //! Every rule has a normal form, though parts of it may be [`Op::Unknown`]: `split` is, and so is whatever grows too
-//! large. Where lists change their length, all of it is. It does not depend on the start's numbers, on who
-//! starts, or on whether play is misère.
+//! large, and the endings of a game for points. Where lists change their length, all of it is. It does not depend on the
+//! start's numbers, on who starts, or on whether play is misère.
 
 mod choices;
 mod expression;

@@ -1,7 +1,7 @@
 //! Plays the normal form at concrete positions, so that it can be held against the interpreter.
 
 use fastrand::Rng;
-use winward_core::{Outcome, Player};
+use winward_core::{Outcome, Player, Points};
 use winward_lang::tree::State;
 use winward_lang::{Interpreter, List, Move, Position, Successor, Value};
 
@@ -128,7 +128,8 @@ impl Reading for Played<'_> {
                 .map(typed)
                 .collect::<Option<_>>()?;
             let position = Position { state, mover: if again { before.mover } else { before.mover.other() } };
-            return Some(Some(Successor { chosen: chosen.clone(), position, further_parts: Vec::new(), again }));
+            let gains = Points::default();
+            return Some(Some(Successor { chosen: chosen.clone(), position, further_parts: Vec::new(), again, gains }));
         }
         Some(None)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use winward_lang::tree::{Constant, ExprKind};
+use winward_lang::tree::{Constant, ExprKind, Winner};
 use winward_lang::{MAX_LIST_SIZE, Rules, Value};
 
 use super::{Checked, Ending};
@@ -162,6 +162,10 @@ impl<'a> Reader<'a> {
 
     /// The endings that can hold, and where testing them is an error.
     pub(super) fn endings(&mut self) -> (Vec<Ending>, Term) {
+        if self.rules.is_for_points() {
+            // Who wins then depends on the play so far, which no position tells.
+            return (vec![Ending { winner: Winner::Nobody, condition: Term::unknown() }], Term::unknown());
+        }
         self.begin_declaration();
         let mut endings = Vec::new();
         let (_, fault) = self.with_fault(|this| {

@@ -45,7 +45,11 @@ impl Reader<'_> {
                 StatementKind::While { condition, body } => self.repeat(rule, Head::While(condition), body),
                 StatementKind::Again => self.frame.again = Term::truth(true),
                 // No fact about one position holds of a sum of them.
-                StatementKind::Split { state, .. } => self.frame.state[*state] = Term::unknown(),
+                StatementKind::Split { states, .. } => {
+                    states.iter().for_each(|&state| self.frame.state[state] = Term::unknown());
+                }
+                // Points are no part of the position, so only their errors matter here.
+                StatementKind::Gain(gain) => drop(self.value(&gain.points)),
             }
         }
     }
@@ -122,15 +126,19 @@ impl Reader<'_> {
     fn changed_by(&mut self, body: &[Statement]) -> Vec<Carried> {
         let mut changed = Vec::new();
         let mut note = |statement: &Statement| {
-            let carried = match statement.kind {
-                StatementKind::Assign { target, .. } => Carried::Variable(target),
-                StatementKind::Split { state, .. } => Carried::Variable(Variable::State(state)),
-                StatementKind::Again => Carried::Again,
-                StatementKind::Let { .. } | StatementKind::If { .. } => return,
+            let carried = match &statement.kind {
+                StatementKind::Assign { target, .. } => vec![Carried::Variable(*target)],
+                StatementKind::Split { states, .. } => {
+                    states.iter().map(|&state| Carried::Variable(Variable::State(state))).collect()
+                }
+                StatementKind::Again => vec![Carried::Again],
+                StatementKind::Let { .. } | StatementKind::If { .. } | StatementKind::Gain(_) => return,
                 StatementKind::For { .. } | StatementKind::While { .. } => return,
             };
-            if !changed.contains(&carried) && self.frame.term(carried).is_some() {
-                changed.push(carried);
+            for carried in carried {
+                if !changed.contains(&carried) && self.frame.term(carried).is_some() {
+                    changed.push(carried);
+                }
             }
         };
         body.iter().for_each(|statement| statement.walk(&mut note));

@@ -158,6 +158,7 @@ impl Reading for Played<'_> {
                 position: parts.pop()?,
                 further_parts,
                 again: branch.again,
+                gains: winward_core::Points::default(),
             }));
         }
         Some(None)

@@ -10,7 +10,7 @@ use winward_core::{Budget, Limit, Player};
 use winward_lang::tree::{Expr, ExprKind, Global};
 use winward_lang::{Diagnostic, Error, Instance, Rules, Setting, Template, Value, Written};
 
-use super::{Lowering, Place, Sym, Wide};
+use super::{Lowering, Place, Sym, Wide, WidePosition};
 
 /// The steps of one operation on automata, which only a test on digits needs.
 const AUTOMATON_STEPS: usize = 1 << 22;
@@ -70,7 +70,8 @@ impl LargeStart {
                 return Err(Diagnostic::new(format!("`{name}` is set twice")).into());
             }
         }
-        if rules.has_resizable_lists() || !given.iter().any(|given| matches!(given, Some(Given::Large(..)))) {
+        let has_no_theorem = rules.has_resizable_lists() || rules.is_for_points();
+        if has_no_theorem || !given.iter().any(|given| matches!(given, Some(Given::Large(..)))) {
             return Ok(None);
         }
 
@@ -107,6 +108,13 @@ impl LargeStart {
     }
 }
 
+impl WidePosition {
+    /// The value of `expr` at this position of `game`, unless that may be an error or cannot be told.
+    pub fn value_of(&self, game: &Instance, expr: &Expr, budget: &Budget) -> Result<Option<Wide>, Limit> {
+        Ok(constant(game, self.to_place(), budget, |lowering| lowering.evaluate(expr))?.as_ref().and_then(Wide::of))
+    }
+}
+
 /// The value of `written`, unless that may be an error. Any `game` will do.
 pub fn wide_value(game: &Instance, written: &Written, budget: &Budget) -> Result<Option<Wide>, Limit> {
     match written {
@@ -118,8 +126,7 @@ pub fn wide_value(game: &Instance, written: &Written, budget: &Budget) -> Result
 
 /// The same for an expression that names nothing.
 fn value_of(game: &Instance, expr: &Expr, budget: &Budget) -> Result<Option<Wide>, Limit> {
-    let nowhere = Place { state: Vec::new(), mover: Player::First };
-    Ok(constant(game, nowhere, budget, |lowering| lowering.evaluate(expr))?.as_ref().and_then(Wide::of))
+    WidePosition { state: Vec::new(), mover: Player::First }.value_of(game, expr, budget)
 }
 
 /// A value in which ranges vary, as offsets that fit in 64 bits and the origin that they are added to. Nothing if a range

@@ -58,7 +58,8 @@ struct Path {
     state: Vec<Sym>,
     locals: Vec<Sym>,
     again: bool,
-    split: Option<(usize, Vec<Sym>)>,
+    /// For each part that a `split` leaves, the state variables that it sets, with their values.
+    parts: Vec<Vec<(usize, Sym)>>,
 }
 
 /// A path divided by a condition. A side that is plainly impossible is missing.
@@ -117,6 +118,9 @@ impl Lowering<'_> {
     /// The endings and moves.
     pub fn expand(&mut self) -> Result<Expansion, Stop> {
         let rules = self.instance.rules();
+        if rules.is_for_points() {
+            return Err(Stop::Inexpressible("automata cannot add up points".into()));
+        }
         let mut expansion = Expansion { ended: [Formula::FALSE; 3], live: Formula::TRUE, branches: Vec::new() };
         // As in play, moves are looked for only once an ending reads `stuck`, and where no earlier one holds.
         let early = rules.endings.iter().take_while(|ending| !rules.reads(&ending.condition).stuck).count();
@@ -193,8 +197,13 @@ impl Lowering<'_> {
             Some(guard) => self.holds(guard)?,
             None => Formula::TRUE,
         };
-        let start =
-            Path { condition, state: self.place.state.clone(), locals: self.locals.clone(), again: false, split: None };
+        let start = Path {
+            condition,
+            state: self.place.state.clone(),
+            locals: self.locals.clone(),
+            again: false,
+            parts: Vec::new(),
+        };
         for mut path in self.run(&rule.body, vec![start])? {
             let left = self.along(&mut path, |this, path| this.leave(path, rule.span))?;
             let Some((valid, after)) = left else { continue };
@@ -225,10 +234,10 @@ impl Lowering<'_> {
     fn leave(&mut self, path: &Path, span: Span) -> Lowered<(Formula, Vec<Place>)> {
         let mover = if path.again { self.place.mover } else { self.place.mover.other() };
         let mut after = Vec::new();
-        let parts = Vec::from_iter(0..path.split.as_ref().map_or(1, |(_, parts)| parts.len()));
+        let parts = Vec::from_iter(0..path.parts.len().max(1));
         let valid = self.all_in_turn(&parts, |this, &part| {
-            if let Some((state, parts)) = &path.split {
-                this.place.state[*state] = parts[part].clone();
+            for (state, value) in path.parts.get(part).into_iter().flatten() {
+                this.place.state[*state] = value.clone();
             }
             for (state, start) in this.instance.start().state.iter().enumerate() {
                 this.place.state[state] = this.spelt_out(this.place.state[state].clone(), span)?;
@@ -366,14 +375,19 @@ impl Lowering<'_> {
             StatementKind::Let { pattern, value } => {
                 self.value(value).and_then(|value| self.bind(pattern, value, span))?
             }
-            StatementKind::Split { state, parts } => path.split = Some((*state, self.values(parts)?)),
+            StatementKind::Split { states, parts } => {
+                for part in parts {
+                    path.parts.push(states.iter().copied().zip(self.values(part)?).collect());
+                }
+            }
             StatementKind::Assign { target, indices, operator, value } => {
                 let old = self.variable(*target)?.clone();
                 let indices: Vec<Term> = indices.iter().map(|index| self.number(index)).collect::<Lowered<_>>()?;
                 let value = self.value(value)?;
                 *self.variable(*target)? = self.updated(&old, &indices, *operator, &value, span)?;
             }
-            _ => path.again = true,
+            StatementKind::Again => path.again = true,
+            _ => return Err(self.inexpressible(span)),
         }
         Ok(())
     }

@@ -7,6 +7,8 @@ mod common;
 mod forgeries;
 mod methods;
 mod naive;
+mod points;
+mod summaries;
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;

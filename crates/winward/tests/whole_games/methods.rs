@@ -72,7 +72,7 @@ fn each_method_alone_agrees_with_the_naive_solver() {
 fn at_a_near_miss_a_method_withdraws_or_is_right() {
     let mut still_applies = Tally::default();
     let mut withdraws = Tally::default();
-    each_passes(seeds(100), |seed| {
+    each_passes(seeds(130), |seed| {
         let rng = &mut Rng::with_seed(1000 + seed);
         let text = families::game_of_fixed_shape(rng).rules;
         let applied = answers(&setup(&text), special_methods(), None);

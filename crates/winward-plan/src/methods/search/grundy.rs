@@ -1,22 +1,18 @@
 //! Grundy values by search, for any impartial game, and the reason where there are none.
 
 use winward_answer::{Engine, Evidence, Nimber, Part};
-use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome, Step};
-use winward_lang::{Expansion, Instance, Interpreter, Position};
+use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome};
+use winward_lang::{Expansion, Instance, Interpreter, Position, abridged_line};
 use winward_pack::{Packed, Packing};
 use winward_solve::impartial::search::{self, Obstacle, ObstacleKind, Stop, Summand};
 
 use crate::Error;
 use crate::values::{Values, no_values};
 
-/// The moves of a line of play that a message names.
-const MOST_NAMED: usize = 24;
-
 /// A game whose moves may leave several parts.
 pub(super) struct Splitting {
     pub(super) game: Packed,
     moves: Moves,
-    has_split: bool,
     budget: Budget,
 }
 
@@ -26,8 +22,7 @@ impl Splitting {
     }
 
     fn of(game: Packed, budget: &Budget) -> Self {
-        let has_split = game.instance().rules().has_split();
-        Self { moves: Moves::new(game.words()), has_split, game, budget: budget.clone() }
+        Self { moves: Moves::new(game.words()), game, budget: budget.clone() }
     }
 
     pub(super) fn key(&self, position: &Position) -> Result<Vec<u64>, Halt> {
@@ -70,18 +65,15 @@ impl Splitting {
             ObstacleKind::Ending(Outcome::Draw) => format!("the game can end in a draw, at {end}"),
             ObstacleKind::Ending(_) => format!("the game can end in a win for the player to move, at {end}"),
             ObstacleKind::Again => "a move gives the mover another turn, with `again`".to_owned(),
-            ObstacleKind::Cycle(_) => format!("play need not end, since this cycle can repeat: {}", abridged(cycle)),
+            ObstacleKind::Cycle(_) => {
+                format!("play need not end, since this cycle can repeat: {}", abridged_line(cycle))
+            }
         });
         if !lead.is_empty() {
-            diagnostic = diagnostic.with_note(format!("from {}, play {}", rules.describe(start), abridged(lead)));
+            diagnostic = diagnostic.with_note(format!("from {}, play {}", rules.describe(start), abridged_line(lead)));
         }
         Ok(diagnostic.into())
     }
-}
-
-fn abridged(moves: &[String]) -> String {
-    let (first, rest) = moves.split_at(moves.len().min(MOST_NAMED));
-    if rest.is_empty() { first.join(" ") } else { format!("{} and {} more", first.join(" "), rest.len()) }
 }
 
 impl Summand for Splitting {
@@ -90,23 +82,11 @@ impl Summand for Splitting {
     }
 
     fn options(&mut self, part: &[u64], options: &mut search::Options) -> Result<Option<Outcome>, Halt> {
-        if !self.has_split {
-            self.moves.clear();
-            let ending = self.game.expand(part, &mut self.moves)?;
-            self.game.canonical_each(self.moves.children_mut());
-            self.moves.iter().for_each(|(child, step)| options.push(child, step));
-            return Ok(ending);
-        }
-        let moves = match Interpreter::new(self.game.instance(), &self.budget).expand(&self.game.unpack(part))? {
-            Expansion::Ended(outcome) => return Ok(Some(outcome)),
-            Expansion::Moves(moves) => moves,
-        };
-        for next in moves {
-            let parts = [&next.position].into_iter().chain(&next.further_parts);
-            let keys: Vec<_> = parts.map(|part| self.key(part)).collect::<Result<_, _>>()?;
-            options.push(&keys.concat(), if next.again { Step::Again } else { Step::Pass });
-        }
-        Ok(None)
+        self.moves.clear();
+        let ending = self.game.expand_into_parts(part, &mut self.moves)?;
+        self.game.canonical_each(self.moves.children_mut());
+        self.moves.iter().for_each(|(child, step)| options.push(child, step));
+        Ok(ending)
     }
 }
 

@@ -13,7 +13,7 @@ use winward_solve::general::{self, Solution, Verdict};
 
 pub(crate) use self::grundy::GrundySearch;
 pub(crate) use self::strategy::tabulate_strategy;
-use super::{Run, Technique};
+use super::{Run, Technique, points};
 use crate::error::Attempt;
 use crate::question::{Question, Summands};
 use crate::race::Lane;
@@ -33,6 +33,8 @@ const FEW_POSITIONS: usize = 256;
 /// that it cannot. For one outcome it may skip nearly all; for many, or for Grundy values, only those out of reach.
 const ODDS_FOR_ONE_OUTCOME: u32 = 4;
 const ODDS_FOR_MANY: u32 = 32;
+/// A margin takes several searches, and in a game on a few numbers each meets much of what a table holds.
+const ODDS_FOR_A_MARGIN: u32 = 32;
 
 pub(crate) struct Search;
 
@@ -64,6 +66,18 @@ impl Technique for Search {
             }
         };
         Ok(answers(question, &run.options, end_opening)?)
+    }
+
+    fn solve_for_points(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
+        // Where a table suits the game at all, it goes first: a small game then has every line of play tried for a cycle.
+        run.turn.give_way()?;
+        if question.size() <= points::FEW_NUMBERS {
+            run.turn.gamble(ODDS_FOR_A_MARGIN)?;
+        } else {
+            run.turn.commit()?;
+        }
+        let engine = if question.wanted.depth == Depth::Census { Engine::Search } else { Engine::AlphaBeta };
+        Ok(points::answers(question, engine, &run.options)?)
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
@@ -184,7 +198,7 @@ fn read(
 }
 
 pub(crate) fn worth(verdict: Verdict) -> Option<Worth> {
-    Some(Worth { outcome: verdict.outcome?, remoteness: verdict.remoteness, grundy: None })
+    Some(Worth { remoteness: verdict.remoteness, ..verdict.outcome?.into() })
 }
 
 /// The evidence of a search of `game` by `engine`.

@@ -66,7 +66,7 @@ impl SumSolver<'_> {
             }
         }
         let verdict = self.search.solve(&numbers, self.budget)?;
-        Ok(Worth { outcome: verdict.outcome, remoteness: verdict.remoteness.map(u64::from), grundy: None })
+        Ok(Worth { remoteness: verdict.remoteness.map(u64::from), ..verdict.outcome.into() })
     }
 
     fn answer(&mut self, position: &Position, wanted: Wanted) -> Result<Answer, Error> {
@@ -94,7 +94,7 @@ impl SumSolver<'_> {
                     break;
                 }
             }
-            moves.push(JudgedMove { made, outcome: Some(next.outcome.flipped()), remoteness });
+            moves.push(JudgedMove { remoteness, ..JudgedMove::new(made, next.outcome.flipped()) });
         }
         Ok(Answer { moves: wants_each.then(|| MoveList::new(moves, true, self.budget)).transpose()?, ..answer })
     }

@@ -1,10 +1,12 @@
 //! A list whose entries are independent games. Its value is the exclusive or of theirs, and those are one more question
 //! for the planner, about the game on one entry.
 
+mod summary;
+
 use std::collections::BTreeSet;
 
 use winward_answer::plan::{Method, Obstacle};
-use winward_answer::{Chosen, Engine, Evidence, Nimber, Part};
+use winward_answer::{Chosen, Engine, Evidence, Nimber, Part, Table};
 use winward_core::{Budget, Player};
 use winward_structure::impartial::Entries as Fact;
 use winward_structure::symbolic::{Wide, WideMove, WidePosition};
@@ -14,7 +16,7 @@ use crate::error::Attempt;
 use crate::question::Summands;
 use crate::race::Lane;
 use crate::values::{HowMany, MOST_LISTED, Values, moves_to};
-use crate::{Error, solve};
+use crate::{Error, TableQuestion, solve};
 
 /// An entry as a game of its own, with its state and its value.
 const BYTES_FOR_AN_ENTRY: usize = size_of::<Part>() + 96;
@@ -34,6 +36,7 @@ impl Technique for Entries {
         let fact = Fact::new(summands.game, run.budget())?.ok_or(Obstacle::OtherFamily)?;
         // Whatever they could do for the list, they are about to be asked for one entry.
         run.turn.supersede(Lane::Search)?;
+        run.turn.supersede(Lane::Parts)?;
         run.turn.supersede(Lane::Theorem)?;
 
         let mut numbers = BTreeSet::new();
@@ -54,6 +57,10 @@ impl Technique for Entries {
             Err(Error::Input(_)) => Err(Obstacle::NoGrundyValues.into()),
             values => Ok(Box::new(EntrySum { fact, values: values?, entries_valued: 0, budget: run.budget().clone() })),
         }
+    }
+
+    fn tabulate(&self, question: &TableQuestion<'_>, run: &Run<'_>) -> Attempt<Table> {
+        summary::by_classes(question, run)
     }
 }
 
