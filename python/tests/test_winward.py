@@ -107,3 +107,13 @@ def test_the_notebook_runs(tmp_path):
     nbclient.execute(notebook, cwd=tmp_path, kernel_name="python3")
     kinds = {kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})}
     assert {"image/svg+xml", "text/html"} <= kinds
+
+
+def test_points_and_sums_of_tables():
+    answer = winward.parse(
+        "state low = 0\nstate high = 4\nlet coins = [4, 5, 1, 3]\n"
+        "move left if low < high: mover gains coins[low]; low += 1\n"
+        "move right if low < high: high -= 1; mover gains coins[high]"
+    ).solve()
+    assert (answer.margin, answer.totals) == (3, [8, 5])
+    assert winward.load("bachet").table(n=range(1, 25), only="lose", summary=True, add_up="n").sum == 8 + 16 + 24

@@ -57,9 +57,11 @@ impl<'a> Sorter<'a> {
     pub(super) fn new(question: &'a TableQuestion<'a>, budget: &'a Budget) -> Result<Self, Error> {
         let condition = question.condition(budget)?;
         // A table that cannot fit, or that would take days to list, is refused at once.
-        let may_fit =
-            |&count: &u64| count < MOST_STARTS && (condition.is_some() || count / 8 < budget.memory_left() as u64);
-        let unlisted = 0..question.starts.count().filter(may_fit).ok_or(Limit::Memory)?;
+        let count = question.starts.count().filter(|&count| count < MOST_STARTS).ok_or(Limit::Size)?;
+        if condition.is_none() && count / 8 >= budget.memory_left() as u64 {
+            return Err(Limit::Memory.into());
+        }
+        let unlisted = 0..count;
         Ok(Self { question, condition, budget, unlisted, groups: Vec::new(), by_params: FxHashMap::default() })
     }
 

@@ -15,6 +15,12 @@ const MOST_DOT_BYTES: usize = 1 << 20;
 const BYTES_FOR_A_LETTER_OF_DOT: usize = 200;
 const MOST_EDGES: usize = 1 << 20;
 
+/// DOT's keywords may be in any case, but the parser knows them in lower case alone, and takes any other for a name.
+const DEFAULTS: [&str; 3] = ["node", "edge", "graph"];
+const OTHER_KEYWORDS: [&str; 3] = ["digraph", "subgraph", "strict"];
+const HELP: &str = "write keywords in lower case, names in quotes, and `subgraph` before a group of vertices, which \
+                    cannot be the first end of an edge";
+
 /// The graphs of a file with one on each line, as a call of `graph6`.
 pub(super) fn graph6(name: &str, text: &str, budget: &Budget) -> Result<ListFile, Error> {
     let mut codes = String::new();
@@ -46,13 +52,14 @@ pub(super) fn dot(name: &str, text: &str, budget: &Budget) -> Result<ListFile, E
         return Err(Error::input(format!("{name} is past the limits for DOT: {limits}")));
     }
     let _lease = budget.lease(text.len() * BYTES_FOR_A_LETTER_OF_DOT)?;
-    let graph =
-        graphviz_rust::parse(text).map_err(|fault| Error::input(format!("{name} cannot be read as DOT:\n{fault}")))?;
+    let unreadable = |fault: String| Error::input(format!("{name} cannot be read as DOT:\n{fault}\nhelp: {HELP}"));
+    let graph = graphviz_rust::parse(text).map_err(unreadable)?;
     let (Graph::Graph { stmts, .. } | Graph::DiGraph { stmts, .. }) = &graph;
     let mut reader = Reader::default();
-    reader
-        .statements(stmts)
-        .ok_or_else(|| Error::input(format!("{name} has more than the limit of {MOST_EDGES} edges")))?;
+    reader.statements(stmts).map_err(|fault| match fault {
+        Fault::TooManyEdges => Error::input(format!("{name} has more than the limit of {MOST_EDGES} edges")),
+        Fault::Keyword(word) => unreadable(format!("`{word}` is a keyword, and stands where a vertex should")),
+    })?;
 
     let Reader { numbers, edges } = reader;
     let mut notes = Vec::new();
@@ -75,6 +82,16 @@ fn renumbered(numbers: &HashMap<String, usize>) -> Option<(&String, &usize)> {
     numbers.iter().filter(differs).min_by_key(|(_, number)| **number)
 }
 
+/// Whether `id` is one of `keywords`, with no quotes.
+fn is_among(id: &Id, keywords: &[&str]) -> bool {
+    matches!(id, Id::Plain(word) if keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)))
+}
+
+enum Fault {
+    TooManyEdges,
+    Keyword(String),
+}
+
 #[derive(Default)]
 struct Reader {
     numbers: HashMap<String, usize>,
@@ -82,12 +99,14 @@ struct Reader {
 }
 
 impl Reader {
-    /// Returns the vertices that `statements` name, unless there are too many edges.
-    fn statements(&mut self, statements: &[Stmt]) -> Option<Vec<usize>> {
+    /// Returns the vertices that `statements` name.
+    fn statements(&mut self, statements: &[Stmt]) -> Result<Vec<usize>, Fault> {
         let mut named = Vec::new();
         for statement in statements {
             match statement {
-                Stmt::Node(node) => named.push(self.number(&node.id)),
+                // `Node [shape=box]` sets a default.
+                Stmt::Node(node) if is_among(&node.id.0, &DEFAULTS) => {}
+                Stmt::Node(node) => named.push(self.number(&node.id)?),
                 Stmt::Subgraph(inner) => named.extend(self.statements(&inner.stmts)?),
                 Stmt::Edge(edge) => named.extend(match &edge.ty {
                     EdgeTy::Pair(from, to) => self.chain([from, to])?,
@@ -96,35 +115,58 @@ impl Reader {
                 Stmt::Attribute(_) | Stmt::GAttribute(_) => {}
             }
         }
-        Some(named)
+        Ok(named)
     }
 
     /// Joins each vertex of one end to each of the next. An end is a vertex or a subgraph.
-    fn chain<'a>(&mut self, ends: impl IntoIterator<Item = &'a Vertex>) -> Option<Vec<usize>> {
+    fn chain<'a>(&mut self, ends: impl IntoIterator<Item = &'a Vertex>) -> Result<Vec<usize>, Fault> {
         let mut named = Vec::new();
         let mut before = Vec::new();
         for end in ends {
             let vertices = match end {
-                Vertex::N(node) => vec![self.number(node)],
+                Vertex::N(node) => vec![self.number(node)?],
                 Vertex::S(inner) => self.statements(&inner.stmts)?,
             };
             if self.edges.len() + before.len() * vertices.len() > MOST_EDGES {
-                return None;
+                return Err(Fault::TooManyEdges);
             }
             self.edges.extend(before.iter().flat_map(|&from| vertices.iter().map(move |&to| [from, to])));
             named.extend(&vertices);
             before = vertices;
         }
-        Some(named)
+        Ok(named)
     }
 
     /// `a` and `"a"` are one vertex.
-    fn number(&mut self, NodeId(id, _): &NodeId) -> usize {
+    fn number(&mut self, NodeId(id, _): &NodeId) -> Result<usize, Fault> {
         let label = match id {
             Id::Escaped(quoted) => &quoted[1..quoted.len() - 1],
             Id::Plain(label) | Id::Html(label) | Id::Anonymous(label) => label,
         };
+        if is_among(id, &DEFAULTS) || is_among(id, &OTHER_KEYWORDS) {
+            return Err(Fault::Keyword(label.to_owned()));
+        }
         let next = self.numbers.len();
-        *self.numbers.entry(label.to_owned()).or_insert(next)
+        Ok(*self.numbers.entry(label.to_owned()).or_insert(next))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<String, String> {
+        dot("g.dot", text, &Budget::unlimited()).map(|file| file.value).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_keyword_in_any_case_is_no_vertex() {
+        for default in ["node", "Node", "EDGE", "Graph"] {
+            assert_eq!(read(&format!("graph {{ {default} [color=red]; a -- b }}")).unwrap(), "[[1], [0]]");
+        }
+        assert_eq!(read("graph { \"Node\"; a -- b }").unwrap(), "[[], [2], [1]]");
+        for text in ["graph { a -- Node }", "graph { Subgraph; a -- b }", "GRAPH { a -- b }", "graph { a -- {b c} }"] {
+            assert!(read(text).unwrap_err().contains("keywords in lower case"), "{text}");
+        }
     }
 }
