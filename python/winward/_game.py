@@ -155,10 +155,21 @@ class Game:
         columns = flags + _flags(margin=self._parts[0][0].is_for_points())
         return Table(self.set(**ranges)._setup().table(flags, where, outcome, add_up, self.limits), columns)
 
-    def prove(self, claim: str | None = None, *, grundy: bool = False, free: str | Iterable[str] = ()) -> Proof:
-        """Finds and proves the pattern for all sizes, or decides `claim`. `free` names the start values that vary."""
-        names = [free] if isinstance(free, str) else list(free)
-        whole, *each = (Proof(*reply) for reply in self._setup().prove(claim, grundy, names, self.limits))
+    def prove(
+        self,
+        claim: str | None = None,
+        *,
+        grundy: bool = False,
+        free: str | Iterable[str] = (),
+        where: str | None = None,
+        any_length: bool = False,
+    ) -> Proof:
+        """Finds and proves the pattern for all sizes, or decides `claim`.
+
+        `free` names the params and start values that vary, and `where` keeps the theorem to some of them.
+        """
+        scope = ([free] if isinstance(free, str) else list(free), where, any_length)
+        whole, *each = (Proof(*reply) for reply in self._setup().prove(claim, grundy, scope, self.limits))
         if "rows" not in whole.fields:
             return each[0]
         for proof, row in zip(each, whole.fields["rows"], strict=True):

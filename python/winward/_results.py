@@ -72,6 +72,8 @@ class Proof(Result):
     grundy: str | None
     period: int | None
     preperiod: int | None
+    saltus: int | None
+    reply: list[str] | None
     counterexample: dict[str, Any] | None
     conjecture: dict[str, Any] | None
     reason: str | None

@@ -35,8 +35,8 @@ pub struct Proved {
 /// An argument about all positions.
 #[derive(Clone, Debug)]
 pub enum Argument {
-    /// By automata. With it comes the period along each coordinate, if the labels repeat.
-    Theorem(Checked<Theorem>, Vec<(usize, Period)>),
+    /// By automata. With it come the period along each coordinate, if the labels repeat, and their saltus.
+    Theorem(Checked<Theorem>, Vec<(usize, Period)>, u64),
     /// By a table of all positions.
     Listing(Checked<Listing>),
     /// By the periodicity theorem for one heap.
@@ -85,6 +85,6 @@ pub enum Setback {
     NoPeriod(usize, Limit),
     /// The values are periodic, but automata could not compare the claim with them.
     ClaimNotCompared,
-    /// The game splits, and is no game on one heap in normal play.
+    /// The game splits, has no period, and its outcomes were asked for.
     Splits,
 }

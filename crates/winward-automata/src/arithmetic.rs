@@ -21,8 +21,8 @@ const LARGEST_DIRECT_CONSTANT: i64 = 256;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Prefix {
     value: i64,
-    /// For Zeckendorf digits, the value that they would have one place lower, since the next weight is the sum of two.
-    lower: i64,
+    /// Where the weights follow a [`crate::Recurrence`], its carry.
+    carry: i64,
 }
 
 /// The machine that follows a linear form.
@@ -38,17 +38,20 @@ impl<F: Fn(Prefix, bool) -> Prefix, G: Fn(i64) -> i64> Machine for Linear<'_, F,
     type Memory = Prefix;
 
     fn start(&self) -> Prefix {
-        Prefix { value: 0, lower: 0 }
+        Prefix { value: 0, carry: 0 }
     }
 
-    fn read(&self, &Prefix { value, lower }: &Prefix, index: usize, digit: u8) -> Prefix {
+    fn read(&self, &Prefix { value, carry }: &Prefix, index: usize, digit: u8) -> Prefix {
         let added = self.parts[index].1 * i64::from(digit);
         // The first digit of a letter moves all earlier ones up a place.
-        let prefix = match (self.numeration, index) {
-            (Numeration::Base(base), 0) => Prefix { value: value * i64::from(base) + added, lower: 0 },
-            (Numeration::Base(_), _) => Prefix { value: value + added, lower: 0 },
-            (Numeration::Zeckendorf, 0) => Prefix { value: value + lower + added, lower: value + added },
-            (Numeration::Zeckendorf, _) => Prefix { value: value + added, lower: lower + added },
+        let prefix = match (self.numeration.recurrence(), index) {
+            (None, 0) => Prefix { value: value * self.numeration.radix() as i64 + added, carry: 0 },
+            (None, _) => Prefix { value: value + added, carry: 0 },
+            (Some(recurrence), 0) => {
+                let [value, carry] = recurrence.shifted([value, carry]);
+                Prefix { value: value + added, carry: carry + added }
+            }
+            (Some(_), _) => Prefix { value: value + added, carry: carry + added },
         };
         (self.settle)(prefix, index + 1 == self.parts.len())
     }
@@ -107,18 +110,19 @@ impl Space {
         // From these values on, no digits can bring the form back towards the bound.
         let rise: i64 = parts.iter().map(|part| part.1.max(0)).sum();
         let fall: i64 = parts.iter().map(|part| (-part.1).max(0)).sum();
-        let (high, low) = match self.numeration() {
-            Numeration::Base(_) => {
-                (Prefix { value: fall.max(bound + 1), lower: 0 }, Prefix { value: (-rise).min(bound - 1), lower: 0 })
+        let (high, low) = match self.numeration().recurrence() {
+            None => {
+                (Prefix { value: fall.max(bound + 1), carry: 0 }, Prefix { value: (-rise).min(bound - 1), carry: 0 })
             }
-            Numeration::Zeckendorf => (
-                Prefix { value: (2 * fall).max(bound + 1), lower: fall },
-                Prefix { value: (-2 * rise).min(bound - 1), lower: -rise },
-            ),
+            Some(_) => {
+                let [rise, fall] = [rise, fall].map(|most| most * (self.numeration().radix() as i64 - 1));
+                let high = Prefix { value: (2 * fall).max(bound + 1), carry: fall };
+                (high, Prefix { value: (-2 * rise).min(bound - 1), carry: -rise })
+            }
         };
         let settle = |prefix: Prefix, whole_letter| match whole_letter {
-            true if prefix.value >= high.value && prefix.lower >= high.lower => high,
-            true if prefix.value <= low.value && prefix.lower <= low.lower => low,
+            true if prefix.value >= high.value && prefix.carry >= high.carry => high,
+            true if prefix.value <= low.value && prefix.carry <= low.carry => low,
             _ => prefix,
         };
         let output = |value| i64::from(value == bound || or_less && value < bound);
@@ -145,7 +149,7 @@ impl Space {
             return Err(Stop::TooLarge);
         }
         let parts: &Vec<_> = &parts.iter().map(|&(track, factor)| (track, factor.rem_euclid(modulus))).collect();
-        let settle = |prefix: Prefix, _| Prefix { value: prefix.value % modulus, lower: prefix.lower % modulus };
+        let settle = |prefix: Prefix, _| Prefix { value: prefix.value % modulus, carry: prefix.carry % modulus };
         let output = |value| (value + offset.rem_euclid(modulus)) % modulus;
         self.build(&tracks(parts), &Linear { numeration: self.numeration(), parts, settle, output })
     }
@@ -164,10 +168,10 @@ impl Space {
     /// Removes from a set the words in which one of `tracks` has digits that represent no number.
     pub fn well_formed(&self, set: &Automaton, tracks: &[Track]) -> Result<Automaton, Stop> {
         let mut set = set.clone();
-        if self.numeration() == Numeration::Zeckendorf {
-            let ones_in_a_row = |&ones: &u8, letter: &[u8]| if ones == 2 { 2 } else { letter[0] * (ones + 1) };
+        if let Some(recurrence) = self.numeration().recurrence() {
+            let step = |is_held: &Option<bool>, letter: &[u8]| recurrence.holds_next((*is_held)?, letter[0]);
             for &track in tracks {
-                set = self.and(&set, &self.scan(&[track], 0, ones_in_a_row, |&ones| (ones < 2).into())?)?;
+                set = self.and(&set, &self.scan(&[track], Some(false), step, |is_held| is_held.is_some().into())?)?;
             }
         }
         Ok(set)

@@ -8,8 +8,8 @@ use crate::{Numeration, Track};
 
 /// A deterministic automaton with a number as each state's output. One that stands for a set outputs 1 and 0.
 ///
-/// State 0 is the start, and the letter of zeros leads from it to itself. On digits that are no Zeckendorf
-/// representation the output means nothing; [`crate::Space`] rules them out wherever it quantifies.
+/// State 0 is the start, and the letter of zeros leads from it to itself. On digits that are not
+/// greedy, the output means nothing; [`crate::Space`] rules them out wherever it quantifies.
 #[derive(Clone, Debug)]
 pub struct Automaton {
     pub(crate) numeration: Numeration,

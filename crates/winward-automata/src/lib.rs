@@ -14,5 +14,5 @@ mod space;
 
 pub use automaton::{Automaton, Stored};
 pub use diagram::Track;
-pub use numeration::Numeration;
+pub use numeration::{Numeration, Recurrence};
 pub use space::{Machine, Space, Stop};

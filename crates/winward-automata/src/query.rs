@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::automaton::digit_at;
 use crate::diagram::Edge;
@@ -43,29 +45,46 @@ impl Space {
             return Ok(None);
         }
         let set = self.well_formed(&set, &[target])?;
-        let words: BTreeMap<_, _> =
-            fixed.iter().map(|(&track, value)| (track, self.numeration().digits(value))).collect();
+        let tracks: Vec<Track> = set.tracks().into_iter().filter(|&track| track != target).collect();
+        let words: Vec<Vec<u8>> = tracks.iter().map(|track| self.numeration().digits(&fixed[track])).collect();
+        let letter_at = |place| words.iter().map(move |word| digit_at(word, place) as u8);
         let next = |state: usize, place, digit| {
-            let read = |track| if track == target { digit } else { digit_at(&words[&track], place) };
+            let read = |track| tracks.binary_search(&track).map_or(digit, |index| digit_at(&words[index], place));
             set.diagram.follow(set.roots[state], read)
         };
-        // `alive[places][state]`: whether some last `places` digits lead from the state to a member.
-        let mut alive = vec![set.outputs.iter().map(|&output| output != 0).collect::<Vec<_>>()];
-        let longest = words.values().map(Vec::len).max().unwrap_or(0);
         let digits = 0..set.diagram.radix;
+
+        // `sets[alive[places]][state]`: whether some last `places` digits lead from the state to a member. Few sets come
+        // up, so each step from one is worked out once.
+        let mut sets = vec![set.outputs.iter().map(|&output| output != 0).collect::<Vec<_>>()];
+        let mut numbers = FxHashMap::from_iter([(sets[0].clone(), 0)]);
+        let mut steps: FxHashMap<(usize, SmallVec<[u8; 16]>), usize> = FxHashMap::default();
+        let mut alive = vec![0];
+        let longest = words.iter().map(Vec::len).max().unwrap_or(0);
         let mut lease = self.budget().lease(0)?;
-        while alive.len() <= longest || !alive[alive.len() - 1][0] {
-            self.budget().check()?;
-            lease.resize(alive.len() * set.roots.len())?;
+        while alive.len() <= longest || !sets[alive[alive.len() - 1]][0] {
             let place = alive.len() - 1;
-            let lives = |state| digits.clone().any(|digit| alive[place][next(state, place, digit)]);
-            alive.push((0..set.roots.len()).map(lives).collect());
+            self.budget().check_at(place as u64)?;
+            let step = (alive[place], letter_at(place).collect());
+            if !steps.contains_key(&step) {
+                self.budget().check()?;
+                lease.resize(lease.bytes() + 2 * set.roots.len())?;
+                let lives = |state| digits.clone().any(|digit| sets[alive[place]][next(state, place, digit)]);
+                let earlier: Vec<bool> = (0..set.roots.len()).map(lives).collect();
+                let number = numbers.entry(earlier).or_insert_with_key(|earlier| {
+                    sets.push(earlier.clone());
+                    sets.len() - 1
+                });
+                steps.insert(step.clone(), *number);
+            }
+            alive.push(steps[&step]);
         }
         // The length is the least possible, so the least digit that stays alive at each place gives the least number.
         let mut state = 0;
         let mut word = Vec::new();
         for place in (0..alive.len() - 1).rev() {
-            let digit = digits.clone().find(|&digit| alive[place][next(state, place, digit)]).expect("it is alive");
+            let stays_alive = |&digit: &usize| sets[alive[place]][next(state, place, digit)];
+            let digit = digits.clone().find(stays_alive).expect("it is alive");
             state = next(state, place, digit);
             word.push(digit as u8);
         }

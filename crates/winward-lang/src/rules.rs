@@ -56,8 +56,10 @@ pub struct Rules {
     /// Each `show`.
     pub shows: Vec<Show>,
     pub(crate) impartial: bool,
-    has_split: bool,
-    has_again: bool,
+    pub(crate) has_split: bool,
+    pub(crate) has_again: bool,
+    /// In rules that were recast, what stands for each constant that varies.
+    pub(crate) stand_ins: Vec<Option<ExprKind>>,
 }
 
 /// An expression that is given apart from the rules, such as a claim, and may use their names.
@@ -68,6 +70,15 @@ pub struct Formula {
     /// The expression.
     pub expr: Expr,
 }
+
+/// Formulas are compared only within one game, where the same text means the same.
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.source.text() == other.source.text()
+    }
+}
+
+impl Eq for Formula {}
 
 impl Rules {
     /// Parses and checks `text`, which messages call `name`.
@@ -114,6 +125,7 @@ impl Rules {
             impartial: false,
             has_split: false,
             has_again: false,
+            stand_ins: Vec::new(),
         }
     }
 
@@ -126,8 +138,15 @@ impl Rules {
     /// The same under a budget, for text that may have any length.
     pub fn formula_within(&self, name: &str, text: &str, ty: Type, budget: &Budget) -> Result<Formula, Error> {
         let source = source(name, text, FORMULA_OFFSET, budget)?;
-        let formula = Formula { expr: syntax::formula(self, &source, false, budget)?, source };
+        let mut formula = Formula { expr: syntax::formula(self, &source, false, budget)?, source };
         check::formula(self, &formula, ty)?;
+        formula.expr.rewrite(&mut |kind| {
+            if let ExprKind::Constant(constant) = kind
+                && let Some(Some(stand_in)) = self.stand_ins.get(*constant)
+            {
+                *kind = stand_in.clone();
+            }
+        });
         Ok(formula)
     }
 

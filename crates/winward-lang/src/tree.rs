@@ -418,7 +418,7 @@ pub enum Trigger {
     },
 }
 
-/// `MOVE(arguments) for x in LIST`.
+/// `MOVE(arguments) for x in LIST`, or `MOVE(arguments) if COND`.
 #[derive(Clone, Debug)]
 pub struct Play {
     /// The index of the move's rule.

@@ -85,11 +85,11 @@ impl Guesswork {
             let first = large.iter().position(|&is_large| is_large);
             let free: Vec<bool> = (0..large.len()).map(|state| Some(state) == first).collect();
             let set = large.iter().zip(&free).map(|(&is_large, &is_free)| is_free || !is_large).collect();
-            let following = Family { free, set, movers: vec![start.mover] };
+            let following = Family::of_starts(free, set, start.mover);
             if following.follow(&Interpreter::new(game, budget), start.clone()).is_ok_and(|own| own == *start) {
                 families.push(following);
             }
-            families.push(Family { set: vec![true; large.len()], free: large, movers: vec![start.mover] });
+            families.push(Family::of_starts(large, vec![true; start.state.len()], start.mover));
         }
         families.push(Family::whole(self.part.game()));
         families.dedup_by(|later, earlier| later.free == earlier.free);

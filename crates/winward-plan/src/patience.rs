@@ -15,6 +15,8 @@ const FOR_A_FORMULA: Duration = Duration::from_secs(5);
 /// Looking for a pattern to guess by; and what the other methods get first, within which most answers come.
 const FOR_A_GUESS: Duration = Duration::from_secs(3);
 const BEFORE_A_GUESS: Duration = Duration::from_secs(2);
+/// Looking for the winning move as a formula, once a theorem is proved.
+const FOR_A_REPLY: Duration = Duration::from_secs(2);
 /// Looking for a detail that is left out if it is not found, such as the fastest of several wins.
 const FOR_A_DETAIL: Duration = Duration::from_secs(1);
 
@@ -46,6 +48,10 @@ pub(crate) fn for_a_guess(budget: &Budget) -> Budget {
 
 pub(crate) fn before_a_guess(budget: &Budget) -> Duration {
     budget.time_left().map_or(BEFORE_A_GUESS, |left| BEFORE_A_GUESS.min(left / 8))
+}
+
+pub(crate) fn for_a_reply(budget: &Budget) -> Duration {
+    budget.time_left().map_or(FOR_A_REPLY, |left| FOR_A_REPLY.min(left / 8))
 }
 
 pub(crate) fn for_a_detail(budget: &Budget) -> Budget {

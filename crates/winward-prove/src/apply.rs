@@ -5,15 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
-use winward_automata::logic::{Point, Term};
-use winward_automata::{Automaton, Stop, Track};
+use winward_automata::logic::{Point, Term, Var};
+use winward_automata::{Stop, Track};
 use winward_core::{Budget, Label, Measure, Outcome, Player};
-use winward_lang::tree::Type;
 use winward_lang::{Domain, Instance};
-use winward_structure::symbolic::{Branch, Family, Sym, WideMove, WidePosition};
-use winward_verify::theorem::{Checker, Labels, STEPS, Theorem};
+use winward_structure::symbolic::{Branch, Family, Wide, WideMove, WidePosition};
+use winward_verify::Rejection;
+use winward_verify::theorem::{Checker, Labels, ParsedLabels, STEPS, Theorem};
 
 use crate::census::Census;
 
@@ -21,9 +21,11 @@ use crate::census::Census;
 pub struct Applied<'a> {
     checker: Checker<'a>,
     labels: Labels,
-    /// The Grundy formula, where there is no automaton.
-    formula: Option<winward_lang::Formula>,
+    /// What gives the labels, where no automaton does.
+    formulas: Option<ParsedLabels>,
     measure: Measure,
+    /// Stands for the Grundy value that a move aims at, since automata for a long constant have a state for each digit.
+    aimed_value: Var,
 }
 
 /// What a move is to achieve.
@@ -39,15 +41,17 @@ impl<'a> Applied<'a> {
     /// `theorem` must have been proved for `instance`.
     pub fn new(instance: &'a Instance, theorem: &Theorem, budget: &Budget) -> Result<Self, Stop> {
         let mut checker = Checker::new(instance, theorem.numeration, theorem.precision, STEPS, budget)?;
-        let load = |stored| Automaton::load(stored, theorem.numeration, checker.vars.len()).ok();
-        let automaton = theorem.automaton.as_ref().and_then(load);
-        let parse = |text: &String| instance.rules().formula("the formula", text, Type::NUMBER).ok();
-        let formula = theorem.states.grundy.as_ref().and_then(parse);
-        let labels = match automaton {
-            Some(automaton) => checker.labels(automaton),
-            None => checker.values(formula.as_ref().ok_or(Stop::TooLarge)?)?,
-        };
-        Ok(Self { checker, labels, formula, measure: theorem.states.measure })
+        let (labels, formulas) = theorem.labels(&mut checker).map_err(|rejection| match rejection {
+            Rejection::Limit(limit) => limit.into(),
+            other => Stop::Inexpressible(other.to_string()),
+        })?;
+        Ok(Self {
+            aimed_value: checker.compiler.logic.fresh(),
+            checker,
+            labels,
+            formulas,
+            measure: theorem.states.measure,
+        })
     }
 
     /// The number on each track at `position`: one for each coordinate of the state, and then the turn.
@@ -68,18 +72,25 @@ impl<'a> Applied<'a> {
 
     /// The theorem's label for a valid position, as [`Label::output`] numbers it.
     fn output(&mut self, position: &WidePosition) -> Result<BigUint, Stop> {
-        let output = match (self.labels, &self.formula) {
-            (Labels::Outputs(relation), _) => {
-                let coordinates = self.coordinates(position);
-                let automaton = self.checker.compiler.logic.automaton(relation);
-                Some(automaton.run(|track| coordinates[track as usize].clone()).into())
-            }
-            (_, Some(formula)) if let Sym::Num(value) = self.checker.evaluate(formula, &position.to_place())?.0 => {
-                self.checker.compiler.value_at(&value, &mut Point::default())
-            }
-            _ => None,
+        if let Labels::Outputs(relation) = self.labels {
+            let coordinates = self.coordinates(position);
+            let output =
+                self.checker.compiler.logic.automaton(relation).run(|track| coordinates[track as usize].clone());
+            return BigUint::try_from(output).map_err(|_| Stop::TooLarge);
+        }
+        let mut values = Vec::new();
+        for formula in self.formulas.clone().map_or_else(Vec::new, ParsedLabels::into_vec) {
+            let (value, _) = self.checker.evaluate(&formula, &position.to_place())?;
+            values.push(value.at(&mut self.checker.compiler, &mut Point::default()).as_ref().and_then(Wide::of));
+        }
+        let outcome = match &values[..] {
+            [Some(Wide::Int(value))] => return value.to_biguint().ok_or(Stop::TooLarge),
+            [Some(Wide::Bool(true)), _] => Outcome::Lose,
+            [Some(_), Some(Wide::Bool(is_drawn))] if *is_drawn => Outcome::Draw,
+            [Some(_), Some(_)] => Outcome::Win,
+            _ => return Err(Stop::TooLarge),
         };
-        output.and_then(|output: BigInt| output.to_biguint()).ok_or(Stop::TooLarge)
+        Ok((Label::Outcome(outcome).output() as u8).into())
     }
 
     /// Who wins a valid position.
@@ -106,15 +117,22 @@ impl<'a> Applied<'a> {
         let sides = &self.checker.sides;
         let side = sides[position.mover as usize % sides.len()].clone();
         let coordinates = self.coordinates(position);
-        let fixed: BTreeMap<Track, BigUint> = (0..).zip(coordinates.iter().cloned()).collect();
-        let point: Point = self.checker.vars.iter().copied().zip(coordinates).collect();
+        let mut fixed: BTreeMap<Track, BigUint> = (0..).zip(coordinates.iter().cloned()).collect();
+        let mut point: Point = self.checker.vars.iter().copied().zip(coordinates).collect();
+        for var in self.checker.compiler.logic.anchor_vars() {
+            let value = self.checker.compiler.value_at(&var.into(), &mut point).and_then(|value| value.to_biguint());
+            fixed.insert(var.track(), value.ok_or(Stop::TooLarge)?);
+        }
+        if let Aim::Grundy(value) = aim {
+            fixed.insert(self.aimed_value.track(), value.clone());
+        }
         if !self.checker.compiler.truth_at(side.expansion.live, &mut point.clone()).ok_or(Stop::TooLarge)? {
             return Ok((Vec::new(), true));
         }
 
         let mut moves = Vec::new();
         for branch in &side.expansion.branches {
-            let achieves = self.checker.leads_to(self.labels, branch, &self.output_after(branch, aim));
+            let achieves = self.checker.leads_to(self.labels, branch, &self.output_after(branch, aim))?;
             let compiler = &mut self.checker.compiler;
             let mut last = None;
             while let Some(values) = branch.next_values(achieves, last.as_deref(), &fixed, compiler)? {
@@ -138,7 +156,7 @@ impl<'a> Applied<'a> {
     /// The label that a move of `branch` must leave to achieve `aim`.
     fn output_after(&self, branch: &Branch, aim: Aim<'_>) -> Term {
         match (aim, self.measure) {
-            (Aim::Grundy(value), _) => BigInt::from(value.clone()).into(),
+            (Aim::Grundy(_), _) => self.aimed_value.into(),
             (Aim::Outcome(_), Measure::Grundy) => Label::Grundy(0).output().into(),
             (Aim::Outcome(outcome), Measure::Outcome) => {
                 Label::Outcome(if branch.again { outcome } else { outcome.flipped() }).output().into()
@@ -154,6 +172,9 @@ impl<'a> Applied<'a> {
         ranges: &[(i64, i64)],
         condition: Option<&winward_lang::Formula>,
     ) -> Result<Census<'_, 'a>, Stop> {
+        if let Labels::Stated(_) = self.labels {
+            return Err(Stop::Inexpressible("no automaton has the theorem's labels".into()));
+        }
         Census::new(&mut self.checker, self.labels, self.measure, family, mover)?.within(ranges, condition)
     }
 }

@@ -75,20 +75,20 @@ impl<'a, 'game> Census<'a, 'game> {
         self.rule_out(fault, among).map(|()| value)
     }
 
-    fn has_label(&mut self, label: Label) -> Formula {
+    fn has_label(&mut self, label: Label) -> Result<Formula, Stop> {
         self.checker.is(self.labels, &self.place, &label.output().into())
     }
 
     /// The starts with this outcome, or all of them.
-    fn with_outcome(&mut self, outcome: Option<Outcome>) -> Formula {
+    fn with_outcome(&mut self, outcome: Option<Outcome>) -> Result<Formula, Stop> {
         let has_it = match (self.measure, outcome) {
             (_, None) => Formula::TRUE,
-            (Measure::Outcome, Some(outcome)) => self.has_label(Label::Outcome(outcome)),
-            (Measure::Grundy, Some(Outcome::Lose)) => self.has_label(Label::Grundy(0)),
-            (Measure::Grundy, Some(Outcome::Win)) => !self.has_label(Label::Grundy(0)),
+            (Measure::Outcome, Some(outcome)) => self.has_label(Label::Outcome(outcome))?,
+            (Measure::Grundy, Some(Outcome::Lose)) => self.has_label(Label::Grundy(0))?,
+            (Measure::Grundy, Some(Outcome::Win)) => !self.has_label(Label::Grundy(0))?,
             (Measure::Grundy, Some(Outcome::Draw)) => Formula::FALSE,
         };
-        self.checker.compiler.logic.all([self.is_a_start, has_it])
+        Ok(self.checker.compiler.logic.all([self.is_a_start, has_it]))
     }
 
     /// How many `starts` there are; and the sum over them of `weight`, a variable that each start determines.
@@ -107,7 +107,7 @@ impl<'a, 'game> Census<'a, 'game> {
 
     /// How many have this outcome.
     pub fn count(&mut self, outcome: Outcome) -> Result<BigUint, Stop> {
-        let starts = self.with_outcome(Some(outcome));
+        let starts = self.with_outcome(Some(outcome))?;
         Ok(self.tally(starts, None)?.0)
     }
 
@@ -119,7 +119,7 @@ impl<'a, 'game> Census<'a, 'game> {
             if uncounted == BigUint::ZERO {
                 return Ok(counts);
             }
-            let has_it = self.has_label(Label::Grundy(value));
+            let has_it = self.has_label(Label::Grundy(value))?;
             let starts = self.checker.compiler.logic.all([self.is_a_start, has_it]);
             counts.push(self.tally(starts, None)?.0);
             uncounted -= &counts[counts.len() - 1];
@@ -129,7 +129,7 @@ impl<'a, 'game> Census<'a, 'game> {
 
     /// The sum of `term` over those with this outcome, or over all.
     pub fn sum(&mut self, term: &winward_lang::Formula, outcome: Option<Outcome>) -> Result<BigInt, Stop> {
-        let starts = self.with_outcome(outcome);
+        let starts = self.with_outcome(outcome)?;
         let Sym::Num(value) = self.evaluate(term, starts)? else { return Err(Stop::TooLarge) };
         let mut unsummed = self.tally(starts, None)?.0;
         let mut sum = BigInt::ZERO;

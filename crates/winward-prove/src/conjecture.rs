@@ -5,11 +5,12 @@ use winward_lang::Instance;
 use winward_pack::Packing;
 use winward_structure::symbolic::Family;
 
-use crate::formula;
-use crate::prover::{MOST_COORDINATES, MOVES_FOR_A_POSITION, TABLE_SIZES};
+use crate::formula::{self, Form};
+use crate::prover::MOST_COORDINATES;
 use crate::question::Conjecture;
 use crate::refutation::first_refutation;
 use crate::samples::{Oracle, Sample, parse};
+use crate::tables::{MOVES_FOR_A_POSITION, TABLE_SIZES};
 
 /// Fewer starts bear out no pattern.
 const FEWEST_SAMPLES: usize = 24;
@@ -23,6 +24,7 @@ pub fn conjecture(
 ) -> Result<Option<Conjecture>, Halt> {
     let oracle = Oracle::new(instance, Measure::Outcome, packing, budget);
     let mut best: Option<Conjecture> = None;
+    let mut untested = None;
     for size in TABLE_SIZES.into_iter().filter(|_| oracle.coordinates.bounds.len() <= MOST_COORDINATES) {
         let table =
             oracle.smallest(family, size).and_then(|starts| oracle.solved(starts, size as u64 * MOVES_FOR_A_POSITION));
@@ -31,13 +33,15 @@ pub fn conjecture(
             Ok(_) | Err(Halt::Limit(_)) => break,
             Err(fault) => return Err(fault),
         };
-        // A formula that survives a table which it was not fitted to is worth more than a new one.
-        let borne_out = |formula: String| Conjecture::borne_out(&oracle, family, formula, &samples);
-        best = match best.clone().map(|old| borne_out(old.formula)) {
-            Some(Ok(Some(confirmed))) => Some(confirmed),
+        let fitted = untested.take().or_else(|| best.as_ref().map(|old| old.formula.clone()));
+        best = match fitted.map(|formula| Conjecture::borne_out(&oracle, family, formula, &samples)) {
             Some(Err(_)) => break,
-            _ => formula::fit(&oracle, family, &samples, Some(Outcome::Lose)).and_then(|new| borne_out(new).ok()?),
+            tested => tested.and_then(Result::ok).flatten(),
         };
+        if best.is_none() {
+            // It is offered only once it has fitted a table several times as large.
+            untested = formula::fit(&oracle, family, &samples, Some(Outcome::Lose), Form::Short);
+        }
         if samples.len() < size {
             break;
         }

@@ -8,7 +8,7 @@ use winward_lang::{Position, Value};
 use winward_structure::symbolic::Family;
 use winward_verify::listing::Listing;
 
-use crate::formula;
+use crate::formula::{self, Form};
 use crate::question::{Finding, Question};
 use crate::refutation::first_refutation;
 use crate::samples::{Oracle, Sample, parse};
@@ -33,7 +33,7 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
     if samples.len() < count {
         return Ok(Finding::Unknown { conjecture: None, reason: "some position could not be solved".into() });
     }
-    let free = oracle.free_in_state(&question.family);
+    let free = oracle.free_in_state(question.family);
     let mut smallest_first = samples.clone();
     smallest_first.sort_by_key(|sample| sample.sum_of(&free));
     if let Some(claim) = question.claim
@@ -42,9 +42,9 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
         return Ok(Finding::Refuted(refutation));
     }
 
-    let table = SolvedFamily { oracle, family: &question.family, samples, smallest_first };
-    let mut states = question.statement();
-    match question.measure {
+    let table = SolvedFamily { oracle, family: question.family, samples, smallest_first };
+    let mut states = question.states.clone();
+    match question.states.measure {
         Measure::Grundy => states.grundy = question.claim_text().or_else(|| table.grundy_formula()),
         Measure::Outcome => {
             states.lose = question.claim_text().or_else(|| table.condition_for(Outcome::Lose));
@@ -57,13 +57,13 @@ pub(crate) fn prove(question: &Question<'_>, oracle: &Oracle<'_>, positions: Vec
 
 impl SolvedFamily<'_> {
     fn grundy_formula(&self) -> Option<String> {
-        let fitted = formula::fit(self.oracle, self.family, &self.smallest_first, None)?;
+        let fitted = formula::fit(self.oracle, self.family, &self.smallest_first, None, Form::Short)?;
         self.always_gives(&fitted, |label| Value::Int(label.output())).then_some(fitted)
     }
 
     /// The shorter of a fitted condition and a plain list, for where the outcome is `outcome`.
     fn condition_for(&self, outcome: Outcome) -> Option<String> {
-        let fitted = formula::fit(self.oracle, self.family, &self.smallest_first, Some(outcome));
+        let fitted = formula::fit(self.oracle, self.family, &self.smallest_first, Some(outcome), Form::Short);
         let candidates = [fitted, self.listed(outcome)].into_iter().flatten();
         let is_right = |text: &String| self.always_gives(text, |label| Value::Bool(label.outcome() == outcome));
         candidates.filter(is_right).min_by_key(String::len)

@@ -8,12 +8,14 @@
 use winward_automata::logic::Formula;
 use winward_automata::{Automaton, Stop};
 use winward_core::{Label, Measure, Outcome};
+use winward_lang::tree::{Expr, ExprKind, Operator};
+use winward_lang::{Position, Rules, Successor};
 use winward_structure::symbolic::{Family, Sym};
-use winward_verify::theorem::{Checker, Labels, Side};
+use winward_verify::theorem::{Checker, LabelFormulas, Labels, ParsedLabels, Side};
 
 use crate::attempt::Failure;
 use crate::guess::Guess;
-use crate::samples::parse;
+use crate::samples::{Oracle, Sample};
 
 /// What the automaton of a set outputs for its members.
 const MEMBER: i64 = 1;
@@ -27,29 +29,88 @@ fn output_for(outcome: Outcome) -> i64 {
     Label::Outcome(outcome).output()
 }
 
+/// A label for every position, for the checker and to be read at single positions.
+pub(crate) struct Labelling {
+    pub(crate) labels: Labels,
+    pub(crate) source: Source,
+}
+
+pub(crate) enum Source {
+    Automaton(Automaton),
+    Formulas(LabelFormulas, ParsedLabels),
+}
+
+impl Labelling {
+    /// The label of a valid position, if it has one that the interpreter can work out.
+    pub(crate) fn at(&self, oracle: &Oracle<'_>, position: &Position) -> Option<Label> {
+        match &self.source {
+            Source::Automaton(automaton) => {
+                let numbers = oracle.coordinates.of(position);
+                oracle.measure.label(automaton.run(|track| numbers[track as usize].into()))
+            }
+            Source::Formulas(_, parsed) => parsed.at(&oracle.interpreter, position).ok()?,
+        }
+    }
+
+    pub(crate) fn sample(&self, oracle: &Oracle<'_>, position: Position) -> Option<Sample> {
+        Some(Sample { label: self.at(oracle, &position)?, numbers: oracle.coordinates.of(&position), position })
+    }
+
+    /// The outcome of a move that does not split, for the player who makes it.
+    pub(crate) fn outcome_of(&self, oracle: &Oracle<'_>, next: &Successor) -> Option<Outcome> {
+        let outcome = self.at(oracle, &next.position)?.outcome();
+        Some(if next.again { outcome } else { outcome.flipped() })
+    }
+}
+
+/// Whether `formula` divides by something that varies.
+fn has_varying_divisor(rules: &Rules, formula: &winward_lang::Formula) -> bool {
+    let mut found = false;
+    let mut look_in = |expr: &Expr| {
+        expr.walk(&mut |part| {
+            found |= matches!(&part.kind, ExprKind::Binary(Operator::Divide | Operator::Remainder, _, divisor) if rules.reads(divisor).state);
+        });
+    };
+    look_in(&formula.expr);
+    // Any function may be one that it calls.
+    rules.functions.iter().for_each(|function| look_in(&function.body));
+    found
+}
+
 /// Labels for all positions, which agree with `guess` on `family`.
 pub(crate) fn labels_of(
     checker: &mut Checker<'_>,
-    measure: Measure,
+    oracle: &Oracle<'_>,
     family: &Family,
     guess: &Guess,
-) -> Result<Labels, Failure> {
+) -> Result<Labelling, Failure> {
     let is_whole = *family == Family::whole(checker.instance);
     let automaton = match guess {
-        Guess::Values(text) if is_whole => {
-            let formula = parse(checker.instance, text, Measure::Grundy).ok_or(Failure::Wrong)?;
-            return Ok(checker.values(&formula)?);
+        Guess::Formulas(formulas) => {
+            match formulas.parsed(checker.instance, oracle.budget).map_err(|_| Failure::Wrong)? {
+                ParsedLabels::Outcomes(both)
+                    if !is_whole || !both.iter().any(|own| has_varying_divisor(checker.instance.rules(), own)) =>
+                {
+                    outcomes_by_formulas(checker, family, &both)?
+                }
+                parsed if is_whole => {
+                    return Ok(Labelling {
+                        labels: checker.labels_by_formulas(&parsed)?,
+                        source: Source::Formulas(formulas.clone(), parsed),
+                    });
+                }
+                _ => return Err(Failure::Wrong),
+            }
         }
-        Guess::Values(_) => return Err(Failure::Wrong),
-        Guess::Outcomes { lose, draw } => outcomes_by_formulas(checker, family, lose, draw)?,
         Guess::Periodic(periodic) => periodic.automaton(checker.compiler.space())?,
         Guess::Learned(learned) => learned.automaton(checker.compiler.space())?,
     };
-    match measure {
-        _ if is_whole => Ok(checker.labels(automaton)),
-        Measure::Outcome => extended(checker, family, &automaton),
-        Measure::Grundy => Err(Failure::Wrong),
-    }
+    let automaton = match oracle.measure {
+        _ if is_whole => automaton,
+        Measure::Outcome => extended(checker, family, &automaton)?,
+        Measure::Grundy => return Err(Failure::Wrong),
+    };
+    Ok(Labelling { labels: checker.labels(automaton.clone()), source: Source::Automaton(automaton) })
 }
 
 /// The set of positions that `on_side` describes for each player to move.
@@ -73,8 +134,7 @@ fn set_of<'a>(
 fn outcomes_by_formulas(
     checker: &mut Checker<'_>,
     family: &Family,
-    lose: &str,
-    draw: &str,
+    [lose, draw]: &[winward_lang::Formula; 2],
 ) -> Result<Automaton, Failure> {
     let lost = set_where(checker, family, lose)?;
     let drawn = set_where(checker, family, draw)?;
@@ -86,11 +146,14 @@ fn outcomes_by_formulas(
 }
 
 /// The positions whose free values give a member of `family` at which `condition` holds.
-fn set_where(checker: &mut Checker<'_>, family: &Family, condition: &str) -> Result<Automaton, Failure> {
-    let condition = parse(checker.instance, condition, Measure::Outcome).ok_or(Failure::Wrong)?;
+fn set_where(
+    checker: &mut Checker<'_>,
+    family: &Family,
+    condition: &winward_lang::Formula,
+) -> Result<Automaton, Failure> {
     set_of(checker, |checker, side| {
         let (member, ..) = checker.member(family, side.place.mover)?;
-        match checker.evaluate(&condition, &member)? {
+        match checker.evaluate(condition, &member)? {
             (Sym::Bool(holds), _) => Ok(holds),
             _ => Err(Failure::Wrong),
         }
@@ -99,11 +162,11 @@ fn set_where(checker: &mut Checker<'_>, family: &Family, condition: &str) -> Res
 
 /// Where the general position of `side` is a member of `family`.
 fn is_member(checker: &mut Checker<'_>, family: &Family, side: &Side) -> Result<Formula, Stop> {
-    let (member, ..) = checker.member(family, side.place.mover)?;
+    let (member, is_valid, _) = checker.member(family, side.place.mover)?;
     let logic = &mut checker.compiler.logic;
     let own_terms = checker.coordinates.terms(logic, &side.place);
     let member_terms = checker.coordinates.terms(logic, &member);
-    let mut conditions = Vec::new();
+    let mut conditions = Vec::from_iter(family.condition.is_some().then_some(is_valid));
     for (own, of_member) in own_terms.into_iter().zip(member_terms) {
         conditions.push(logic.equal(own, of_member));
     }
@@ -113,7 +176,7 @@ fn is_member(checker: &mut Checker<'_>, family: &Family, side: &Side) -> Result<
 }
 
 /// Labels the positions outside `family` by working back from it, a move at a time.
-fn extended(checker: &mut Checker<'_>, family: &Family, guess: &Automaton) -> Result<Labels, Failure> {
+fn extended(checker: &mut Checker<'_>, family: &Family, guess: &Automaton) -> Result<Automaton, Failure> {
     let space = checker.compiler.space().clone();
     // Positions that are not valid may have any label.
     let arbitrary = output_for(Outcome::Lose);
@@ -128,8 +191,7 @@ fn extended(checker: &mut Checker<'_>, family: &Family, guess: &Automaton) -> Re
         let unlabelled = space.map(&known, |output| (output == UNLABELLED).into())?;
         if space.example(&unlabelled)?.is_none() {
             // The checker looks at every state's output, even one that no position reaches.
-            let complete = space.map(&known, |output| if output == UNLABELLED { arbitrary } else { output })?;
-            return Ok(checker.labels(complete));
+            return Ok(space.map(&known, |output| if output == UNLABELLED { arbitrary } else { output })?);
         }
     }
     Err(Failure::Wrong)
@@ -138,9 +200,9 @@ fn extended(checker: &mut Checker<'_>, family: &Family, guess: &Automaton) -> Re
 /// The outcome of each position, as far as the `known` outcomes of its successors decide it.
 fn one_move_back(checker: &mut Checker<'_>, known: &Automaton) -> Result<Automaton, Failure> {
     let labels = checker.labels(known.clone());
-    let can_win = set_of(checker, |checker, side| Ok(checker.can_get(labels, side, Outcome::Win)))?;
-    let can_draw = set_of(checker, |checker, side| Ok(checker.can_get(labels, side, Outcome::Draw)))?;
-    let must_wait = set_of(checker, |checker, side| Ok(checker.some_move(labels, side, |_| UNLABELLED.into())))?;
+    let can_win = set_of(checker, |checker, side| Ok(checker.can_get(labels, side, Outcome::Win)?))?;
+    let can_draw = set_of(checker, |checker, side| Ok(checker.can_get(labels, side, Outcome::Draw)?))?;
+    let must_wait = set_of(checker, |checker, side| Ok(checker.some_move(labels, side, &UNLABELLED.into())?))?;
     let space = checker.compiler.space();
     let unless_won = space.combine(&can_draw, &must_wait, |can_draw, must_wait| match (can_draw, must_wait) {
         (_, MEMBER) => UNLABELLED,

@@ -2,9 +2,9 @@
 //!
 //! Nothing here has to be trusted. A theorem is reported only once `winward-verify` has accepted it.
 //!
-//! Begin with `prover`, which has the loop. It gets a table from `samples`, and guesses from `formula` and `guess`.
-//! `labelling` spreads a guess over all positions, `attempt` proves it with a `ranking`, and `conclusion` states it.
-//! [`boards`] stands apart: it finds arguments about one position that need no search.
+//! Begin with `prover`, which has the loop. It gets `tables` of `samples`, and guesses from `formula` and `guess`.
+//! `labelling` spreads a guess over all positions, `attempt` proves it with a `ranking`, and `conclusion` states it,
+//! with a `reply`. [`boards`] stands apart: it finds arguments about one position that need no search.
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 
@@ -23,12 +23,14 @@ mod prover;
 mod question;
 mod ranking;
 mod refutation;
+mod reply;
 mod samples;
 mod smallest;
+mod tables;
 
 pub use apply::{Aim, Applied};
 pub use census::Census;
 pub use conjecture::conjecture;
 pub use formula::periodic::{periodic_set, periodic_values};
 pub use prover::prove;
-pub use question::{Conjecture, Finding, Question, Refutation};
+pub use question::{Conjecture, Finding, Question, Refutation, Repetition};

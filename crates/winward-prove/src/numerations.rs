@@ -4,23 +4,27 @@
 //! Zeckendorf's. Lowering an expression leaves such hints behind, so the choice costs one lowering and no compiling.
 
 use winward_automata::Numeration;
-use winward_core::Measure;
 use winward_lang::Formula;
+use winward_verify::theorem::ParsedLabels;
 
 use crate::attempt::{Attempt, PRECISIONS};
 use crate::guess::Guess;
 use crate::question::Question;
-use crate::samples::{Oracle, parse};
+use crate::samples::Oracle;
 
 const BINARY: Numeration = Numeration::Base(2);
 /// A pattern may be regular in a numeration that the rules never mention, as Wythoff's is in Zeckendorf's.
 const WORTH_A_TRY: [Numeration; 3] = [Numeration::Zeckendorf, Numeration::Base(3), Numeration::Base(10)];
+/// No table is wide enough to learn from where the weights grow faster.
+const LARGEST_FACTOR: u8 = 5;
 
 /// The numerations in which to learn an automaton from a table.
 pub(crate) fn to_learn_in(oracle: &Oracle<'_>, question: &Question<'_>) -> Vec<Numeration> {
     let mut numerations = hinted(oracle, question, &[]);
-    numerations.extend(WORTH_A_TRY);
-    numerations.dedup();
+    let recurrences = (2..=LARGEST_FACTOR).flat_map(|a| (-1..=a as i8).map(move |b| Numeration::Recurrence(a, b)));
+    for numeration in WORTH_A_TRY.into_iter().chain(recurrences.filter(|own| own.is_supported())) {
+        numerations.extend((!numerations.contains(&numeration)).then_some(numeration));
+    }
     numerations
 }
 
@@ -29,9 +33,8 @@ pub(crate) fn to_prove_in(oracle: &Oracle<'_>, question: &Question<'_>, guess: &
     let formulas: Vec<Formula> = match guess {
         Guess::Learned(learned) => return vec![learned.numeration],
         Guess::Periodic(_) => Vec::new(),
-        Guess::Values(text) => parse(oracle.instance, text, Measure::Grundy).into_iter().collect(),
-        Guess::Outcomes { lose, draw } => {
-            [lose, draw].into_iter().filter_map(|text| parse(oracle.instance, text, Measure::Outcome)).collect()
+        Guess::Formulas(formulas) => {
+            formulas.parsed(oracle.instance, oracle.budget).map_or_else(|_| Vec::new(), ParsedLabels::into_vec)
         }
     };
     hinted(oracle, question, &formulas)

@@ -1,38 +1,44 @@
 //! The loop of solving a table, guessing from it, and trying to prove the guess.
 //!
 //! A finite family is simply listed. Otherwise each round solves a larger table and makes guesses that fit it, the most
-//! readable first: the user's claim, a short formula, a period, a learned automaton. The first that is proved ends the
-//! search.
+//! readable first: the user's claim, a short formula, a period, a formula by cones or by cases, a learned automaton. The
+//! first that is proved ends the search.
 //!
 //! A wrong guess costs time and nothing else, since whatever is reported as proved has passed the checker. No guess is
-//! tried twice, and the tables grow geometrically, so solving them all costs little more than the last.
+//! tried twice. Where automata are dear, a formula must first fit a larger table, which refutes it far sooner.
 
 use winward_automata::logic::Precision;
 use winward_automata::{Numeration, Stop};
 use winward_core::{Budget, Halt, Measure, Outcome};
 use winward_structure::symbolic::{Family, Unfollowed};
 use winward_verify::listing;
+use winward_verify::theorem::LabelFormulas;
 
 use crate::attempt::{Attempt, Failure, PRECISIONS};
 use crate::conclusion::Conclusion;
+use crate::formula::{self, Form};
 use crate::guess::Guess;
+use crate::guess::grid::Grid;
 use crate::guess::learned::Learned;
 use crate::guess::periodic::Periodic;
-use crate::question::{Conjecture, Finding, Question};
+use crate::question::{Conjecture, Finding, Question, Refutation};
 use crate::ranking::{self, Drops};
 use crate::refutation::first_refutation;
-use crate::samples::{Oracle, Sample};
-use crate::{finite, formula, numerations};
+use crate::samples::Oracle;
+use crate::tables::{TABLE_SIZES, Tables, moves_in};
+use crate::{finite, numerations};
 
-/// The positions in each round's table. Most patterns show in the first, which takes no time to speak of.
-pub(crate) const TABLE_SIZES: [usize; 5] = [250, 2000, 12_000, 60_000, 300_000];
-/// The moves that solving may look at for each position of a table, so that it ends where play does not.
-pub(crate) const MOVES_FOR_A_POSITION: u64 = 4000;
 /// The positions whose moves suggest the first ranking. Counterexamples bring in any other moves that matter.
 const POSITIONS_FOR_A_RANKING: usize = 40;
-
 /// Listing the smallest positions recurses once for each. Far fewer are too many for a proof, but not for a refutation.
 pub(crate) const MOST_COORDINATES: usize = 1024;
+/// From so many free coordinates on, a formula must fit the next table before automata see it, and at least this one.
+const MANY_COORDINATES: usize = 4;
+const FIRST_TRUSTED_ROUND: usize = 2;
+/// A conjecture has fitted so many times the positions that it was made from.
+const TESTED_FOR_EACH_FITTED: usize = 3;
+/// Of the automata that fit a grid in different numerations, only the smallest few are tried.
+const MOST_LEARNED: usize = 2;
 
 /// Answers `question`. A limit gives [`Finding::Unknown`]; an error is one in the rules or the claim.
 pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> {
@@ -40,90 +46,95 @@ pub fn prove(question: &Question<'_>, budget: &Budget) -> Result<Finding, Halt> 
         let reason = "a list changes its length, and automata read a fixed count of numbers".to_owned();
         return Ok(Finding::Unknown { conjecture: None, reason });
     }
-    let oracle = Oracle::new(question.instance, question.measure, question.packing, budget);
+    let oracle = Oracle::new(question.instance, question.states.measure, question.packing, budget);
     let mut prover = Prover {
         question,
         oracle: &oracle,
+        tables: Vec::new(),
         attempts: Vec::new(),
         tried: Vec::new(),
         drops: Drops::new(),
         conjecture: None,
+        untested: None,
         obstacle: None,
     };
-    let finding = match listing::positions(question.instance, &question.family, budget) {
-        Ok(Some(positions)) => finite::prove(question, &oracle, positions).map(Some),
+    let ending = match listing::positions(question.instance, question.family, budget) {
+        Ok(Some(positions)) => finite::prove(question, &oracle, positions).map_or_else(End::from, End::found),
         Ok(None) if oracle.coordinates.bounds.len() > MOST_COORDINATES => {
             let reason =
                 format!("a position holds more than {MOST_COORDINATES} numbers, which is too many for a pattern");
             return Ok(Finding::Unknown { conjecture: None, reason });
         }
-        Ok(None) => prover.search(),
-        Err(Unfollowed::Rules(error)) => Err(error.into()),
+        Ok(None) => prover.search().err().unwrap_or(End::NoMoreGuesses),
+        Err(Unfollowed::Rules(error)) => Halt::from(error).into(),
         Err(other_shape) => return Ok(Finding::Unknown { conjecture: None, reason: other_shape.to_string() }),
     };
-    let general_reason = match finding {
-        Ok(Some(finding)) => return Ok(finding),
-        Ok(None) => "no pattern that automata can express fits the table".to_owned(),
-        Err(Halt::Limit(limit)) => format!("no pattern was proved before {limit}"),
-        Err(fault) => return Err(fault),
+    let so_far = match prover.tried.is_empty() {
+        true => "no formula, period or automaton fits the table",
+        false => "each pattern that fits the table fails beyond it",
+    };
+    let general_reason = match ending {
+        End::Found(finding) => return Ok(*finding),
+        End::NoMoreGuesses => so_far.to_owned(),
+        End::Halt(Halt::Limit(limit)) => format!("no pattern was proved before {limit}"),
+        End::Halt(fault) => return Err(fault),
     };
     Ok(Finding::Unknown { conjecture: prover.conjecture, reason: prover.obstacle.unwrap_or(general_reason) })
 }
 
+/// Why the search is over.
+enum End {
+    Found(Box<Finding>),
+    NoMoreGuesses,
+    Halt(Halt),
+}
+
+impl End {
+    fn found(finding: Finding) -> Self {
+        Self::Found(Box::new(finding))
+    }
+}
+
+impl<T: Into<Halt>> From<T> for End {
+    fn from(halt: T) -> Self {
+        Self::Halt(halt.into())
+    }
+}
+
+/// A step of the search, which goes on unless that is its end.
+type Step<T = ()> = Result<T, End>;
+
 struct Prover<'a> {
     question: &'a Question<'a>,
     oracle: &'a Oracle<'a>,
+    /// For each family to guess about, beginning with the one that was asked about.
+    tables: Vec<Tables>,
     /// One for each numeration and precision so far. They are kept for the automata that they have compiled.
     attempts: Vec<Attempt<'a>>,
-    tried: Vec<(Family, Guess)>,
+    tried: Vec<(usize, Guess)>,
     drops: Drops,
-    /// A formula that fits the latest table of the family that was asked about.
+    /// The claim, or a formula that fits far more of the positions that were asked about than it was made from.
     conjecture: Option<Conjecture>,
+    /// The latest formula for those, with how many it was made from.
+    untested: Option<(String, usize)>,
     /// What stood in the way of a guess, other than its being wrong.
     obstacle: Option<String>,
 }
 
-/// The smallest positions of a family, solved.
-struct Sampled<'a> {
-    family: &'a Family,
-    /// Whether this is the family of the question.
-    is_asked: bool,
-    samples: Vec<Sample>,
-    /// About how many positions a guess may have solved.
-    size: usize,
-    /// The moves that solving them may look at.
-    moves: u64,
-}
-
-/// A way to guess from a table.
-#[derive(Clone, Copy)]
-enum Guesser {
-    Claim,
-    Formula,
-    Period,
-    Automaton(Numeration),
-}
-
 impl<'a> Prover<'a> {
-    fn search(&mut self) -> Result<Option<Finding>, Halt> {
-        let oracle = self.oracle;
-        let families = self.families();
-        for (round, size) in TABLE_SIZES.into_iter().enumerate() {
-            let moves = size as u64 * MOVES_FOR_A_POSITION;
-            for (index, family) in families.iter().enumerate() {
-                oracle.budget.report("positions in the table", size as u64, None);
-                let samples = oracle.solved(oracle.smallest(family, size)?, moves)?;
-                let _lease = oracle.lease(samples.len())?;
-                let table = Sampled { family, is_asked: index == 0, samples, size, moves };
-                if let Some(finding) = self.search_table(&table, round == 0)? {
-                    return Ok(Some(finding));
-                }
+    fn search(&mut self) -> Step {
+        for family in self.families() {
+            self.tables.push(Tables::new(self.oracle, family)?);
+        }
+        for round in 0..TABLE_SIZES.len() {
+            for family in 0..self.tables.len() {
+                self.solve_through(family, round)?;
+                self.guess_from_table(family, round)?;
             }
         }
-        Ok(None)
+        Ok(())
     }
 
-    /// The families to guess about, beginning with the one that was asked about.
     fn families(&self) -> Vec<Family> {
         let instance = self.question.instance;
         let asked = self.question.family.clone();
@@ -133,122 +144,172 @@ impl<'a> Prover<'a> {
         }
         // A game with phases is often plain where only its first unbounded variable is free, and the outcomes of the
         // other positions follow from those.
-        let domains = instance.domains();
-        match domains.iter().position(|domain| domain.greatest().is_none()) {
-            Some(unbounded) if domains.len() > 1 && self.question.measure == Measure::Outcome => {
-                let free = (0..domains.len()).map(|state| state == unbounded).collect();
-                vec![asked, Family { free, movers: vec![instance.start().mover], ..whole }]
-            }
-            _ => vec![asked],
-        }
+        let (domains, rules) = (instance.domains(), instance.rules());
+        let unbounded =
+            (0..domains.len()).find(|&state| domains[state].greatest().is_none() && rules.assigns_to(state));
+        let free =
+            (0..domains.len()).map(|state| Some(state) == unbounded || whole.free[state] && !rules.assigns_to(state));
+        let first_phase = Family::of_starts(free.collect(), whole.set.clone(), instance.start().mover);
+        let is_worth_a_try =
+            unbounded.is_some() && first_phase.free != whole.free && self.oracle.measure == Measure::Outcome;
+        [asked].into_iter().chain(is_worth_a_try.then_some(first_phase)).collect()
     }
 
-    fn search_table(&mut self, table: &Sampled<'_>, is_first_round: bool) -> Result<Option<Finding>, Halt> {
-        if table.is_asked
-            && let Some(claim) = self.question.claim
-            && let Some(refutation) = first_refutation(self.oracle, claim, &table.samples)?
-        {
-            return Ok(Some(Finding::Refuted(refutation)));
-        }
-        if table.samples.is_empty() {
-            return Ok(None);
-        }
-        let mut guessers = vec![Guesser::Claim, Guesser::Formula, Guesser::Period];
-        if is_first_round {
-            for sample in table.samples.iter().take(POSITIONS_FOR_A_RANKING) {
-                ranking::observe(self.oracle, &sample.position, &mut self.drops)?;
-            }
-        } else {
-            // An automaton reads worst and needs the most positions, so it waits for the second round.
-            guessers.extend(numerations::to_learn_in(self.oracle, self.question).into_iter().map(Guesser::Automaton));
-        }
-        for guesser in guessers {
-            if let Some(guess) = self.guess(guesser, table)?
-                && let Some(finding) = self.try_guess(table.family, guess)?
-            {
-                return Ok(Some(finding));
-            }
-        }
-        Ok(None)
-    }
-
-    fn guess(&mut self, guesser: Guesser, table: &Sampled<'_>) -> Result<Option<Guess>, Halt> {
-        let oracle = self.oracle;
-        Ok(match guesser {
-            Guesser::Claim => match self.question.claim_text() {
-                Some(claim) if table.is_asked => self.formulas(table, Some(claim)),
-                _ => None,
-            },
-            Guesser::Formula => {
-                let guess = self.formulas(table, None);
-                if table.is_asked {
-                    self.update_conjecture(guess.as_ref(), table);
+    /// Solves the tables of a family up to that of `round`. Each of those asked about tests the claim or the conjecture.
+    fn solve_through(&mut self, family: usize, round: usize) -> Step {
+        while self.tables[family].rounds() <= round {
+            self.tables[family].solve_next(self.oracle)?;
+            let tables = &self.tables[family];
+            let samples = tables.largest();
+            if family == 0 && tables.rounds() == 1 {
+                for sample in samples.iter().take(POSITIONS_FOR_A_RANKING) {
+                    ranking::observe(self.oracle, &sample.position, &mut self.drops)?;
                 }
-                guess
             }
-            Guesser::Period => Periodic::fit(oracle, table.family, &table.samples, table.moves)?.map(Guess::Periodic),
-            Guesser::Automaton(numeration) => {
-                Learned::fit(oracle, table.family, numeration, table.size, table.moves)?.map(Guess::Learned)
+            if family > 0 || samples.is_empty() {
+                continue;
             }
-        })
-    }
-
-    /// Formulas that fit the table. `given` is taken for the lost positions, or for the Grundy value.
-    fn formulas(&self, table: &Sampled<'_>, given: Option<String>) -> Option<Guess> {
-        let fit = |outcome| formula::fit(self.oracle, table.family, &table.samples, outcome);
-        match self.oracle.measure {
-            Measure::Grundy => given.or_else(|| fit(None)).map(Guess::Values),
-            Measure::Outcome => {
-                let lose = given.or_else(|| fit(Some(Outcome::Lose)))?;
-                let draw = fit(Some(Outcome::Draw))?;
-                Some(Guess::Outcomes { lose, draw })
+            if let Some(claim) = self.question.claim {
+                self.refute_by(first_refutation(self.oracle, claim, samples)?)?;
             }
+            let is_tested = |(_, fitted): &mut (String, usize)| samples.len() >= TESTED_FOR_EACH_FITTED * *fitted;
+            let newer = self.untested.take_if(is_tested).map(|(formula, _)| formula);
+            let candidates =
+                [self.question.claim_text(), self.conjecture.as_ref().map(|old| old.formula.clone()), newer];
+            let mut tested = candidates
+                .into_iter()
+                .flatten()
+                .map(|own| Conjecture::borne_out(self.oracle, &tables.family, own, samples));
+            // At a limit the old one stands, for the table that it was checked on.
+            self.conjecture = tested.find_map(Result::transpose).transpose()?;
         }
+        Ok(())
     }
 
-    /// Keeps the new formula, or else the old one, if it fits the whole table.
-    fn update_conjecture(&mut self, guess: Option<&Guess>, table: &Sampled<'_>) {
-        let text = match (guess, &self.conjecture) {
-            (Some(Guess::Outcomes { lose: text, .. } | Guess::Values(text)), _) => text.clone(),
-            (_, Some(old)) => old.formula.clone(),
-            (_, None) => return,
+    fn refute_by(&self, refutation: Option<Refutation>) -> Step {
+        refutation.map_or(Ok(()), |refutation| Err(End::found(Finding::Refuted(refutation))))
+    }
+
+    fn guess_from_table(&mut self, family: usize, round: usize) -> Step {
+        if let Some(claim) = self.question.claim_text() {
+            self.try_formula(family, round, claim, Form::Short)?;
+        }
+        if self.tables[family].of_round(round).is_empty() {
+            return Ok(());
+        }
+        self.try_fitted(family, round, Form::Short)?;
+        let tables = &self.tables[family];
+        if let Some(periodic) = Periodic::fit(self.oracle, &tables.family, tables.of_round(round), moves_in(round))? {
+            self.try_guess(family, Guess::Periodic(periodic))?;
+        }
+        // These read worst and need the most positions, so they wait for the second round.
+        if round > 0 {
+            self.try_fitted(family, round, Form::Cases)?;
+            self.guess_from_grid(family, round)?;
+        }
+        Ok(())
+    }
+
+    fn try_fitted(&mut self, family: usize, round: usize, form: Form) -> Step {
+        let tables = &self.tables[family];
+        let samples = tables.of_round(round);
+        let is_for_cones = form == Form::Cases && self.oracle.free(&tables.family).len() <= 2 && round > 1;
+        if is_for_cones {
+            return Ok(());
+        }
+        let Some(text) = formula::fit(self.oracle, &tables.family, samples, self.question.claimed_outcome(), form)
+        else {
+            return Ok(());
         };
-        // At a limit the old one stands, for the table that it was checked on.
-        if let Ok(conjecture) = Conjecture::borne_out(self.oracle, table.family, text, &table.samples) {
-            self.conjecture = conjecture;
+        if family == 0 && (form == Form::Short || self.untested.is_none()) {
+            self.untested = Some((text.clone(), samples.len()));
         }
+        self.try_formula(family, round, text, form)
+    }
+
+    /// Tries `text` for the lost positions or for the Grundy value, unless a table shows that it is wrong.
+    fn try_formula(&mut self, family: usize, round: usize, text: String, form: Form) -> Step {
+        let has_many = self.oracle.free(&self.tables[family].family).len() >= MANY_COORDINATES;
+        if has_many || form == Form::Cases {
+            self.solve_through(family, (round + 1).clamp(FIRST_TRUSTED_ROUND, TABLE_SIZES.len() - 1))?;
+        }
+        let (own, samples) = (&self.tables[family].family, self.tables[family].largest());
+        let Some(Conjecture { formula, has_draws, .. }) = Conjecture::borne_out(self.oracle, own, text, samples)?
+        else {
+            return Ok(());
+        };
+        let formulas = match self.oracle.measure {
+            Measure::Grundy => LabelFormulas::Grundy(formula),
+            Measure::Outcome if !has_draws => LabelFormulas::Outcomes { lose: formula, draw: "false".to_owned() },
+            Measure::Outcome => {
+                let Some(draw) = formula::fit(self.oracle, own, samples, Some(Outcome::Draw), form) else {
+                    return Ok(());
+                };
+                LabelFormulas::Outcomes { lose: formula, draw }
+            }
+        };
+        self.try_guess(family, Guess::Formulas(formulas))
+    }
+
+    fn guess_from_grid(&mut self, family: usize, round: usize) -> Step {
+        let oracle = self.oracle;
+        let own = self.tables[family].family.clone();
+        let Some(grid) =
+            Grid::new(oracle, &own, TABLE_SIZES[round], |positions| oracle.labels(positions, moves_in(round)))?
+        else {
+            return Ok(());
+        };
+        if oracle.measure == Measure::Outcome
+            && Grid::is_a_plane(oracle, &own)
+            && let Some(lose) = grid.by_cones(oracle, Outcome::Lose)
+            && let Some(draw) = grid.by_cones(oracle, Outcome::Draw)
+        {
+            self.try_guess(family, Guess::Formulas(LabelFormulas::Outcomes { lose, draw }))?;
+        }
+        let mut fitting = Vec::new();
+        for numeration in numerations::to_learn_in(oracle, self.question) {
+            fitting.extend(Learned::fit(&grid, numeration, oracle.budget)?);
+        }
+        fitting.sort_by_key(Learned::transitions);
+        fitting.into_iter().take(MOST_LEARNED).try_for_each(|learned| self.try_guess(family, Guess::Learned(learned)))
     }
 
     /// Tries to prove a new guess. Other numerations and closer bounds are tried only for as long as a bound on some
     /// test may be what it failed on.
-    fn try_guess(&mut self, family: &Family, guess: Guess) -> Result<Option<Finding>, Halt> {
-        if self.tried.iter().any(|(tried_family, tried_guess)| tried_family == family && *tried_guess == guess) {
-            return Ok(None);
+    fn try_guess(&mut self, family: usize, guess: Guess) -> Step {
+        if self.tried.iter().any(|(tried_family, tried_guess)| *tried_family == family && *tried_guess == guess) {
+            return Ok(());
         }
-        self.tried.push((family.clone(), guess.clone()));
+        self.tried.push((family, guess.clone()));
+        let family = self.tables[family].family.clone();
         let numerations = numerations::to_prove_in(self.oracle, self.question, &guess);
         for precision in PRECISIONS {
             for &numeration in &numerations {
                 let mut attempt = match self.take_attempt(numeration, precision) {
                     Ok(attempt) => attempt,
-                    Err(stop) => return self.note_stop(stop).map(|()| None),
+                    Err(stop) => return self.note_stop(stop),
                 };
-                let result = self.prove_in(&mut attempt, family, &guess);
-                let was_exact = !attempt.checker.compiler.has_approximated();
-                self.attempts.push(attempt);
+                let result = self.prove_in(&mut attempt, &family, &guess);
+                // Anchors would burden every later guess, and closer bounds do not widen their reach.
+                let has_anchors = !attempt.checker.compiler.logic.anchor_vars().is_empty();
+                let is_final = has_anchors || !attempt.checker.compiler.has_approximated();
+                self.attempts.extend((!has_anchors).then_some(attempt));
                 match result {
-                    Ok(finding) => return Ok(Some(finding)),
+                    Ok(finding) => return Err(End::found(finding)),
                     Err(Failure::Rules(error)) => return Err(error.into()),
-                    Err(Failure::Stop(stop)) => return self.note_stop(stop).map(|()| None),
+                    Err(Failure::Stop(stop)) => return self.note_stop(stop),
                     Err(Failure::Hopeless(reason)) => self.obstacle = Some(reason),
                     Err(Failure::Wrong) => {}
                 }
-                if was_exact {
-                    return Ok(None);
+                if is_final {
+                    return Ok(());
                 }
             }
         }
-        Ok(None)
+        let reason =
+            "a pattern fits the table, but automata can only bound some test or product that it or the rules use";
+        self.obstacle.get_or_insert(reason.to_owned());
+        Ok(())
     }
 
     /// The attempt that was kept for these settings, or else a new one.
@@ -261,12 +322,12 @@ impl<'a> Prover<'a> {
     }
 
     fn prove_in(&mut self, attempt: &mut Attempt<'_>, family: &Family, guess: &Guess) -> Result<Finding, Failure> {
-        let labels = attempt.prove(self.oracle, family, guess, &mut self.drops)?;
-        Conclusion::new(self.question, self.oracle, attempt, labels, guess).draw(family)
+        let proved = attempt.prove(self.oracle, family, guess, &mut self.drops)?;
+        Conclusion { question: self.question, oracle: self.oracle, attempt, proved, guess }.draw(family)
     }
 
     /// A limit ends the search. Any other stop ends only the present guess.
-    fn note_stop(&mut self, stop: Stop) -> Result<(), Halt> {
+    fn note_stop(&mut self, stop: Stop) -> Step {
         if let Stop::Limit(limit) = stop {
             return Err(limit.into());
         }

@@ -1,5 +1,7 @@
 //! What the prover is asked, and what it answers.
 
+use std::time::Duration;
+
 use winward_core::heap::Period;
 use winward_core::{Budget, Label, Measure, Outcome};
 use winward_lang::{Formula, Instance, Position};
@@ -11,18 +13,31 @@ use winward_verify::{Argument, Checked, Game, Rejection, Statement};
 
 /// What is to be proved.
 pub struct Question<'a> {
-    /// The game.
+    /// The game as the user set it up.
+    pub game: &'a Game,
+    /// What is to be known, and of which positions. It has no formulas.
+    pub states: &'a Statement,
+    /// The game in which those are positions.
     pub instance: &'a Instance,
-    /// The positions.
-    pub family: Family,
-    /// Whether the outcomes are wanted, or the Grundy values.
-    pub measure: Measure,
+    /// Those positions.
+    pub family: &'a Family,
     /// Where the user says that the mover loses, or what the Grundy value is.
     pub claim: Option<&'a Formula>,
     /// Whether to look for formulas once the labels are proved.
     pub wants_formulas: bool,
+    /// How long to look for the winning move, if at all.
+    pub time_for_reply: Option<Duration>,
     /// How tables are solved.
     pub packing: Packing,
+}
+
+/// How Grundy values or outcomes repeat.
+#[derive(Clone, Debug, Default)]
+pub struct Repetition {
+    /// The period along each free coordinate, if each has one.
+    pub periods: Vec<(usize, Period)>,
+    /// What a Grundy value grows by with each period, where there is just one coordinate.
+    pub saltus: u64,
 }
 
 /// A pattern that fits a table and is not proved.
@@ -48,8 +63,8 @@ pub struct Refutation {
 /// What the prover found.
 #[derive(Debug)]
 pub enum Finding {
-    /// A theorem, with the period along each coordinate if its labels repeat.
-    Proved(Checked<Theorem>, Vec<(usize, Period)>),
+    /// A theorem.
+    Proved(Checked<Theorem>, Repetition),
     /// A table of all positions.
     Listed(Checked<Listing>),
     /// The claim is false.
@@ -66,20 +81,7 @@ pub enum Finding {
 impl Question<'_> {
     /// Has the checker accept what was found.
     pub(crate) fn checked<A: Argument>(&self, argument: A, budget: &Budget) -> Result<Checked<A>, winward_lang::Error> {
-        let mut game = Game::new(self.instance.clone());
-        game.set.clone_from(&self.family.set);
-        winward_verify::check(argument, &game, budget).map_err(Rejection::as_own_fault)
-    }
-
-    /// A statement about the family, with no formula yet.
-    pub(crate) fn statement(&self) -> Statement {
-        let mut statement = Statement { measure: self.measure, ..Statement::default() };
-        if self.family != Family::whole(self.instance) {
-            let states = self.instance.rules().states.iter().zip(&self.family.free);
-            let names = states.filter(|&(_, &is_free)| is_free).map(|(state, _)| state.name.clone());
-            statement.free = Some(names.collect());
-        }
-        statement
+        winward_verify::check(argument, self.game, budget).map_err(Rejection::as_own_fault)
     }
 
     /// The claim as the user wrote it.
@@ -89,7 +91,7 @@ impl Question<'_> {
 
     /// The outcome that a claim is a condition for. There is none if it gives Grundy values.
     pub(crate) fn claimed_outcome(&self) -> Option<Outcome> {
-        match self.measure {
+        match self.states.measure {
             Measure::Outcome => Some(Outcome::Lose),
             Measure::Grundy => None,
         }

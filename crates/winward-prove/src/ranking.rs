@@ -10,8 +10,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use winward_lang::{Error, Position};
+use winward_core::Label;
+use winward_lang::{Error, Position, Successor};
+use winward_verify::endless_outcome;
+use winward_verify::theorem::Ranking;
 
+use crate::labelling::Labelling;
 use crate::samples::Oracle;
 
 /// The moves that are looked at from one position, which may have as many as its numbers are large.
@@ -25,40 +29,75 @@ const LARGEST_WEIGHT: i64 = 999;
 
 /// A weight for each coordinate.
 type Weights = Vec<i32>;
-pub(crate) type Ranking = Vec<Weights>;
 /// For each move that has been seen, by how much each coordinate falls.
 pub(crate) type Drops = BTreeSet<Vec<i64>>;
 
-/// Adds the drops of the first moves of `position`.
-pub(crate) fn observe(oracle: &Oracle<'_>, position: &Position, drops: &mut Drops) -> Result<(), Error> {
-    if oracle.interpreter.written_ending(position)?.is_some() {
-        return Ok(());
+/// The first moves of `position`.
+pub(crate) fn first_moves(oracle: &Oracle<'_>, position: &Position) -> Result<Vec<Successor>, Error> {
+    let mut moves = Vec::new();
+    if oracle.interpreter.written_ending(position)?.is_none() {
+        oracle.interpreter.each_move(position, |next| {
+            moves.push(next);
+            if moves.len() < MOST_MOVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
     }
-    let before = oracle.coordinates.of(position);
-    let fall = |(&old, new): (&u64, u64)| (old as i64).saturating_sub(new as i64).clamp(-LARGEST_DROP, LARGEST_DROP);
-    let mut seen = 0;
-    oracle.interpreter.each_move(position, |next| {
-        let after = oracle.coordinates.of(&next.position);
-        drops.insert(before.iter().zip(after).map(fall).collect());
-        seen += 1;
-        if seen < MOST_MOVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })
+    Ok(moves)
+}
+
+fn drop_between(oracle: &Oracle<'_>, before: &Position, after: &Position) -> Vec<i64> {
+    let fall = |(old, new): (u64, u64)| (old as i64).saturating_sub(new as i64).clamp(-LARGEST_DROP, LARGEST_DROP);
+    oracle.coordinates.of(before).into_iter().zip(oracle.coordinates.of(after)).map(fall).collect()
+}
+
+/// Adds the drops of the first moves of `position`, to each part that they leave.
+pub(crate) fn observe(oracle: &Oracle<'_>, position: &Position, drops: &mut Drops) -> Result<(), Error> {
+    for next in first_moves(oracle, position)? {
+        drops
+            .extend(next.further_parts.iter().chain([&next.position]).map(|part| drop_between(oracle, position, part)));
+    }
+    Ok(())
+}
+
+/// The same for just the moves that must force an ending, where `labelling` promises a player more than endless play
+/// would: the one of hers that leaves the least, or all of the defender's that keep the label.
+pub(crate) fn observe_forcing(
+    oracle: &Oracle<'_>,
+    labelling: &Labelling,
+    position: &Position,
+    drops: &mut Drops,
+) -> Result<(), Error> {
+    let Some(outcome) = labelling.at(oracle, position).map(Label::outcome) else { return Ok(()) };
+    let endless = endless_outcome(oracle.instance.rules(), position.mover);
+    let is_defender = outcome < endless;
+    let mut keeping = first_moves(oracle, position)?;
+    keeping.retain(|next| outcome != endless && labelling.outcome_of(oracle, next) == Some(outcome));
+    if !is_defender {
+        keeping.sort_by_key(|next| Reverse(drop_between(oracle, position, &next.position).iter().sum::<i64>()));
+        keeping.truncate(1);
+    }
+    for next in keeping {
+        let of_the_role = i64::from(is_defender) - i64::from(is_defender == next.again);
+        drops.insert([drop_between(oracle, position, &next.position), vec![of_the_role]].concat());
+    }
+    Ok(())
 }
 
 /// Weighted sums, of which each of `drops` lowers the first that it changes.
-pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops) -> Option<Ranking> {
-    let plain = plain_sums(oracle);
+pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops, allows_cycles: bool) -> Option<Ranking> {
+    let mut bounds = oracle.coordinates.bounds.clone();
+    bounds.extend(allows_cycles.then_some(Some(1)));
+    let plain = plain_sums(oracle, &bounds);
     let mut remaining: Vec<&[i64]> = drops.iter().map(Vec::as_slice).collect();
-    let mut ranking = Vec::new();
+    let mut sums = Vec::new();
     while !remaining.is_empty() {
         let weights = match most_lowered(&plain, &remaining) {
             Some(weights) => weights.clone(),
-            None => lowered_by_all(&remaining, &oracle.coordinates.bounds)?,
+            None => lowered_by_all(&remaining, &bounds)?,
         };
         remaining.retain(|drop| weigh(&weights, drop) == 0);
-        ranking.push(weights);
+        sums.push(weights);
     }
-    Some(ranking)
+    Some(Ranking { sums, allows_cycles })
 }
 
 /// By how much a move lowers a weighted sum.
@@ -67,11 +106,11 @@ fn weigh(weights: &[i32], drop: &[i64]) -> i64 {
 }
 
 /// The sums that are easy to say, the simplest first.
-fn plain_sums(oracle: &Oracle<'_>) -> Vec<Weights> {
+fn plain_sums(oracle: &Oracle<'_>, bounds: &[Option<u64>]) -> Vec<Weights> {
     let owners = &oracle.coordinates.owners;
-    let bounds = &oracle.coordinates.bounds;
     let zeros = vec![0; bounds.len()];
-    let all_unbounded = bounds.iter().map(|bound| i32::from(bound.is_none())).collect();
+    let changes = |own: usize| owners.get(own).is_some_and(|&state| oracle.instance.rules().assigns_to(state));
+    let all_unbounded = (0..bounds.len()).map(|own| i32::from(bounds[own].is_none() && changes(own))).collect();
     let mut sums = vec![all_unbounded];
     for state in 0..oracle.instance.domains().len() {
         let mut total = zeros.clone();

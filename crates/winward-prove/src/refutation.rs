@@ -54,7 +54,7 @@ pub(crate) fn least_misstated(
     labels: Labels,
     claim: &Formula,
 ) -> Result<Option<Example>, Stop> {
-    let family = &question.family;
+    let family = question.family;
     let free: Vec<Var> = oracle.free_in_state(family).into_iter().map(|coordinate| checker.vars[coordinate]).collect();
     let mut candidates = Vec::new();
     for &mover in &family.movers {

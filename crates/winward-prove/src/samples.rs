@@ -4,19 +4,24 @@
 //! turn unless the game is impartial. They are solved by the ordinary engines, within a number of moves. A position
 //! that needs more has no label, and never a wrong one.
 
+use std::cell::Cell;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use winward_core::{Budget, Halt, Label, Lease, Limit, Measure};
-use winward_lang::tree::Type;
-use winward_lang::{Formula, Instance, Interpreter, Position};
+use winward_lang::{Formula, Instance, Interpreter, Position, Value};
 use winward_pack::{Packed, Packing};
 use winward_solve::general::solve_starts_within;
 use winward_solve::impartial::search::{GrundySearch, Stop};
 use winward_solve::impartial::whole::Whole;
 use winward_structure::symbolic::{Coordinates, Family, Unfollowed};
+use winward_verify::type_of;
 
 /// Numbers up to this leave room in 64 bits for the arithmetic of rules and formulas.
 pub(crate) const LARGE: u64 = 1 << 40;
+
+/// Where numbers can grow without end, play is followed to twice the largest of a table, and so much more.
+const HORIZON_MARGIN: u64 = 32;
 
 /// Estimates for leases.
 const BYTES_FOR_A_SAMPLE: usize = 256;
@@ -44,11 +49,7 @@ pub(crate) fn small(example: &[BigUint]) -> Option<Vec<u64>> {
 /// A guessed condition on outcomes, or expression for Grundy values. It fails if it uses a name that the rules have
 /// taken.
 pub(crate) fn parse(instance: &Instance, text: &str, measure: Measure) -> Option<Formula> {
-    let ty = match measure {
-        Measure::Outcome => Type::BOOLEAN,
-        Measure::Grundy => Type::NUMBER,
-    };
-    instance.rules().formula("a guess", text, ty).ok()
+    instance.rules().formula("a guess", text, type_of(measure)).ok()
 }
 
 /// Makes and solves positions of one game.
@@ -59,6 +60,8 @@ pub(crate) struct Oracle<'a> {
     pub(crate) measure: Measure,
     pub(crate) budget: &'a Budget,
     packing: Packing,
+    /// Whether some table was not solved without a horizon, so that numbers may grow without end.
+    needs_horizon: Cell<bool>,
 }
 
 impl<'a> Oracle<'a> {
@@ -71,6 +74,7 @@ impl<'a> Oracle<'a> {
             budget,
             // No certificate rests on a hint, and neither does a counterexample.
             packing: Packing { symmetry: false, ..packing },
+            needs_horizon: Cell::new(false),
         }
     }
 
@@ -82,6 +86,14 @@ impl<'a> Oracle<'a> {
     /// Sets memory aside for `count` samples.
     pub(crate) fn lease(&self, count: usize) -> Result<Lease, Limit> {
         self.budget.lease(self.bytes_for(count))
+    }
+
+    /// What the rules call a coordinate of the state, which must not be half of an `int`.
+    pub(crate) fn name_of(&self, coordinate: usize) -> String {
+        let owners = &self.coordinates.owners;
+        let state = owners[coordinate];
+        let names = self.instance.start().state[state].leaf_names(&self.instance.rules().states[state].name);
+        names[coordinate - owners.partition_point(|&owner| owner < state)].clone()
     }
 
     /// The coordinates of the state that vary in `family`.
@@ -130,7 +142,7 @@ impl<'a> Oracle<'a> {
             position.mover = only;
         }
         let position = family.follow(&self.interpreter, position)?;
-        Ok(self.interpreter.is_valid(&position)?.then_some(position))
+        Ok(family.admits(&self.interpreter, &position)?.then_some(position))
     }
 
     /// The position of `family` that has the free coordinates of `example`, if it is valid and can be worked out.
@@ -143,8 +155,23 @@ impl<'a> Oracle<'a> {
 
     /// The label of each position, as far as it is found in about `moves` moves.
     pub(crate) fn labels(&self, positions: &[Position], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
+        if !self.needs_horizon.get() {
+            let labels = self.labels_with(self.packing, positions, moves)?;
+            if self.measure == Measure::Grundy || positions.is_empty() || labels.iter().any(Option::is_some) {
+                return Ok(labels);
+            }
+        }
+        let largest =
+            positions.iter().flat_map(|position| &position.state).flat_map(Value::leaves).map(i64::unsigned_abs).max();
+        let horizon = largest.map(|largest| largest.saturating_mul(2).saturating_add(HORIZON_MARGIN));
+        let labels = self.labels_with(Packing { horizon, ..self.packing }, positions, moves)?;
+        self.needs_horizon.set(labels.iter().any(Option::is_some));
+        Ok(labels)
+    }
+
+    fn labels_with(&self, packing: Packing, positions: &[Position], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
         let _lease = self.lease(positions.len())?;
-        let labels = Packed::run(self.instance, positions, self.packing, self.budget, |game| {
+        let labels = Packed::run(self.instance, positions, packing, self.budget, |game| {
             let keys: Vec<Key> = positions.iter().map(|position| game.pack(position)).collect::<Result<_, _>>()?;
             match self.measure {
                 Measure::Outcome => self.outcomes(game, &keys, moves),

@@ -118,10 +118,14 @@ impl Setup {
         py: Python<'_>,
         claim: Option<String>,
         grundy: bool,
-        free: Vec<String>,
+        scope: (Vec<String>, Option<String>, bool),
         limits: Limits,
     ) -> PyResult<Vec<Reply>> {
-        let mut goal = Goal::new().grundy(grundy);
+        let (free, condition, any_length) = scope;
+        let mut goal = Goal::new().grundy(grundy).any_length(any_length);
+        if let Some(condition) = condition {
+            goal = goal.condition(condition);
+        }
         if let Some(claim) = claim {
             goal = goal.claim(claim);
         }

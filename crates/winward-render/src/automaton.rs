@@ -1,12 +1,13 @@
-//! A theorem's automaton for people: as a table and as a picture.
+//! A theorem's automaton for people: as a table and as a picture. Letters that can lead to no valid position are left out.
 
 use std::collections::BTreeMap;
 
-use winward_automata::Automaton;
-use winward_core::{Label, Outcome};
+use winward_automata::logic::Precision;
+use winward_automata::{Automaton, Stop};
+use winward_core::{Budget, Label, Outcome};
 use winward_lang::Instance;
 use winward_structure::symbolic::Coordinates;
-use winward_verify::theorem::Theorem;
+use winward_verify::theorem::{Checker, STEPS, Theorem};
 
 use crate::notation::{coordinate_names, title};
 use crate::picture::Picture;
@@ -15,6 +16,7 @@ use crate::picture::graph::{Edge, Graph, Node, Outline};
 /// An automaton with more states than this, or a state with more transitions, is left to the certificate.
 const MOST_STATES: usize = 64;
 const MOST_STEPS: usize = 16;
+const NO_POSITION: i64 = -1;
 
 /// An automaton, state by state.
 pub(crate) struct Listed {
@@ -26,9 +28,20 @@ pub(crate) struct Listed {
 
 struct State {
     output: String,
-    outcome: Outcome,
+    /// There is none where the digits so far are no valid position.
+    outcome: Option<Outcome>,
     /// A digit for each track, or `*` for any, and the next state.
     steps: Option<Vec<(String, usize)>>,
+}
+
+/// `automaton` with the output [`NO_POSITION`] wherever its input is no valid position, as far as that can be told.
+fn without_invalid_inputs(instance: &Instance, automaton: &Automaton) -> Result<Automaton, Stop> {
+    let mut checker =
+        Checker::new(instance, automaton.numeration(), Precision::default(), STEPS, &Budget::unlimited())?;
+    let space = checker.compiler.space().clone();
+    let invalid = checker.compiler.surely(!checker.sides[0].valid)?;
+    let valid = space.well_formed(&space.not(&invalid), &automaton.tracks())?;
+    space.combine(automaton, &valid, |output, is_valid| if is_valid == 1 { output } else { NO_POSITION })
 }
 
 impl Listed {
@@ -36,7 +49,14 @@ impl Listed {
         let names = coordinate_names(instance);
         let tracks = Coordinates::new(instance).bounds.len();
         let automaton = Automaton::load(theorem.automaton.as_ref()?, theorem.numeration, tracks).ok()?;
-        let count = automaton.outputs().len();
+        let is_small = automaton.outputs().len() <= 4 * MOST_STATES;
+        let automaton =
+            is_small.then(|| without_invalid_inputs(instance, &automaton).ok()).flatten().unwrap_or(automaton);
+        let dead = automaton.outputs().iter().enumerate().position(|(state, &output)| {
+            output == NO_POSITION && automaton.transitions(state, 1).is_some_and(|steps| steps[0].1 == state)
+        });
+        let number = |state: usize| state - usize::from(dead.is_some_and(|dead| dead < state));
+        let count = automaton.outputs().len() - usize::from(dead.is_some());
         let names = names[..tracks].join(", ");
         let step = |(tests, next): (Vec<(u32, u8)>, usize)| {
             let tested = |track: usize| tests.iter().find(|test| test.0 as usize == track);
@@ -44,17 +64,20 @@ impl Listed {
                 (0..tracks)
                     .map(|track| tested(track).and_then(|test| char::from_digit(test.1.into(), 36)).unwrap_or('*'))
                     .collect(),
-                next,
+                number(next),
             )
         };
         let state = |(state, &output): (usize, &i64)| {
-            let label = theorem.states.measure.label(output)?;
+            let label = theorem.states.measure.label(output);
             let output = match label {
-                Label::Grundy(value) => value.to_string(),
-                Label::Outcome(outcome) => outcome.to_string(),
+                Some(Label::Grundy(value)) => value.to_string(),
+                Some(Label::Outcome(outcome)) => outcome.to_string(),
+                None => "-".to_owned(),
             };
-            let steps = automaton.transitions(state, MOST_STEPS).map(|steps| steps.into_iter().map(step).collect());
-            Some(State { output, outcome: label.outcome(), steps })
+            let steps = automaton.transitions(state, 4 * MOST_STEPS);
+            let steps =
+                steps.map(|steps| steps.into_iter().filter(|step| Some(step.1) != dead).map(step).collect::<Vec<_>>());
+            State { output, outcome: label.map(Label::outcome), steps: steps.filter(|steps| steps.len() <= MOST_STEPS) }
         };
         Some(Self {
             title: title(instance.rules()).to_owned(),
@@ -66,9 +89,9 @@ impl Listed {
                 .outputs()
                 .iter()
                 .enumerate()
-                .filter(|_| count <= MOST_STATES)
+                .filter(|(state, _)| count <= MOST_STATES && Some(*state) != dead)
                 .map(state)
-                .collect::<Option<_>>()?,
+                .collect(),
         })
     }
 
@@ -96,7 +119,7 @@ impl Listed {
             nodes.push(Node {
                 inner: Picture::of_text(&number.to_string(), 16.0),
                 note: Some(output.clone()),
-                outline: Outline::from(Some(*outcome)),
+                outline: Outline::from(*outcome),
                 edges: letters
                     .into_iter()
                     .map(|(to, letters)| Edge { to, label: letters.join(" "), is_doubled: false })

@@ -108,9 +108,12 @@ fn scope_phrase(scope: &Scope) -> String {
     }
 }
 
-/// All that the scope holds fixed, if there is anything.
+/// All that the scope says besides what is free, if there is anything.
 fn conditions(scope: &Scope) -> Option<String> {
-    let mut conditions: Vec<String> = scope.fixed.iter().map(fixed_clause).collect();
+    let mut conditions =
+        Vec::from_iter(scope.any_length.as_ref().map(|list| format!("`{list}` has any number of entries")));
+    conditions.extend(scope.condition.as_ref().map(|condition| format!("`{condition}`")));
+    conditions.extend(scope.fixed.iter().map(fixed_clause));
     if let Some(mover) = &scope.mover {
         let name = mover.name.clone().unwrap_or_else(|| format!("player {}", mover.player));
         conditions.push(format!("{name} is to move"));

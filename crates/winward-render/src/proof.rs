@@ -23,7 +23,7 @@ pub fn setback(setback: &Setback) -> String {
         Setback::ClaimNotCompared => {
             "the values are periodic, but automata could not compare the claim with them".into()
         }
-        Setback::Splits => "a game that splits is proved only by the period of one heap, in normal play".into(),
+        Setback::Splits => "a game that splits is proved only by its Grundy values, which --grundy asks for".into(),
     }
 }
 
@@ -77,6 +77,17 @@ pub fn period_along(name: &str, period: u64, preperiod: u64) -> String {
     format!("Along {name} the values have period {period}, from {preperiod} on.")
 }
 
+/// The period of the Grundy values of one heap, where they grow by `saltus` with each.
+pub fn saltus(period: u64, preperiod: u64, saltus: u64) -> String {
+    format!("The values satisfy g(n + {period}) = g(n) + {saltus} for all n >= {preperiod}.")
+}
+
+/// The winning move, from the lines of a strategy.
+pub fn reply(rules: &[String]) -> String {
+    let lines: String = rules.iter().map(|rule| format!("\n    {rule}")).collect();
+    format!("From each position that is won, this strategy wins:{lines}")
+}
+
 /// What introduces the table of an automaton.
 pub fn only_an_automaton(table: &str) -> String {
     format!("No formula was found, only that automaton. {table}")
@@ -96,7 +107,7 @@ pub fn coordinate_name(proved: &Proved, index: usize) -> String {
 }
 
 fn listed(proved: &Proved) -> Option<Listed> {
-    let Argument::Theorem(theorem, _) = &proved.argument else { return None };
+    let Argument::Theorem(theorem, ..) = &proved.argument else { return None };
     Listed::new(&proved.game, theorem)
 }
 

@@ -28,7 +28,7 @@ pub fn grundy_value(instance: &Instance, values: EntryValues, budget: &Budget) -
         EntryValues::Theorem(theorem) => Some(check(theorem, &game, budget)?.states.clone()),
         EntryValues::Period(period) => check(period, &game, budget)?.states.clone(),
     };
-    let Some(Statement { grundy: Some(value), free: None, .. }) = states else {
+    let Some(Statement { grundy: Some(value), free: None, condition: None, .. }) = states else {
         return Err(Rejection::invalid("the values of an entry have no formula"));
     };
     let list = &instance.rules().states[0].name;

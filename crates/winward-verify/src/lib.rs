@@ -20,5 +20,5 @@ pub use argument::{Argument, Checked, Rejection, check};
 use argument::{ensure, premise};
 pub use certificate::Certificate;
 pub use claim::Claim;
-pub use statement::Statement;
-pub use subject::{Game, Subject};
+pub use statement::{Lengths, Statement, Universe, read, type_of};
+pub use subject::{Game, Subject, endless_outcome};

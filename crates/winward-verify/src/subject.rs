@@ -101,7 +101,7 @@ fn without_part_number(spelt: &str) -> &str {
 }
 
 /// What play that never ends is worth to `player`.
-pub(crate) fn endless_outcome(rules: &Rules, player: Player) -> Outcome {
+pub fn endless_outcome(rules: &Rules, player: Player) -> Outcome {
     match rules.endless {
         None => Outcome::Draw,
         Some(winner) if winner == player => Outcome::Win,

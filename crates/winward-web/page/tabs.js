@@ -64,7 +64,8 @@ export function showExplanation() {
 /** @param {(settings: [string, string][]) => void} load Puts a counterexample on the board. */
 export function showProof(load) {
   const [claim, free] = [field("claim").value.trim() || null, field("free").value.split(/[\s,]+/).filter(Boolean)];
-  return fill(byId("proof-out"), "prove", { claim, free, grundy: field("proof-grundy").checked }, (proof) => [
+  const scope = { free, where: field("proof-where").value.trim() || null, any_length: field("any-length").checked };
+  return fill(byId("proof-out"), "prove", { claim, ...scope, grundy: field("proof-grundy").checked }, (proof) => [
     ...proof.text.split("\n").map((/** @type {string} */ line) => html("p", {}, ...sentences(line))),
     ...figure("automaton", proof.svg),
     ...(proof.certificate ? [button("Download certificate", () => download("proof.cert", proof.certificate))] : []),

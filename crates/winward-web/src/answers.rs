@@ -151,7 +151,10 @@ fn explain(request: &Request, options: &Options) -> Result<Value, Error> {
 }
 
 fn prove(request: &Request, options: &Options) -> Result<Value, Error> {
-    let mut goal = Goal::new().grundy(request.grundy);
+    let mut goal = Goal::new().grundy(request.grundy).any_length(request.any_length);
+    if let Some(condition) = &request.condition {
+        goal = goal.condition(condition);
+    }
     if let Some(claim) = &request.claim {
         goal = goal.claim(claim);
     }

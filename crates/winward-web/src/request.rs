@@ -20,6 +20,9 @@ pub(crate) struct Request {
     pub(crate) grundy: bool,
     pub(crate) claim: Option<String>,
     pub(crate) free: Vec<String>,
+    #[serde(rename = "where")]
+    pub(crate) condition: Option<String>,
+    pub(crate) any_length: bool,
     pub(crate) level: Option<String>,
     pub(crate) seed: u64,
 }

@@ -222,10 +222,7 @@ fn a_guess_stands_apart_from_an_unknown_outcome() {
         "state n: nat = 9\nstate most = n - 1\nmove take(t in 1..most) if len(factors(t)) < 99: n -= t; most = t";
     let tight = Options::new().memory(64 << 20);
     for (n, outcome) in [("2**50", Outcome::Lose), ("3 * 2**50", Outcome::Win)] {
-        let answer = setup(rules)
-            .set("n", n)
-            .solve(&Ask::new(), &tight)
-            .unwrap();
+        let answer = setup(rules).set("n", n).solve(&Ask::new(), &tight).unwrap();
         let guess = answer.conjecture.as_ref().unwrap_or_else(|| panic!("{answer}"));
         assert_eq!((answer.outcome, guess.outcome, &guess.varied[..]), (None, outcome, &["n".to_owned()][..]));
         assert!(guess.checked_to > 200 && answer.to_json()["outcome"] == "unknown", "{answer}");

@@ -126,7 +126,7 @@ impl Family {
 fn zeros_in(base: u32, numeration: Numeration) -> Option<usize> {
     let digits = numeration.digits(&base.into());
     let is_power = digits.len() > 1 && digits[0] == 1 && digits[1..].iter().all(|&digit| digit == 0);
-    (numeration != Numeration::Zeckendorf && is_power).then(|| digits.len() - 1)
+    (numeration.recurrence().is_none() && is_power).then(|| digits.len() - 1)
 }
 
 fn is_prime(n: i64) -> bool {

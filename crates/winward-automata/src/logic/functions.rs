@@ -36,7 +36,8 @@ impl Logic {
         term.as_var().unwrap_or_else(|| self.choose_natural(Formula::TRUE, term.clone(), term.clone()))
     }
 
-    fn choose_natural(&mut self, test: Formula, a: Term, b: Term) -> Var {
+    /// `a` where `test` holds and `b` elsewhere, or 0 where that is negative.
+    pub(super) fn choose_natural(&mut self, test: Formula, a: Term, b: Term) -> Var {
         let most = self.range(&a).1.zip(self.range(&b).1).map(|(a, b)| a.max(b).max(BigInt::ZERO));
         self.define(Definition::Choose(test, a, b), most)
     }

@@ -4,11 +4,13 @@
 //! linear gives a new variable with a *definition* that has exactly one value for all arguments, so it may be used
 //! under a negation too. A [`Compiler`] makes the automata.
 
+mod anchors;
 mod bounds;
 mod compile;
 mod digits;
 mod functions;
 mod point;
+mod support;
 mod term;
 
 use std::ops::Not;
@@ -27,6 +29,7 @@ pub use point::Point;
 pub use term::{Term, Var};
 
 use crate::{Automaton, Numeration};
+use anchors::Anchors;
 use bounds::Opaque;
 use digits::Fold;
 
@@ -117,6 +120,7 @@ pub struct Logic {
     variables: Vec<Variable>,
     defined: FxHashMap<Definition, Var>,
     relations: Vec<Arc<Automaton>>,
+    anchors: Anchors,
 }
 
 impl Default for Logic {
@@ -127,6 +131,7 @@ impl Default for Logic {
             variables: Vec::new(),
             defined: FxHashMap::default(),
             relations: Vec::new(),
+            anchors: Anchors::default(),
         }
     }
 }

@@ -7,6 +7,7 @@ use num_integer::Integer;
 use num_traits::{Pow, Signed, Zero};
 use rustc_hash::FxHashMap;
 
+use super::anchors::divided;
 use super::bounds::Opaque;
 use super::compile::DEEPEST;
 use super::digits::Fold;
@@ -102,6 +103,10 @@ impl Compiler {
             return None;
         }
         let or_zero = |number: BigInt| number.to_biguint().unwrap_or_default();
+        if let Some((dividend, divisor, is_quotient)) = self.logic.anchors.division(var) {
+            let (quotient, remainder) = divided(&self.value_at(&dividend, point)?, &self.value_at(&divisor, point)?);
+            return Some(or_zero(if is_quotient { quotient } else { remainder }));
+        }
         let value = match self.logic.definition(var)?.clone() {
             Definition::Choose(test, a, b) => {
                 let chosen = if self.truth_at(test, point)? { a } else { b };
@@ -140,12 +145,9 @@ fn completing(pattern: Pattern, numbers: &[BigUint]) -> Option<BigUint> {
     };
     Some(match pattern {
         Pattern::Bitwise(table) => {
-            let mut result = BigUint::ZERO;
-            for bit in 0..numbers[0].bits().max(numbers[1].bits()) {
-                let entry = 2 * usize::from(numbers[0].bit(bit)) + usize::from(numbers[1].bit(bit));
-                result.set_bit(bit, table[entry] == 1);
-            }
-            result
+            let both = &numbers[0] & &numbers[1];
+            let places = [&numbers[1] ^ &both, &numbers[0] ^ &both, both];
+            places.into_iter().zip(&table[1..]).filter(|(_, digit)| **digit == 1).map(|(places, _)| places).sum()
         }
         Pattern::Shifted => {
             Numeration::Zeckendorf.value(&[Numeration::Zeckendorf.digits(&numbers[0]), vec![0]].concat())

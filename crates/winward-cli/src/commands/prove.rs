@@ -14,6 +14,8 @@ use crate::output::{Reply, complain};
 #[command(after_help = "Examples:
   winward prove kim --cert kim.cert
   winward prove bachet --claim \"n % 8 == 0\"
+  winward prove take --for k,n
+  winward prove nim --any-length --misere
   winward prove 0.77 --grundy")]
 pub(crate) struct Prove {
     #[command(flatten)]
@@ -24,9 +26,15 @@ pub(crate) struct Prove {
     /// Find the Grundy function
     #[arg(long)]
     grundy: bool,
-    /// Free only these start values; the others follow from them
+    /// Free only these params and start values; the others follow from them
     #[arg(long = "for", value_name = "NAMES", value_delimiter = ',')]
     free: Vec<String>,
+    /// Keep the theorem to the positions that meet this
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// Free the length of the state's list as well
+    #[arg(long)]
+    any_length: bool,
     /// Write the certificate; for a range, one for each value, with its number before the ending
     #[arg(long, value_name = "FILE")]
     cert: Option<PathBuf>,
@@ -48,7 +56,10 @@ impl Prove {
     }
 
     fn goal(&self) -> Goal {
-        let mut goal = Goal::new().grundy(self.grundy);
+        let mut goal = Goal::new().grundy(self.grundy).any_length(self.any_length);
+        if let Some(condition) = &self.condition {
+            goal = goal.condition(condition);
+        }
         if let Some(claim) = &self.claim {
             goal = goal.claim(claim);
         }

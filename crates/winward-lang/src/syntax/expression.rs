@@ -333,7 +333,7 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn clauses(&mut self) -> Parsed<Vec<Clause>> {
+    pub(super) fn clauses(&mut self) -> Parsed<Vec<Clause>> {
         let mut clauses = Vec::new();
         loop {
             self.limit_loops(clauses.len(), self.span())?;

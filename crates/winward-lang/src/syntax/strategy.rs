@@ -47,7 +47,10 @@ impl Parser<'_> {
         } else {
             let ((rule, arguments), clauses) = match self.with_clauses(Self::played_move)? {
                 Some(with_clauses) => with_clauses,
-                None => (self.played_move()?, Vec::new()),
+                None => {
+                    let played = self.played_move()?;
+                    (played, if self.peek() == Token::If { self.clauses()? } else { Vec::new() })
+                }
             };
             Some(Play { rule, arguments, clauses })
         };

@@ -211,7 +211,23 @@ impl Expr {
     /// Lets `change` rewrite this expression, and then each one that is inside the result.
     pub fn rewrite(&mut self, change: &mut impl FnMut(&mut ExprKind)) {
         change(&mut self.kind);
-        let children: Vec<&mut Self> = match &mut self.kind {
+        for child in self.children_mut() {
+            child.rewrite(change);
+        }
+    }
+
+    /// The same expression, as if all of it were written at `span`.
+    pub(crate) fn placed_at(mut self, span: Span) -> Self {
+        let mut unplaced = vec![&mut self];
+        while let Some(expr) = unplaced.pop() {
+            expr.span = span;
+            unplaced.extend(expr.children_mut());
+        }
+        self
+    }
+
+    fn children_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.kind {
             ExprKind::List(all)
             | ExprKind::And(all)
             | ExprKind::Or(all)
@@ -233,9 +249,6 @@ impl Expr {
                 clauses.chain([&mut inner.element]).collect()
             }
             _ => Vec::new(),
-        };
-        for child in children {
-            child.rewrite(change);
         }
     }
 }

@@ -135,7 +135,10 @@ pub(crate) fn size_is_the_value(game: &Instance) -> Theorem {
         numeration: Numeration::Base(2),
         precision: Precision::default(),
         ranking: vec![vec![1]],
+        cycles: false,
         automaton: None,
+        labels: None,
+        reply: Vec::new(),
     }
 }
 

@@ -20,9 +20,9 @@ use winward_lang::tree::Global;
 use winward_lang::{Instance, Template};
 use winward_pack::Packing;
 use winward_prove::{Aim, Applied, Finding};
-use winward_structure::symbolic::{Coordinates, Family, Lowering, Place, WidePlay};
-use winward_verify::Checked;
+use winward_structure::symbolic::{Coordinates, Family, Lowering, Place, Wide, WidePlay};
 use winward_verify::theorem::{Checker, STEPS};
+use winward_verify::{Checked, Game, Statement};
 
 use super::{Run, Technique};
 use crate::error::{Attempt, Failure, require};
@@ -65,7 +65,9 @@ impl Technique for Theorem {
     fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
         question.needs_only_outcomes()?;
         let singles = question.singles()?;
-        let goal = Goal { game: singles.game, measure: Measure::Outcome, with_formulas: question.wanted.argument };
+        let pinned = &constant_states(singles.game, question.positions);
+        let goal =
+            Goal { pinned, with_formulas: question.wanted.argument, ..Goal::new(singles.game, Measure::Outcome) };
         let theorem = find_in_turn(goal, singles.starts().is_err(), run)?;
         let mut reader = TheoremReader::new(singles.game, theorem, run.budget())?;
         Ok(question
@@ -76,7 +78,7 @@ impl Technique for Theorem {
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
-        let goal = Goal { game: summands.game, measure: Measure::Grundy, with_formulas: false };
+        let goal = Goal::new(summands.game, Measure::Grundy);
         let theorem = find_in_turn(goal, summands.starts().is_err(), run)?;
         Ok(Box::new(TheoremReader::new(summands.game, theorem, run.budget())?))
     }
@@ -97,13 +99,13 @@ impl Technique for Theorem {
         let templates: Vec<Option<&Template>> = rules.states.iter().map(|state| starts.template(&state.name)).collect();
         let free: Vec<bool> = templates.iter().map(Option::is_some).collect();
         let ranges: Vec<(i64, i64)> = templates.into_iter().flatten().flat_map(Template::bounds).collect();
-        let family = Family { set: free.clone(), free, movers: vec![question.turn] };
+        let family = Family::of_starts(free.clone(), free, question.turn);
 
         let (condition, term) = (question.condition(run.budget())?, question.term(run.budget())?);
         require(!wanted.grundy || !game.is_misere() && rules.is_impartial(), Obstacle::NoGrundyValues)?;
 
         let measure = if wanted.grundy { Measure::Grundy } else { Measure::Outcome };
-        let theorem = find_in_turn(Goal { game: &game, measure, with_formulas: false }, starts.count().is_none(), run)?;
+        let theorem = find_in_turn(Goal::new(&game, measure), starts.count().is_none(), run)?;
         let mut applied = Applied::new(&game, &theorem, run.budget()).map_err(declined)?;
         let summarise = |applied: &mut Applied<'_>| {
             let mut census = applied.census(&family, question.turn, &ranges, condition.as_ref())?;
@@ -156,6 +158,28 @@ struct Goal<'a> {
     measure: Measure,
     /// Whether to look for formulas once the automaton is proved. They are for people; answers need none.
     with_formulas: bool,
+    /// The state variables that are kept at the values of the game's start.
+    pinned: &'a [usize],
+}
+
+impl<'a> Goal<'a> {
+    fn new(game: &'a Instance, measure: Measure) -> Self {
+        Self { game, measure, with_formulas: false, pinned: &[] }
+    }
+
+    fn statement(&self) -> Statement {
+        let pinned = self.pinned.iter().map(|&state| self.game.rules().states[state].name.clone()).collect();
+        Statement { measure: self.measure, pinned, ..Statement::default() }
+    }
+}
+
+/// The state variables that no move changes, and that all of `positions` have as the start of `game` does.
+fn constant_states(game: &Instance, positions: &[&Position]) -> Vec<usize> {
+    let is_shared = |state: usize| {
+        let value = Wide::from(&game.start().state[state]);
+        positions.iter().all(|position| position.parts()[0].widened().state[state] == value)
+    };
+    (0..game.domains().len()).filter(|&state| game.can_pin(state) && is_shared(state)).collect()
 }
 
 /// The theorems that were proved last, with what each was asked for.
@@ -170,6 +194,8 @@ impl Theorems {
         let serves = |(game, with_formulas, theorem): &&(Instance, bool, Proved)| {
             game.is_same_game(goal.game)
                 && theorem.states.measure == goal.measure
+                && theorem.states.pinned == goal.statement().pinned
+                && goal.pinned.iter().all(|&state| game.start().state[state] == goal.game.start().state[state])
                 && *with_formulas >= goal.with_formulas
         };
         self.0
@@ -193,15 +219,18 @@ fn least_time(numbers: u32) -> Duration {
     Duration::from_micros(100) * 3u32.pow(numbers.min(MOST_NUMBERS))
 }
 
-fn has_unbounded_numbers(game: &Instance) -> Result<(), Obstacle> {
-    let is_unbounded = game.domains().iter().any(|domain| domain.greatest().is_none());
-    require(is_unbounded && !game.rules().has_split() && !game.rules().has_resizable_lists(), Obstacle::OtherFamily)
+/// A game that splits has Grundy values for automata, but they are worth their cost only where `is_alone`.
+fn has_unbounded_numbers(goal: Goal<'_>, is_alone: bool) -> Result<(), Obstacle> {
+    let rules = goal.game.rules();
+    let is_unbounded = goal.game.domains().iter().any(|domain| domain.greatest().is_none());
+    let may_split = is_alone && goal.measure == Measure::Grundy;
+    require(is_unbounded && (may_split || !rules.has_split()) && !rules.has_resizable_lists(), Obstacle::OtherFamily)
 }
 
 /// Proves `goal` beside the other methods. `is_only_hope` says that none of them can take numbers this large.
 fn find_in_turn(goal: Goal<'_>, is_only_hope: bool, run: &Run<'_>) -> Attempt<Proved> {
     let is_alone = is_only_hope || run.is_forced();
-    has_unbounded_numbers(goal.game)?;
+    has_unbounded_numbers(goal, is_alone)?;
     require(is_alone || run.options.packing.horizon.is_none(), Obstacle::Horizon)?;
     if let Some(theorem) = run.options.theorems.get(goal) {
         return Ok(theorem);
@@ -238,12 +267,15 @@ fn is_only_bounded(game: &Instance, budget: &Budget) -> bool {
 
 /// Proves `goal` within `patience`, which is a part of the budget of `options`.
 fn find(goal: Goal<'_>, patience: &Budget, options: &Options) -> Attempt<Proved> {
+    let instance = &goal.game.pinning(goal.pinned);
     let question = winward_prove::Question {
-        instance: goal.game,
-        family: Family::whole(goal.game),
-        measure: goal.measure,
+        game: &Game::new(goal.game.clone()),
+        states: &goal.statement(),
+        instance,
+        family: &Family::whole(instance),
         claim: None,
         wants_formulas: goal.with_formulas,
+        time_for_reply: None,
         // A theorem is about every position.
         packing: Packing { horizon: None, ..options.packing },
     };
@@ -263,8 +295,8 @@ fn find(goal: Goal<'_>, patience: &Budget, options: &Options) -> Attempt<Proved>
 
 /// A theorem for people to read, with formulas if it has any, where one is found soon.
 pub(crate) fn with_formulas(game: &Instance, measure: Measure, options: &Options) -> Result<Option<Proved>, Error> {
-    let goal = Goal { game, measure, with_formulas: true };
-    let found = has_unbounded_numbers(game).map_err(Failure::from).and_then(|()| {
+    let goal = Goal { with_formulas: true, ..Goal::new(game, measure) };
+    let found = has_unbounded_numbers(goal, false).map_err(Failure::from).and_then(|()| {
         options.theorems.get(goal).map_or_else(|| find(goal, &patience::for_a_formula(&options.budget), options), Ok)
     });
     match found {

@@ -69,7 +69,7 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
     };
     let refuted = |heaps: &mut Heaps, n: u64| {
         let value = Label::Grundy(heaps.at(n)?);
-        let truth = if question.measure == Measure::Grundy { value } else { Label::Outcome(value.outcome()) };
+        let truth = if question.states.measure == Measure::Grundy { value } else { Label::Outcome(value.outcome()) };
         super::refuted(question, heap_at(n), truth, options).map(Some)
     };
     let mut argument = match search(&mut heaps, question)? {
@@ -80,7 +80,7 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
 
     let one_period = OnePeriod::of(&heaps, &argument);
     if let Some(claim) = question.claim {
-        let about = (question.measure == Measure::Outcome).then_some(Outcome::Lose);
+        let about = (question.states.measure == Measure::Outcome).then_some(Outcome::Lose);
         match misstated(game, claim, about, &one_period.values, one_period.period, budget) {
             Ok(None) => {}
             Ok(Some(n)) if let Ok(n) = i64::try_from(&n) => return refuted(&mut heaps, n as u64),
@@ -88,7 +88,8 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
             Ok(Some(_)) | Err(_) => return Ok(Some(Proof::Unknown(Setback::ClaimNotCompared, None))),
         }
     }
-    argument.states = one_period.statement(game, question.measure, question.claim.map(|claim| claim.source.text()));
+    argument.states =
+        one_period.statement(game, question.states.measure, question.claim.map(|claim| claim.source.text()));
     let argument = Argument::Period(checked(argument, game, budget)?);
     Ok(Some(Proof::Proved(Box::new(Proved { game: game.clone(), argument, any_length: None }))))
 }
@@ -108,7 +109,7 @@ fn search(heaps: &mut Heaps, question: &Question<'_>) -> Result<Ending, Error> {
         }
         if let Some(claim) = question.claim {
             for n in compared..last {
-                let truth = match question.measure {
+                let truth = match question.states.measure {
                     Measure::Grundy => Value::Int(heaps.at(n)? as i64),
                     Measure::Outcome => Value::Bool(heaps.at(n)? == 0),
                 };

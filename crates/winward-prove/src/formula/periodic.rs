@@ -90,11 +90,37 @@ pub fn periodic_values(name: &str, first: i64, values: &[i64], period: Period) -
         _ if cycle.iter().copied().eq(0..modulus) => format!("{name} % {modulus}"),
         _ => format!("{cycle:?}[{name} % {modulus}]"),
     };
-    let early = &values[..period.preperiod];
+    Some(after_preperiod(name, first, &values[..period.preperiod], repeating))
+}
+
+/// The same for values that grow by `saltus` with each period.
+pub(super) fn growing_values(name: &str, first: i64, values: &[i64], period: Period, saltus: i64) -> Option<String> {
+    if period.preperiod.max(period.period) > LONGEST_LIST {
+        return None;
+    }
+    let modulus = period.period as i64;
+    let times = |factor: i64, term: String| if factor == 1 { term } else { format!("{factor} * {term}") };
+    let (trend, trend_at): (String, &dyn Fn(i64) -> i64) = match saltus % modulus {
+        0 => (times(saltus / modulus, name.to_owned()), &|number| saltus / modulus * number),
+        _ => (times(saltus, format!("({name} // {modulus})")), &|number| saltus * number.div_euclid(modulus)),
+    };
+    let offsets: Vec<i64> = (first..).zip(values).map(|(number, value)| value - trend_at(number)).collect();
+    let cycle = by_remainder(first, &offsets, period);
+    let growing = match cycle[..] {
+        [0] => trend,
+        [only @ ..0] => format!("{trend} - {}", -only),
+        [only] => format!("{trend} + {only}"),
+        _ if cycle.iter().all(|&offset| offset == 0) => trend,
+        _ => format!("{trend} + {cycle:?}[{name} % {modulus}]"),
+    };
+    Some(after_preperiod(name, first, &values[..period.preperiod], growing))
+}
+
+/// The values `early` from `first` on, and then those of `later`.
+fn after_preperiod(name: &str, first: i64, early: &[i64], later: String) -> String {
     if early.is_empty() {
-        return Some(repeating);
+        return later;
     }
     let index = if first == 0 { name.to_owned() } else { format!("{name} - {first}") };
-    let period_start = first + early.len() as i64;
-    Some(format!("{early:?}[{index}] if {name} < {period_start} else {repeating}"))
+    format!("{early:?}[{index}] if {name} < {} else {later}", first + early.len() as i64)
 }

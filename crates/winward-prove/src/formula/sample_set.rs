@@ -23,6 +23,14 @@ impl SampleSet {
         self.0[sample / WORD] >> (sample % WORD) & 1 == 1
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub(super) fn words(&self) -> &[u64] {
+        &self.0
+    }
+
     /// The members, in order.
     pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
         self.0.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| index * WORD + bit))

@@ -1,31 +1,24 @@
-//! Learns an automaton from a table.
+//! Learns an automaton from a grid.
 //!
-//! A *letter* is one digit of each free coordinate, and a *word* of letters spells a position, most significant letter
-//! first. The table has the label of every word of one length, and so of every shorter word, since leading zeros change
-//! nothing. A word is held as a number whose digits are its letters, so its continuations of one length are a slice of
-//! the table.
+//! A *letter* is one digit of each free coordinate, and a word of letters spells a position, most significant letter
+//! first. Greedy words are in the order of their numbers. So the continuations of a word by some number of letters are a
+//! *block* of the grid: a range of each coordinate.
 //!
-//! Two words are taken for one state if all their continuations up to some depth agree, as Myhill and Nerode's theorem
-//! has it for unbounded depth. The least depth is used whose automaton gives back the whole table. Each depth costs
-//! about one pass over the table.
+//! Two words lead to one state if all their continuations agree, as Myhill and Nerode's theorem has it. Words are taken
+//! shortest first, and each joins the first state whose blocks agree with its own as far as the grid has both. The
+//! automaton is kept only if it gives back the whole grid. Most comparisons fail in their first few cells, so a
+//! numeration that does not suit costs little.
 
-use rustc_hash::FxHashMap;
-use winward_automata::{Automaton, Numeration, Space, Stop, Track};
-use winward_core::Halt;
-use winward_structure::symbolic::Family;
+use winward_automata::{Automaton, Numeration, Recurrence, Space, Stop, Track};
+use winward_core::{Budget, Limit};
 
-use crate::samples::Oracle;
+use super::grid::{Grid, NO_POSITION, numbers_at};
 
-/// In place of an output, for a word that spells no valid position.
-const NO_POSITION: i64 = -1;
-/// A word has an output, and a state that it reaches.
-const BYTES_FOR_A_WORD: usize = 16;
-/// With more letters than this, the words of any table are too short to tell states apart.
+/// With more letters than this, the words of any grid are too short to tell states apart.
 const MOST_LETTERS: usize = 128;
-/// The words that a table may have for each position that was asked for, since its length is rounded down.
-const WORDS_FOR_A_POSITION: usize = 2;
-/// The same in Zeckendorf's numeration, where most words have two ones in a row and spell nothing.
-const ZECKENDORF_WORDS_FOR_A_POSITION: usize = 16;
+const MOST_STATES: usize = 2000;
+/// The state after a word that spells no position, and none however it goes on.
+const DEAD: usize = 1;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Learned {
@@ -42,83 +35,159 @@ struct State {
     successors: Vec<usize>,
 }
 
-/// All words of one length.
-struct Words {
-    numeration: Numeration,
-    tracks: usize,
-    letters: usize,
-    length: u32,
+/// The digits of one coordinate so far.
+#[derive(Clone, Copy, Default)]
+struct Prefix {
+    /// Their value and their carry.
+    pair: [i64; 2],
+    /// Whether the next digit is held down.
+    is_held: bool,
 }
 
-impl Words {
-    /// The longest that give about `size` positions, unless there are too few letters or too many.
-    fn new(numeration: Numeration, tracks: usize, size: usize) -> Option<Self> {
-        let letters = numeration.radix().checked_pow(tracks as u32)?;
-        if !(2..=MOST_LETTERS).contains(&letters) {
-            return None;
+struct Learner<'a> {
+    grid: &'a Grid,
+    radix: u8,
+    recurrence: Option<Recurrence>,
+    /// For each length, how many words of it can follow a prefix that is not held, and one that is.
+    continuations: Vec<[i64; 2]>,
+}
+
+/// A range of each coordinate, as its start and its length, cut off at the coordinate's bound.
+type Block = Vec<(usize, usize)>;
+
+/// A word, and its blocks by the number of further letters, as far as the grid has them.
+struct Word {
+    prefixes: Vec<Prefix>,
+    blocks: Vec<Block>,
+}
+
+impl<'a> Learner<'a> {
+    fn new(grid: &'a Grid, numeration: Numeration) -> Self {
+        let radix = numeration.radix() as u8;
+        let mut learner = Self { grid, radix, recurrence: numeration.recurrence(), continuations: vec![[1, 1]] };
+        let longest_side = grid.sides.iter().copied().max().unwrap_or(0) as i64;
+        while let Some(&shorter) = learner.continuations.last().filter(|counts| counts[0] <= longest_side) {
+            let count = |is_held| {
+                let longer =
+                    (0..radix).filter_map(|digit| learner.appended(Prefix { is_held, ..Prefix::default() }, digit));
+                longer.map(|prefix| shorter[usize::from(prefix.is_held)]).sum()
+            };
+            learner.continuations.push([false, true].map(count));
         }
-        let words_for_a_position =
-            if numeration == Numeration::Zeckendorf { ZECKENDORF_WORDS_FOR_A_POSITION } else { WORDS_FOR_A_POSITION };
-        Some(Self { numeration, tracks, letters, length: (size * words_for_a_position).ilog(letters) })
+        learner
     }
 
-    fn count(&self) -> usize {
-        self.letters.pow(self.length)
-    }
-
-    /// The number that `word` spells on each track, if it spells one on all.
-    fn numbers(&self, word: usize) -> Option<Vec<u64>> {
-        (0..self.tracks).map(|track| self.number(word, track)).collect()
-    }
-
-    fn number(&self, word: usize, track: usize) -> Option<u64> {
-        let radix = self.numeration.radix();
-        let digit = |place: u32| {
-            let up_to_place = word / self.letters.pow(place);
-            (up_to_place / radix.pow(track as u32) % radix) as u8
+    fn appended(&self, Prefix { pair, is_held }: Prefix, digit: u8) -> Option<Prefix> {
+        let (pair, is_held) = match self.recurrence {
+            Some(recurrence) => (recurrence.shifted(pair), recurrence.holds_next(is_held, digit)?),
+            None => ([pair[0] * i64::from(self.radix), 0], false),
         };
-        let digits: Vec<u8> = (0..self.length).rev().map(digit).collect();
-        if self.numeration == Numeration::Zeckendorf && digits.windows(2).any(|pair| pair == [1, 1]) {
-            return None;
+        Some(Prefix { pair: pair.map(|part| part + i64::from(digit)), is_held })
+    }
+
+    fn word(&self, prefixes: Vec<Prefix>) -> Word {
+        let mut blocks = Vec::new();
+        let mut starts = prefixes.clone();
+        for counts in &self.continuations {
+            let range = |axis: usize| {
+                let (start, side) = (starts[axis].pair[0] as usize, self.grid.sides[axis]);
+                let len = counts[usize::from(prefixes[axis].is_held)] as usize;
+                (self.grid.is_whole[axis] || start + len <= side).then(|| (start, len.min(side.saturating_sub(start))))
+            };
+            let Some(block) = (0..starts.len()).map(range).collect() else { break };
+            blocks.push(block);
+            starts = starts.iter().map(|&start| self.appended(start, 0).expect("a zero can follow anything")).collect();
         }
-        u64::try_from(self.numeration.value(&digits)).ok()
+        Word { prefixes, blocks }
+    }
+
+    /// Whether two blocks of the same lengths hold the same outputs, from these offsets into the grid.
+    fn agree(&self, a: &[(usize, usize)], b: &[(usize, usize)], offsets: [usize; 2]) -> bool {
+        let side = self.grid.sides[self.grid.sides.len() - a.len()];
+        let [(from_a, len), (from_b, _)] = [(offsets[0] * side + a[0].0, a[0].1), (offsets[1] * side + b[0].0, 0)];
+        match a.len() {
+            _ if len == 0 => true,
+            1 => self.grid.outputs[from_a..][..len] == self.grid.outputs[from_b..][..len],
+            _ => (0..len).all(|step| self.agree(&a[1..], &b[1..], [from_a + step, from_b + step])),
+        }
+    }
+
+    fn are_alike(&self, a: &Word, b: &Word) -> bool {
+        a.prefixes.iter().zip(&b.prefixes).all(|(a, b)| a.is_held == b.is_held)
+            && a.blocks
+                .iter()
+                .zip(&b.blocks)
+                .all(|(a, b)| a.iter().zip(b).all(|(a, b)| a.1 == b.1) && self.agree(a, b, [0, 0]))
+    }
+
+    /// The digits of `letter` after those of `word`, unless that can spell no position.
+    fn longer(&self, word: &Word, letter: usize) -> Option<Vec<Prefix>> {
+        let radix = usize::from(self.radix);
+        let longer = word.prefixes.iter().enumerate().map(|(axis, &prefix)| {
+            let longer = self.appended(prefix, (letter / radix.pow(axis as u32) % radix) as u8)?;
+            (!self.grid.is_whole[axis] || (longer.pair[0] as usize) < self.grid.sides[axis]).then_some(longer)
+        });
+        longer.collect()
+    }
+
+    /// Nothing if some state is first reached too far out for the grid to show where its letters lead.
+    fn states(&self, letters: usize, budget: &Budget) -> Result<Option<Vec<State>>, Limit> {
+        let mut words = vec![Some(self.word(vec![Prefix::default(); self.grid.sides.len()])), None];
+        let mut states = Vec::new();
+        while states.len() < words.len() {
+            budget.check()?;
+            let mut state = State { output: NO_POSITION, successors: vec![DEAD; letters] };
+            for letter in 0..letters {
+                let Some(word) = &words[states.len()] else { break };
+                let cell = word
+                    .prefixes
+                    .iter()
+                    .zip(&self.grid.sides)
+                    .fold(0, |cell, (own, side)| cell * side + own.pair[0] as usize);
+                state.output = self.grid.outputs[cell];
+                let Some(longer) = self.longer(word, letter).map(|prefixes| self.word(prefixes)) else { continue };
+                if longer.blocks.is_empty() || words.len() > MOST_STATES {
+                    return Ok(None);
+                }
+                let known =
+                    words.iter().position(|other| other.as_ref().is_some_and(|other| self.are_alike(&longer, other)));
+                state.successors[letter] = known.unwrap_or(words.len());
+                words.extend(known.is_none().then_some(Some(longer)));
+            }
+            states.push(state);
+        }
+        Ok(Some(states))
     }
 }
 
 impl Learned {
-    /// Learns from a table of about `size` positions, which must be solved within about `moves` moves.
-    pub(crate) fn fit(
-        oracle: &Oracle<'_>,
-        family: &Family,
-        numeration: Numeration,
-        size: usize,
-        moves: u64,
-    ) -> Result<Option<Self>, Halt> {
-        let free = oracle.free(family);
-        let Some(words) = Words::new(numeration, free.len(), size) else { return Ok(None) };
-        let _lease = oracle.budget.lease(words.count().saturating_mul(BYTES_FOR_A_WORD))?;
-        let mut valid_words = Vec::new();
-        let mut positions = Vec::new();
-        for word in 0..words.count() {
-            oracle.budget.check_at(word as u64)?;
-            if let Some(numbers) = words.numbers(word)
-                && let Some(position) = oracle.member(family, &free, &numbers)?
-            {
-                valid_words.push(word);
-                positions.push(position);
-            }
-        }
-        let mut outputs = vec![NO_POSITION; words.count()];
-        for (word, label) in valid_words.into_iter().zip(oracle.labels(&positions, moves)?) {
-            let Some(label) = label else { return Ok(None) };
-            outputs[word] = label.output();
-        }
+    pub(crate) fn fit(grid: &Grid, numeration: Numeration, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let letters = numeration.radix().checked_pow(grid.free.len() as u32);
+        let Some(letters) = letters.filter(|letters| (2..=MOST_LETTERS).contains(letters)) else { return Ok(None) };
+        let Some(states) = Learner::new(grid, numeration).states(letters, budget)? else { return Ok(None) };
+        let tracks = grid.free.iter().map(|&coordinate| coordinate as Track).collect();
+        Ok(Some(Self { numeration, tracks, states }).filter(|learned| learned.gives_back(grid)))
+    }
 
-        let table = Observations { outputs, letters: words.letters };
-        let mut candidates = (0..words.length).filter_map(|depth| table.states_at_depth(depth));
-        let Some(states) = candidates.find(|states| table.is_given_by(states)) else { return Ok(None) };
-        let tracks = free.iter().map(|&coordinate| coordinate as Track).collect();
-        Ok(Some(Self { numeration, tracks, states }))
+    /// A measure of its size. The smallest automaton that fits a grid is the likeliest to be right.
+    pub(crate) fn transitions(&self) -> usize {
+        self.states.len() * self.states[0].successors.len()
+    }
+
+    fn gives_back(&self, grid: &Grid) -> bool {
+        let longest_side = grid.sides.iter().copied().max().unwrap_or(0);
+        let digits: Vec<Vec<u8>> = (0..longest_side).map(|number| self.numeration.digits(&number.into())).collect();
+        let length = digits.last().map_or(0, Vec::len);
+        let digit =
+            |number: usize, place: usize| digits[number].iter().nth_back(place).map_or(0, |&digit| usize::from(digit));
+        grid.outputs.iter().enumerate().all(|(cell, &output)| {
+            let numbers = numbers_at(&grid.sides, cell);
+            let letter = |place| {
+                numbers.iter().rev().fold(0, |letter, &own| letter * self.numeration.radix() + digit(own, place))
+            };
+            let last = (0..length).rev().fold(0, |state: usize, place| self.states[state].successors[letter(place)]);
+            output == NO_POSITION || self.states[last].output == output
+        })
     }
 
     pub(crate) fn automaton(&self, space: &Space) -> Result<Automaton, Stop> {
@@ -133,54 +202,5 @@ impl Learned {
             output => output,
         };
         space.scan(&self.tracks, 0, step, output)
-    }
-}
-
-/// The output for each word.
-struct Observations {
-    outputs: Vec<i64>,
-    letters: usize,
-}
-
-impl Observations {
-    /// The outputs for the continuations of `word` by each number of letters up to `depth`, if the table has them all.
-    fn future(&self, word: usize, depth: u32) -> Option<Vec<&[i64]>> {
-        let continuations = |length: u32| {
-            let count = self.letters.pow(length);
-            self.outputs.get(word * count..(word + 1) * count)
-        };
-        (0..=depth).map(continuations).collect()
-    }
-
-    /// The automaton with a state for each future of this depth, if the table is long enough to close it.
-    fn states_at_depth(&self, depth: u32) -> Option<Vec<State>> {
-        // Breadth first, so each state is represented by its shortest word.
-        let mut representatives = vec![0];
-        let mut state_of_future = FxHashMap::from_iter([(self.future(0, depth)?, 0)]);
-        let mut states = Vec::new();
-        while let Some(&word) = representatives.get(states.len()) {
-            let mut successors = Vec::with_capacity(self.letters);
-            for letter in 0..self.letters {
-                let longer = word * self.letters + letter;
-                let successor = state_of_future.entry(self.future(longer, depth)?).or_insert_with(|| {
-                    representatives.push(longer);
-                    representatives.len() - 1
-                });
-                successors.push(*successor);
-            }
-            states.push(State { output: self.outputs[word], successors });
-        }
-        Some(states)
-    }
-
-    /// Whether the automaton has the right output for every word that spells a position.
-    fn is_given_by(&self, states: &[State]) -> bool {
-        let mut reached = vec![0; self.outputs.len()];
-        for word in 1..self.outputs.len() {
-            let before_last_letter = reached[word / self.letters];
-            reached[word] = states[before_last_letter].successors[word % self.letters];
-        }
-        let agrees = |(&state, &output): (&usize, &i64)| output == NO_POSITION || states[state].output == output;
-        reached.iter().zip(&self.outputs).all(agrees)
     }
 }

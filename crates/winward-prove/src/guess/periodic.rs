@@ -46,7 +46,7 @@ fn class_of(Period { period, preperiod }: Period, value: usize) -> usize {
 }
 
 /// The repetition of `label_of` along `coordinate` with the fewest classes that the samples show and do not contradict.
-pub(crate) fn period_along<L: Copy + PartialEq>(
+fn period_along<L: Copy + PartialEq>(
     samples: &[Sample],
     label_of: impl Fn(&Sample) -> L,
     free: &[usize],

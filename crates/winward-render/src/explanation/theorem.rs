@@ -18,7 +18,7 @@ pub(super) fn conditions(game: &Instance, theorem: &Checked<Theorem>) -> Vec<Blo
     let mut conditions = vec![
         format!("From a position {set}, every move leads to a win for the opponent; or the game is over, and lost."),
         format!("From any other position{others}, some move leads {into}; or the game is over, and won."),
-        why_play_ends(game, &theorem.ranking),
+        why_play_ends(game, theorem),
     ];
     if may_draw {
         conditions.push(format!(
@@ -31,11 +31,13 @@ pub(super) fn conditions(game: &Instance, theorem: &Checked<Theorem>) -> Vec<Blo
 }
 
 /// Each row of `ranking` weighs the coordinates, and every move lowers the first sum that it changes.
-fn why_play_ends(game: &Instance, ranking: &[Vec<i32>]) -> String {
+fn why_play_ends(game: &Instance, Theorem { ranking, cycles, .. }: &Theorem) -> String {
     if ranking.is_empty() {
-        return "No position has a move.".to_owned();
+        return if *cycles { "Nobody needs a move to force an ending." } else { "No position has a move." }.to_owned();
     }
-    let names = coordinate_names(game);
+    let mut names = coordinate_names(game);
+    names.truncate(ranking[0].len() - usize::from(*cycles));
+    names.push("1 if the defender is to move".to_owned());
     let term = |(&weight, name): (&i32, &String)| match weight {
         0 => None,
         1 => Some(name.clone()),
@@ -45,7 +47,14 @@ fn why_play_ends(game: &Instance, ranking: &[Vec<i32>]) -> String {
         format!("`{}`", weights.iter().zip(&names).filter_map(term).collect::<Vec<_>>().join(" + "))
     };
     let sums: Vec<String> = ranking.iter().map(sum).collect();
-    format!("All play ends, since every move lowers {}.", sums.join(", or else keeps that and lowers "))
+    let sums = sums.join(", or else keeps that and lowers ");
+    match cycles {
+        false => format!("All play ends, since every move lowers {sums}."),
+        true => format!(
+            "Play need not end, but a player who gains by an ending can force it. She has a move that keeps her result \
+             and lowers {sums}; so does each move of the defender that does not make it worse for him."
+        ),
+    }
 }
 
 fn move_cell(example: &Example) -> String {

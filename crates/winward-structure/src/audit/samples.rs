@@ -84,8 +84,11 @@ impl<'a> Samples<'a> {
 
     fn in_style(&mut self, style: Style) -> Position {
         let instance = self.instance;
-        let variables = instance.start().state.iter().zip(instance.domains());
-        let state = variables.map(|(start, domain)| self.value(start, domain, style)).collect();
+        let drawn = |(index, (start, domain)): (usize, (&Value, &Domain))| match instance.is_pinned(index) {
+            true => start.clone(),
+            false => self.value(start, domain, style),
+        };
+        let state = instance.start().state.iter().zip(instance.domains()).enumerate().map(drawn).collect();
         Position { state, mover: if self.rng.bool() { Player::First } else { Player::Second } }
     }
 

@@ -244,16 +244,18 @@ impl CellGame {
         let counting =
             |code: usize, weight| (0..self.values.len()).map(|own| if own == code { weight } else { 0 }).collect();
         let counts = (0..self.values.len()).flat_map(|code| [counting(code, 1), counting(code, -1)]);
-        [to_come].into_iter().chain(counts).any(|weights: Vec<i32>| {
-            self.shapes.iter().all(|shape| self.lowers(shape, &weights))
-        })
+        [to_come]
+            .into_iter()
+            .chain(counts)
+            .any(|weights: Vec<i32>| self.shapes.iter().all(|shape| self.lowers(shape, &weights)))
     }
 
     /// Whether each move of `shape` lowers the sum of `weights`. Where the most that each cell can add comes to 0, the
     /// move must not be legal with every cell adding its most.
     fn lowers(&self, shape: &Shape, weights: &[i32]) -> bool {
         let growth = |&(old, new): &(Code, Code)| weights[usize::from(new)] - weights[usize::from(old)];
-        let greatest: Vec<i32> = shape.changes.iter().map(|pairs| pairs.iter().map(growth).max().unwrap_or(0)).collect();
+        let greatest: Vec<i32> =
+            shape.changes.iter().map(|pairs| pairs.iter().map(growth).max().unwrap_or(0)).collect();
         let adds_its_most = |cell: usize, code: Code| {
             let pairs = &shape.changes[cell];
             pairs.is_empty() || pairs.iter().any(|pair| pair.0 == code && growth(pair) == greatest[cell])

@@ -76,7 +76,7 @@ impl FormulaAudit<'_> {
 
 impl Sym {
     /// The same value with constants for its terms and formulas, if it is spelt out and they can be told at `point`.
-    pub(super) fn at(&self, compiler: &mut Compiler, point: &mut Point) -> Option<Self> {
+    pub fn at(&self, compiler: &mut Compiler, point: &mut Point) -> Option<Self> {
         Some(match self {
             Self::Num(term) => Self::Num(compiler.value_at(term, point)?.into()),
             Self::Bool(formula) => Self::Bool(compiler.truth_at(*formula, point)?.into()),

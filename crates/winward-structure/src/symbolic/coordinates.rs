@@ -1,11 +1,10 @@
 //! A position as a list of natural numbers, which is what automata read.
 
-use winward_automata::Stop;
 use winward_automata::logic::{Formula, Logic, Term, Var};
-use winward_core::{Budget, Player};
-use winward_lang::{Domain, Instance, Interpreter, Position, Value};
+use winward_core::Player;
+use winward_lang::{Domain, Instance, Position, Value};
 
-use super::{Lowering, Place, Sym};
+use super::{Place, Sym, Wide};
 
 /// The coordinates of a game's positions, in the order of the state.
 ///
@@ -18,18 +17,6 @@ pub struct Coordinates {
     /// The greatest value of each coordinate, the turn included, where it has one.
     pub bounds: Vec<Option<u64>>,
     instance: Instance,
-}
-
-/// Which state variables range over all their values. The others have their start values, which follow from the rules
-/// unless they were set.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Family {
-    /// For each state variable, whether it is free.
-    pub free: Vec<bool>,
-    /// For each, whether the user set it.
-    pub set: Vec<bool>,
-    /// The players who may be to move.
-    pub movers: Vec<Player>,
 }
 
 impl Coordinates {
@@ -89,13 +76,19 @@ impl Coordinates {
     }
 
     /// A variable for each coordinate of the state; the state that they stand for; and where they are coordinates of
-    /// something, with no boolean above 1 and no `int` both positive and negative.
+    /// something, with no boolean above 1 and no `int` both positive and negative. Those of a pinned state go unread.
     pub fn general(&self, logic: &mut Logic) -> (Vec<Var>, Vec<Sym>, Formula) {
         let vars: Vec<Var> = self.owners.iter().map(|_| logic.fresh()).collect();
         let mut general = General { logic, unused: vars.iter(), proper: Vec::new() };
         let mut state = Vec::new();
-        for (like, domain) in self.instance.start().state.iter().zip(self.instance.domains()) {
-            state.push(general.value(like, domain));
+        for (index, (like, domain)) in self.instance.start().state.iter().zip(self.instance.domains()).enumerate() {
+            let known = general.proper.len();
+            let mut value = general.value(like, domain);
+            if self.instance.is_pinned(index) {
+                general.proper.truncate(known);
+                value = Wide::from(like).to_sym();
+            }
+            state.push(value);
         }
         let proper = general.logic.all(general.proper);
         (vars, state, proper)
@@ -154,64 +147,4 @@ impl General<'_> {
         self.proper.push(self.logic.any(zeros));
         Sym::Num(Term::from(var) - negative)
     }
-}
-
-impl Family {
-    /// Every position.
-    pub fn whole(instance: &Instance) -> Self {
-        let count = instance.domains().len();
-        Self { free: vec![true; count], set: vec![false; count], movers: Coordinates::new(instance).movers() }
-    }
-
-    /// The state in which the free variables are as in `general`, and where working it out is an error.
-    pub fn state(
-        &self,
-        instance: &Instance,
-        logic: &mut Logic,
-        general: &[Sym],
-        budget: &Budget,
-    ) -> Result<(Vec<Sym>, Formula), Stop> {
-        let mut state = general.to_vec();
-        let mut faults = Vec::new();
-        for (index, declared) in instance.rules().states.iter().enumerate().filter(|(index, _)| !self.free[*index]) {
-            if self.set[index] {
-                state[index] = Sym::of(&instance.start().state[index])?;
-                continue;
-            }
-            let mut lowering =
-                Lowering::new(instance, logic, Place { state: state.clone(), mover: Player::First }, budget);
-            state[index] = lowering.evaluate(&declared.start)?;
-            faults.push(lowering.fault());
-            if !state[index].has_shape_of(&general[index]) {
-                return Err(Stop::Inexpressible(Unfollowed::OtherShape(declared.name.clone()).to_string()));
-            }
-        }
-        Ok((state, logic.any(faults)))
-    }
-
-    /// `position` with each state variable that is not free at its start value.
-    pub fn follow(&self, interpreter: &Interpreter<'_>, mut position: Position) -> Result<Position, Unfollowed> {
-        let instance = interpreter.instance();
-        for (index, declared) in instance.rules().states.iter().enumerate().filter(|(index, _)| !self.free[*index]) {
-            let start = &instance.start().state[index];
-            position.state[index] =
-                if self.set[index] { start.clone() } else { interpreter.value(&declared.start, &position, &[])? };
-            if !position.state[index].has_shape_of(start) {
-                return Err(Unfollowed::OtherShape(declared.name.clone()));
-            }
-        }
-        Ok(position)
-    }
-}
-
-/// Why a start of a [`Family`] is no position of the game.
-#[derive(Debug, thiserror::Error)]
-pub enum Unfollowed {
-    /// Working it out is an error.
-    #[error(transparent)]
-    Rules(#[from] winward_lang::Error),
-    /// The list with this name has another shape in it. Such a start belongs to the family all the same, so nothing that
-    /// is shown of positions of one shape is true of the whole family.
-    #[error("the length of `{0}` is not the same for every start")]
-    OtherShape(String),
 }

@@ -283,9 +283,14 @@ impl Lowering<'_> {
             (Divide, Some(divisor)) => self.logic.divide(a, divisor),
             (Remainder, Some(divisor)) => self.logic.remainder(a, divisor),
             (Divide | Remainder, None) => {
-                self.not_negative(a)?;
                 self.not_negative(&(b - 1))?;
-                let (quotient, remainder) = self.logic.divide_naturals(a, b);
+                let (quotient, remainder) = match self.logic.divide_by_anchor(a, b) {
+                    Some(results) => results,
+                    None => {
+                        self.not_negative(a)?;
+                        self.logic.divide_naturals(a, b)
+                    }
+                };
                 if operator == Divide { quotient } else { remainder }
             }
             (BitAnd, _) => self.logic.bitwise(Bitwise::And, a, b),

@@ -20,7 +20,7 @@ const MOST_NUMBERS: u64 = 1 << 14;
 
 /// A start with numbers of any length.
 pub struct LargeStart {
-    /// The game. Its start has the right shape, but its numbers mean nothing, and it need not be valid.
+    /// The game. Its start has zeros for each value that holds a number beyond 64 bits, and need not be valid.
     pub instance: Instance,
     /// The start's state.
     pub state: Vec<Wide>,
@@ -78,9 +78,9 @@ impl LargeStart {
         let mut state = Vec::new();
         let instance = Instance::with_start_values(Arc::clone(rules), &params, misere, budget, |so_far, index| {
             let value = start_value(so_far, &state, given[index].as_ref(), budget)?;
-            let shape = shape_of(&value);
+            let stand_in = value.constant().unwrap_or_else(|| shape_of(&value));
             state.push(value);
-            Ok(shape)
+            Ok(stand_in)
         })?;
         let state = state.iter().map(Wide::of).collect::<Option<_>>().ok_or(Limit::Size)?;
         Ok(Some(Self { instance, state }))

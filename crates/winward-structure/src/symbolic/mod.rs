@@ -8,6 +8,7 @@ mod builtin;
 mod choices;
 mod coordinates;
 mod expression;
+mod family;
 mod large;
 mod moves;
 mod value;
@@ -21,7 +22,8 @@ use winward_lang::tree::Expr;
 use winward_lang::{Instance, Span};
 
 pub use self::audit::FormulaAudit;
-pub use self::coordinates::{Coordinates, Family, Unfollowed};
+pub use self::coordinates::Coordinates;
+pub use self::family::{Family, Unfollowed, sizes_follow_numbers};
 pub use self::large::{LargeStart, shifted_template, wide_value};
 pub use self::moves::{Branch, Expansion};
 pub use self::value::Sym;

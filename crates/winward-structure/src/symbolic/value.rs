@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use winward_automata::logic::{Formula, Pattern, Term, Var};
+use winward_automata::logic::{Formula, Logic, Pattern, Term, Var};
 use winward_automata::{Numeration, Stop};
 use winward_lang::{Span, Value};
 
@@ -119,6 +119,20 @@ impl Sym {
             Self::Num(_) | Self::Bool(_) => false,
             Self::Columns(_) | Self::Parts(_) | Self::Digits(..) | Self::Divisors(_) => false,
         }
+    }
+
+    /// Where two values that are spelt out are equal.
+    pub fn equals(&self, other: &Self, logic: &mut Logic) -> Formula {
+        if !self.has_shape_of(other) {
+            return Formula::FALSE;
+        }
+        let each = self.leaves().into_iter().zip(other.leaves()).map(|pair| match pair {
+            (Self::Num(a), Self::Num(b)) => logic.equal(a, b),
+            (Self::Bool(a), Self::Bool(b)) => logic.iff(*a, *b),
+            _ => Formula::FALSE,
+        });
+        let each: Vec<Formula> = each.collect();
+        logic.all(each)
     }
 
     /// Whether two values that are spelt out have lists of the same lengths in the same places.

@@ -85,6 +85,9 @@ pub struct Values {
     pub draw: Option<String>,
     /// The Grundy value.
     pub grundy: Option<String>,
+    /// The rules of a strategy that wins from each position that is won.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reply: Vec<String>,
 }
 
 /// The part of an argument that gives the value of each position.

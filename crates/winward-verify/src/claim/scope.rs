@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use winward_lang::Value;
 
-use crate::Game;
+use crate::{Game, Lengths, Statement};
 
 /// About the most characters of a value that a claim spells out. A range can be too long to write, and the
 /// certificate's rules and settings give each value in full. This number is a part of the format.
@@ -13,8 +13,14 @@ const LONGEST_VALUE: usize = 80;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scope {
-    /// The start values that vary, from which the others follow. Without them, it is every valid position.
+    /// The params and start values that vary, from which the others follow. Without them, it is every valid position.
     pub free: Option<Vec<String>>,
+    /// The list that has any length.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub any_length: Option<String>,
+    /// What the positions meet besides.
+    #[serde(default, rename = "where", skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
     /// The params, and then what is fixed of each state variable, in the order of the rules.
     pub fixed: Vec<Fixed>,
     /// The player to move, unless it may be either.
@@ -64,8 +70,9 @@ pub struct Mover {
 }
 
 impl Scope {
-    /// The starts of `game` in which the values named in `free` vary, or else all its valid positions.
-    pub(crate) fn new(game: &Game, free: Option<&[String]>) -> Self {
+    /// What `statement` is about. The params that it frees must be state variables of `game`.
+    pub(crate) fn new(game: &Game, statement: &Statement, lengths: Lengths) -> Self {
+        let free = statement.free.as_deref();
         let instance = &game.instance;
         let rules = instance.rules();
         let mut fixed = Vec::new();
@@ -77,9 +84,9 @@ impl Scope {
         for ((state, value), &is_set) in rules.states.iter().zip(&instance.start().state).zip(&game.set) {
             let name = state.name.clone();
             let varies = free.is_none_or(|free| free.contains(&name));
-            if is_set && !varies {
+            if is_set && !varies || statement.pinned.contains(&name) {
                 fixed.push(Fixed::Start { name, value: value.abridged(LONGEST_VALUE) });
-            } else if let Some(shape) = Shape::of(value) {
+            } else if let Some(shape) = Shape::of(value).filter(|_| lengths == Lengths::Fixed) {
                 fixed.push(Fixed::Shape { name, shape });
             }
         }
@@ -89,7 +96,15 @@ impl Scope {
             player: starter.number() as u8,
             name: rules.players.is_some().then(|| rules.player_name(starter)),
         });
-        Self { free: free.map(<[String]>::to_vec), fixed, mover, misere: instance.is_misere() }
+        let list = rules.states.iter().find(|state| state.ty.depth > 0 && lengths == Lengths::Any);
+        Self {
+            free: statement.free.clone(),
+            any_length: list.map(|state| state.name.clone()),
+            condition: statement.condition.clone(),
+            fixed,
+            mover,
+            misere: instance.is_misere(),
+        }
     }
 }
 

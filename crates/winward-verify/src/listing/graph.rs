@@ -18,7 +18,7 @@ const BYTES_FOR_A_MOVE: usize = 16;
 const BYTES_FOR_A_NUMBER: usize = 16;
 
 /// Every position that can be reached from some starts.
-pub(super) struct Graph {
+pub(crate) struct Graph {
     nodes: Vec<Node>,
     /// The node of each start.
     starts: Vec<usize>,
@@ -57,7 +57,7 @@ impl Numbering {
 }
 
 impl Graph {
-    pub(super) fn new(instance: &Instance, starts: &[Position], budget: &Budget) -> Result<Self, Rejection> {
+    pub(crate) fn new(instance: &Instance, starts: &[Position], budget: &Budget) -> Result<Self, Rejection> {
         let interpreter = Interpreter::new(instance, budget);
         let mut lease = budget.lease(0)?;
         let is_impartial = instance.rules().is_impartial();
@@ -104,7 +104,7 @@ impl Graph {
 
     /// The outcome of each start. Every node begins with what endless play is worth, which it keeps unless the minimax
     /// rule forces another value on it.
-    pub(super) fn outcomes(&self, instance: &Instance, budget: &Budget) -> Result<Vec<Label>, Limit> {
+    pub(crate) fn outcomes(&self, instance: &Instance, budget: &Budget) -> Result<Vec<Label>, Limit> {
         let mut values: Vec<Outcome> =
             self.nodes.iter().map(|node| endless_outcome(instance.rules(), node.mover)).collect();
         self.sweep_until_stable(budget, |number, node| {
@@ -118,7 +118,7 @@ impl Graph {
 
     /// The Grundy value of each start. A node gets its value once all its options have theirs, so one that leads to a
     /// cycle never does.
-    pub(super) fn grundy_values(&self, budget: &Budget) -> Result<Vec<Label>, Rejection> {
+    pub(crate) fn grundy_values(&self, budget: &Budget) -> Result<Vec<Label>, Rejection> {
         let is_normal_play = |node: &Node| {
             node.ending.is_none_or(|ending| ending == Outcome::Lose) && node.moves.iter().all(|edge| !edge.again)
         };

@@ -8,11 +8,11 @@ use winward_core::{Budget, Label, Measure};
 use winward_lang::Interpreter;
 use winward_structure::symbolic::Unfollowed;
 
-use self::graph::Graph;
+pub(crate) use self::graph::Graph;
 pub use self::positions::{MOST_POSITIONS, positions};
 use crate::claim::Source;
 use crate::statement::right_value;
-use crate::{Argument, Claim, Game, Rejection, Statement, ensure, premise};
+use crate::{Argument, Claim, Game, Lengths, Rejection, Statement, Universe, ensure, premise};
 
 /// The label of every position of a finite family.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl Argument for Listing {
     const IS_A_THEOREM: bool = true;
 
     fn claim(&self, game: &Game) -> Claim {
-        Claim::Values(self.states.claim(Source::List, game))
+        Claim::Values(self.states.claim(Source::List, Lengths::Fixed, game))
     }
 
     fn quoted(&mut self) -> Vec<&mut String> {
@@ -62,8 +62,8 @@ impl Argument for Listing {
     }
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
-        let instance = &game.instance;
-        let starts = match positions(instance, &self.states.family(game)?, budget) {
+        let Universe { instance, family } = &self.states.universe(game, Lengths::Fixed, budget)?;
+        let starts = match positions(instance, family, budget) {
             Ok(starts) => premise(starts, "there are too many positions")?,
             Err(Unfollowed::Rules(error)) => return Err(error.into()),
             Err(other_shape) => return Err(Rejection::Invalid(format!("the list leaves starts out: {other_shape}"))),

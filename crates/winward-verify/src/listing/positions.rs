@@ -27,8 +27,9 @@ pub fn positions(instance: &Instance, family: &Family, budget: &Budget) -> Resul
     for _ in 0..count {
         budget.check().map_err(Error::from)?;
         let position = family.follow(&interpreter, coordinates.position(&numbers))?;
-        if interpreter.is_valid(&position)? {
-            all.extend(family.movers.iter().map(|&mover| Position { mover, ..position.clone() }));
+        for &mover in &family.movers {
+            let position = Position { mover, ..position.clone() };
+            all.extend(family.admits(&interpreter, &position)?.then_some(position));
         }
         advance(&mut numbers, &sizes);
     }

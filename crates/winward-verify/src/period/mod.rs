@@ -15,7 +15,7 @@ use winward_structure::impartial::HeapReader;
 pub use self::formula::misstated;
 use self::values::first_values;
 use crate::claim::{Scope, Source};
-use crate::{Argument, Claim, Game, Rejection, Statement, ensure, premise};
+use crate::{Argument, Claim, Game, Lengths, Rejection, Statement, ensure, premise};
 
 /// Every number in a move is below this, so that sums of a few cannot overflow.
 const BOUND_ON_NUMBERS: usize = 1 << 31;
@@ -45,11 +45,11 @@ impl Argument for Periodic {
 
     fn claim(&self, game: &Game) -> Claim {
         Claim::Period {
-            scope: Scope::new(game, None),
+            scope: Scope::new(game, &Statement::default(), Lengths::Fixed),
             period: self.period,
             preperiod: self.preperiod,
             skips_sizes: self.skips_sizes,
-            besides: self.states.as_ref().map(|states| states.claim(Source::Period, game)),
+            besides: self.states.as_ref().map(|states| states.claim(Source::Period, Lengths::Fixed, game)),
         }
     }
 
@@ -77,7 +77,8 @@ impl Argument for Periodic {
 
         let Some(states) = &self.states else { return Ok(()) };
         // The formulas are compared at every heap, so the family need only be well formed.
-        states.family(game)?;
+        states.universe(game, Lengths::Fixed, budget)?;
+        ensure(states.params(instance.rules())?.is_empty(), "a period is for one value of each param")?;
         for (outcome, formula) in states.formulas(instance, budget)? {
             let wrong = misstated(instance, &formula, outcome, &values, period, budget)?;
             ensure(wrong.is_none(), "a formula differs from the values")?;

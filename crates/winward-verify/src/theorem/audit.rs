@@ -7,7 +7,7 @@
 use num_bigint::BigUint;
 use winward_automata::Stop;
 use winward_automata::logic::Formula;
-use winward_core::Player;
+use winward_core::{Budget, Player};
 use winward_lang::{Error, Interpreter, Position, Value};
 use winward_structure::symbolic::{Family, FormulaAudit, Sym, Unfollowed};
 
@@ -15,7 +15,6 @@ use super::checker::Checker;
 
 /// What the formulas say of the starts of a family with one player to move.
 struct LoweredStart {
-    mover: Player,
     /// The state, and then the value of each stated formula.
     values: Vec<Sym>,
     /// Where the start is valid and none of those is an error.
@@ -26,29 +25,34 @@ impl Checker<'_> {
     /// Fails if the rules as formulas, or `formulas` at the starts of `family`, differ from the interpreter's. The
     /// rules must have been shown to have no fault. Returns how many answers about play were compared.
     pub fn audit(&mut self, family: &Family, formulas: &[winward_lang::Formula]) -> Result<usize, Stop> {
-        let mut starts = Vec::new();
-        if !formulas.is_empty() {
-            for &mover in &family.movers {
-                starts.push(self.lowered_start(family, mover, formulas)?);
-            }
-        }
+        self.audit_formulas(family, formulas)?;
+        self.audit_formulas(&Family { condition: None, ..family.clone() }, family.condition.as_slice())?;
+        let sides = self.sides.clone();
+        let sides: Vec<_> = sides.iter().map(|side| (side.valid, &side.expansion)).collect();
+        self.with_audit(|audit, budget| audit.audit_play(&sides, budget))
+    }
 
-        let Self { instance, compiler, coordinates, vars, sides, budget, .. } = self;
+    /// The same for `formulas` alone.
+    pub(super) fn audit_formulas(&mut self, family: &Family, formulas: &[winward_lang::Formula]) -> Result<(), Stop> {
+        let mut expressions: Vec<_> = formulas.iter().map(|formula| &formula.expr).collect();
+        expressions.extend(self.instance.rules().states.iter().map(|state| &state.start));
+        for &mover in family.movers.iter().filter(|_| !formulas.is_empty()) {
+            let LoweredStart { values, applies } = self.lowered_start(family, mover, formulas)?;
+            let interpret = |judge: &Interpreter<'_>, general: &Position| {
+                interpreted_start(judge, family, Position { mover, ..general.clone() }, formulas)
+            };
+            self.with_audit(|audit, budget| audit.audit_values(&values, applies, &expressions, interpret, budget))?;
+        }
+        Ok(())
+    }
+
+    fn with_audit<T>(&mut self, work: impl FnOnce(&mut FormulaAudit<'_>, &Budget) -> T) -> T {
+        let Self { instance, compiler, coordinates, vars, budget, .. } = self;
         let point_of = |position: &Position| {
             let numbers = coordinates.of(position).into_iter().map(BigUint::from);
             vars.iter().copied().zip(numbers).collect()
         };
-        let mut audit = FormulaAudit { instance, compiler, point_of: &point_of };
-        let mut expressions: Vec<_> = formulas.iter().map(|formula| &formula.expr).collect();
-        expressions.extend(instance.rules().states.iter().map(|state| &state.start));
-        for LoweredStart { mover, values, applies } in starts {
-            let interpret = |judge: &Interpreter<'_>, general: &Position| {
-                interpreted_start(judge, family, Position { mover, ..general.clone() }, formulas)
-            };
-            audit.audit_values(&values, applies, &expressions, interpret, budget)?;
-        }
-        let sides: Vec<_> = sides.iter().map(|side| (side.valid, &side.expansion)).collect();
-        audit.audit_play(&sides, budget)
+        work(&mut FormulaAudit { instance, compiler, point_of: &point_of }, budget)
     }
 
     fn lowered_start(
@@ -65,7 +69,7 @@ impl Checker<'_> {
             values.push(value);
             conditions.push(!fault);
         }
-        Ok(LoweredStart { mover, values, applies: self.compiler.logic.all(conditions) })
+        Ok(LoweredStart { values, applies: self.compiler.logic.all(conditions) })
     }
 }
 

@@ -8,29 +8,20 @@
 //! is. Building a formula is cheap. Compiling one can cost exponentially much for each quantifier, so every operation
 //! on automata has a limit of steps.
 
-use std::collections::BTreeSet;
-
 use num_bigint::BigUint;
-use winward_automata::logic::{Compiler, Formula, Logic, Precision, Relation, Term, Var};
-use winward_automata::{Automaton, Numeration, Space, Stop};
+use winward_automata::logic::{Bitwise, Compiler, Formula, Logic, Precision, Term, Var};
+use winward_automata::{Numeration, Space, Stop};
 use winward_core::{Budget, Label, Outcome, Player};
 use winward_lang::{Instance, Value};
 use winward_structure::symbolic::{Branch, Coordinates, Expansion, Lowering, Place, Sym};
+
+use super::labels::{Labels, ParsedLabels};
 
 /// Each number of the state is a track, and automata over more than this are out of reach.
 const LARGEST_STATE: u64 = 80;
 
 /// The coordinates of a position at which a condition may fail. Where a test is only bounded, it need not.
 pub type Example = Vec<BigUint>;
-
-/// A label for each position.
-#[derive(Clone, Copy, Debug)]
-pub enum Labels {
-    /// An automaton outputs it.
-    Outputs(Relation),
-    /// An automaton accepts it, after the coordinates of the state.
-    Accepted(Relation),
-}
 
 /// The general position, with one player to move.
 #[derive(Clone)]
@@ -91,8 +82,13 @@ pub struct Checker<'a> {
     pub proper: Formula,
     /// One for each player whose turn can be told apart.
     pub sides: Vec<Side>,
+    /// What each [`Labels::Stated`] stands for.
+    pub(super) stated: Vec<ParsedLabels>,
     pub(super) budget: Budget,
 }
+
+/// One way in which a condition fails: at a position where all of these hold.
+pub(super) type Failure = Vec<Formula>;
 
 /// The number that stands for `outcome` among an automaton's outputs.
 pub(super) fn output_for(outcome: Outcome) -> Term {
@@ -109,8 +105,8 @@ impl<'a> Checker<'a> {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let state_size: u64 = instance.start().state.iter().map(Value::size).sum();
-        if instance.rules().has_split() || state_size > LARGEST_STATE {
-            return Err(Stop::Inexpressible("the state is too large for automata, or can split".into()));
+        if state_size > LARGEST_STATE {
+            return Err(Stop::Inexpressible("the state is too large for automata".into()));
         }
         let coordinates = Coordinates::new(instance);
         let mut logic = Logic::default();
@@ -122,29 +118,11 @@ impl<'a> Checker<'a> {
             sides.push(Side::new(instance, &mut logic, Place { state: state.clone(), mover }, proper, budget)?);
         }
         let compiler = Compiler::new(logic, Space::new(numeration, budget, steps), precision)?;
-        Ok(Self { instance, compiler, coordinates, vars, proper, sides, budget: budget.clone() })
+        Ok(Self { instance, compiler, coordinates, vars, proper, sides, stated: Vec::new(), budget: budget.clone() })
     }
 
-    fn state_vars(&self) -> &[Var] {
+    pub(super) fn state_vars(&self) -> &[Var] {
         &self.vars[..self.vars.len() - 1]
-    }
-
-    /// Labels from an automaton over the coordinates.
-    pub fn labels(&mut self, automaton: Automaton) -> Labels {
-        Labels::Outputs(self.compiler.logic.relation(automaton))
-    }
-
-    /// Labels from a formula for Grundy values. Whether it is a natural number everywhere is for
-    /// [`Checker::misstated`] to find.
-    pub fn values(&mut self, formula: &winward_lang::Formula) -> Result<Labels, Stop> {
-        let general = self.sides[0].place.clone();
-        let (Sym::Num(value), _) = self.evaluate(formula, &general)? else { return Err(Stop::TooLarge) };
-        let logic = &mut self.compiler.logic;
-        let label = logic.fresh();
-        let value = logic.natural(&value);
-        let graph = logic.equal(label, value);
-        let vars = [self.state_vars(), &[label]].concat();
-        Ok(Labels::Accepted(self.compiler.relation(graph, &vars)?))
     }
 
     /// A formula's value at `place`, and where it is an error.
@@ -154,64 +132,79 @@ impl<'a> Checker<'a> {
         Ok((value, lowering.fault()))
     }
 
-    /// Where `place` has the label whose [output](Label::output) is `value`.
-    pub fn is(&mut self, labels: Labels, place: &Place, value: &Term) -> Formula {
-        let logic = &mut self.compiler.logic;
-        let mut terms = self.coordinates.terms(logic, place);
-        match labels {
-            Labels::Accepted(relation) => {
-                terms.push(value.clone());
-                let is_accepted = logic.outputs(relation, &terms, 1);
-                let is_natural = logic.at_most(0, value);
-                logic.all([is_accepted, is_natural])
-            }
-            Labels::Outputs(relation) => {
-                let outputs: BTreeSet<i64> = logic.automaton(relation).outputs().iter().copied().collect();
-                let mut cases = Vec::new();
-                for output in outputs {
-                    let is_value = logic.equal(value, output);
-                    if is_value != Formula::FALSE {
-                        let is_output = logic.outputs(relation, &terms, output);
-                        cases.push(logic.all([is_value, is_output]));
-                    }
-                }
-                logic.any(cases)
-            }
+    /// Where `branch` is legal and leads to the label `value`. That of several parts is the exclusive or of theirs,
+    /// which is right for Grundy values alone.
+    pub fn leads_to(&mut self, labels: Labels, branch: &Branch, value: &Term) -> Result<Formula, Stop> {
+        let mut conditions = vec![branch.legal];
+        let mut others = Vec::new();
+        let mut rest = value.clone();
+        for part in &branch.after[1..] {
+            let own = self.compiler.logic.fresh();
+            conditions.push(self.is(labels, part, &own.into())?);
+            rest = self.compiler.logic.bitwise(Bitwise::Xor, &rest, &own.into());
+            others.push(own);
         }
+        conditions.push(self.is(labels, &branch.after[0], &rest)?);
+        let all = self.compiler.logic.all(conditions);
+        Ok(self.compiler.logic.exists(&others, all))
     }
 
-    /// Where `branch` is legal and leads to the label `value`.
-    pub fn leads_to(&mut self, labels: Labels, branch: &Branch, value: &Term) -> Formula {
-        let has_label = self.is(labels, &branch.after[0], value);
-        self.compiler.logic.all([branch.legal, has_label])
-    }
-
-    /// Where some move leads to the label that `value` gives for it.
-    pub fn some_move(&mut self, labels: Labels, side: &Side, value: impl Fn(&Branch) -> Term) -> Formula {
+    /// Where some move meets the condition that `meets` gives for its branch.
+    pub(super) fn some_move_that(
+        &mut self,
+        side: &Side,
+        mut meets: impl FnMut(&mut Self, &Branch) -> Result<Formula, Stop>,
+    ) -> Result<Formula, Stop> {
         let mut cases = Vec::new();
         for branch in &side.expansion.branches {
-            let leads_there = self.leads_to(labels, branch, &value(branch));
-            cases.push(self.compiler.logic.exists(&branch.vars, leads_there));
+            let condition = meets(self, branch)?;
+            cases.push(self.compiler.logic.exists(&branch.vars, condition));
         }
         let by_some_branch = self.compiler.logic.any(cases);
-        self.compiler.logic.all([side.expansion.live, by_some_branch])
+        Ok(self.compiler.logic.all([side.expansion.live, by_some_branch]))
+    }
+
+    /// Where some move leads to the label `value`.
+    pub fn some_move(&mut self, labels: Labels, side: &Side, value: &Term) -> Result<Formula, Stop> {
+        self.some_move_that(side, |checker, branch| checker.leads_to(labels, branch, value))
+    }
+
+    /// Where `branch` is legal and gets `outcome` for the player who makes it.
+    pub(super) fn gets(&mut self, labels: Labels, branch: &Branch, outcome: Outcome) -> Result<Formula, Stop> {
+        self.leads_to(labels, branch, &output_for(if branch.again { outcome } else { outcome.flipped() }))
     }
 
     /// Where the mover gets `outcome`, by an ending or by a move to a position so labelled.
-    pub fn can_get(&mut self, labels: Labels, side: &Side, outcome: Outcome) -> Formula {
-        let label_after = |branch: &Branch| output_for(if branch.again { outcome } else { outcome.flipped() });
-        let by_a_move = self.some_move(labels, side, label_after);
-        self.compiler.logic.any([by_a_move, side.has_ended(outcome)])
+    pub fn can_get(&mut self, labels: Labels, side: &Side, outcome: Outcome) -> Result<Formula, Stop> {
+        let by_a_move = self.some_move_that(side, |checker, branch| checker.gets(labels, branch, outcome))?;
+        Ok(self.compiler.logic.any([by_a_move, side.has_ended(outcome)]))
     }
 
     /// A position at which all of `parts` may hold.
     pub fn example(&mut self, mover: Player, parts: &[Formula]) -> Result<Option<Example>, Stop> {
-        let all = self.compiler.logic.all(parts.iter().copied());
+        let anchored = self.compiler.logic.anchored();
+        let all = self.compiler.logic.all(parts.iter().copied().chain([anchored]));
         let Some(found) = self.compiler.example(all)? else { return Ok(None) };
         // A coordinate that the formula does not read may be anything.
         let coordinate = |var: &Var| found.get(&var.track()).cloned().unwrap_or_default();
         let mut example: Example = self.state_vars().iter().map(coordinate).collect();
         example.push((mover as u8).into());
         Ok(Some(example))
+    }
+
+    /// The first example of the failures that `failures_of` lists for some side. They are compiled one by one, since the
+    /// automaton of their union would be a product of them all.
+    pub(super) fn first_failure(
+        &mut self,
+        mut failures_of: impl FnMut(&mut Self, &Side) -> Result<Vec<Failure>, Stop>,
+    ) -> Result<Option<Example>, Stop> {
+        for side in self.sides.clone() {
+            for failure in failures_of(self, &side)? {
+                if let Some(example) = self.example(side.place.mover, &failure)? {
+                    return Ok(Some(example));
+                }
+            }
+        }
+        Ok(None)
     }
 }

@@ -41,7 +41,22 @@ impl Goal {
         self
     }
 
-    /// Frees this start value. Once any is named, the others follow from those that are.
+    /// Keeps the theorem to the positions that meet this condition.
+    #[must_use]
+    pub fn condition(mut self, condition: impl Into<String>) -> Self {
+        self.0.condition = Some(condition.into());
+        self
+    }
+
+    /// Whether the state's list has any length.
+    #[must_use]
+    pub fn any_length(mut self, any_length: bool) -> Self {
+        self.0.any_length = any_length;
+        self
+    }
+
+    /// Frees this start value, or lets this param range over the naturals. Once any is named, the start values that are
+    /// not follow from those that are.
     #[must_use]
     pub fn free(mut self, name: impl Into<String>) -> Self {
         self.0.free.push(name.into());
@@ -66,6 +81,11 @@ impl Setup {
         let starts = Starts::of_params(&game.rules.0, &game.written(options.budget())?, options.budget())?;
         if !self.after.is_empty() {
             return Err(Error::input("a theorem is about all positions, so it takes no moves to play first"));
+        }
+        if let Some(name) = starts.names().into_iter().find(|name| goal.0.free.iter().any(|free| free == name)) {
+            return Err(Error::input(format!(
+                "`{name}` has a range and is also free; to keep it to some values, use --where"
+            )));
         }
         let Some(count) = starts.count().filter(|&count| count <= MOST_THEOREMS) else {
             return Err(Error::input(format!("that would be more than {MOST_THEOREMS} theorems")));

@@ -77,6 +77,10 @@ pub struct Proof {
     pub grundy: Option<String>,
     /// For one heap, the least period of the Grundy values and then the least preperiod.
     pub period: Option<(u64, u64)>,
+    /// What the Grundy values grow by with each such period.
+    pub saltus: Option<u64>,
+    /// The winning move, as the lines of a strategy, if it was found and proved.
+    pub reply: Option<Vec<String>>,
     /// For several numbers, the name, period and preperiod of each.
     pub periods: Vec<(String, u64, u64)>,
     /// The Grundy value for a list of any length, whose entries are independent games. The checker has accepted it, but
@@ -130,6 +134,8 @@ impl Proof {
             draw: None,
             grundy: None,
             period: None,
+            saltus: None,
+            reply: None,
             periods: Vec::new(),
             any_length: None,
             automaton: None,
@@ -166,15 +172,19 @@ impl Proof {
 
     fn with_theorem(mut self, proved: Proved, subject: Subject) -> Self {
         let (states, certificate) = match &proved.argument {
-            Argument::Theorem(theorem, periods) => {
+            Argument::Theorem(theorem, periods, saltus) => {
                 if self.measure == Measure::Grundy {
                     self.set_periods(&proved, periods);
+                    self.saltus = self.period.map(|_| *saltus);
                 }
+                self.reply =
+                    (!theorem.reply.is_empty()).then(|| theorem.reply.iter().map(ToString::to_string).collect());
                 (theorem.states.clone(), Certificate::new(subject, theorem))
             }
             Argument::Listing(listing) => (listing.states.clone(), Certificate::new(subject, listing)),
             Argument::Period(period) => {
                 self.period = Some((period.period.into(), period.preperiod.into()));
+                self.saltus = Some(0);
                 // A game with Grundy values has no draws, whether or not its losses have a formula.
                 let draw = (self.measure == Measure::Outcome).then(|| "false".to_owned());
                 (
@@ -232,6 +242,7 @@ impl Proof {
             Measure::Outcome => {
                 json["lose"] = json!(self.lose);
                 json["draw"] = json!(self.draw);
+                json["reply"] = json!(self.reply);
             }
             Measure::Grundy => {
                 let (period, preperiod) = self.period.unzip();
@@ -240,6 +251,7 @@ impl Proof {
                 json["grundy"] = json!(self.grundy);
                 json["period"] = json!(period);
                 json["preperiod"] = json!(preperiod);
+                json["saltus"] = json!(self.saltus);
                 json["periods"] = self.periods.iter().map(along).collect();
             }
         }
@@ -277,6 +289,10 @@ impl fmt::Display for Proof {
         lines.extend(
             self.periods.iter().map(|(name, period, preperiod)| sentences::period_along(name, *period, *preperiod)),
         );
+        if let (Some((period, preperiod)), Some(saltus @ 1..)) = (self.period, self.saltus) {
+            lines.push(sentences::saltus(period, preperiod, saltus));
+        }
+        lines.extend(self.reply.as_deref().map(sentences::reply));
         lines.extend(self.automaton.as_deref().map(sentences::only_an_automaton));
         lines.extend(self.any_length.as_deref().map(sentences::any_length));
         f.write_str(&lines.join("\n"))

@@ -10,6 +10,7 @@ use serde_json::Value;
 use winward_core::Measure;
 
 use self::wording::{Form, sentence};
+use crate::claim::{Source, Values};
 use crate::{Claim, Rejection, Subject};
 
 pub(super) const VERSION: u32 = 1;
@@ -41,6 +42,9 @@ impl File {
     /// Succeeds if the stored sentence says `established`. A sentence without its scope quotes the argument's formulas
     /// and moves with their comments, as they are in `as_written`.
     pub(super) fn states(&self, established: &Claim, as_written: &Claim) -> Result<(), Rejection> {
+        if !is_worded(established) {
+            return Err(Rejection::invalid("version 1 has no words for what the argument shows"));
+        }
         let scoped = sentence(established, Form::Scoped);
         if self.statement == scoped || self.statement == sentence(as_written, Form::Bare) {
             Ok(())
@@ -50,6 +54,14 @@ impl File {
     }
 }
 
+/// Whether a sentence of version 1 says all of `claim`.
+fn is_worded(claim: &Claim) -> bool {
+    let (Claim::Values(values) | Claim::Period { besides: Some(values), .. }) = claim else { return true };
+    let Values { scope, reply, source, .. } = values;
+    let has_a_later_source = !matches!(source, Source::Automaton | Source::List | Source::Period);
+    scope.condition.is_none() && scope.any_length.is_none() && reply.is_empty() && !has_a_later_source
+}
+
 /// `states` with `measure` in place of `is_grundy`.
 fn with_measure(states: &Value) -> serde_json::Result<Value> {
     let mut fields = match states {
@@ -57,8 +69,8 @@ fn with_measure(states: &Value) -> serde_json::Result<Value> {
         Value::Object(fields) => fields.clone(),
         _ => return Err(Error::custom("expected an object for `states`")),
     };
-    if fields.contains_key("measure") {
-        return Err(Error::custom("unknown field `measure`"));
+    if let Some(later) = ["measure", "pinned", "where"].into_iter().find(|&name| fields.contains_key(name)) {
+        return Err(Error::custom(format!("unknown field `{later}`")));
     }
     let flag = fields.remove("is_grundy").ok_or_else(|| Error::missing_field("is_grundy"))?;
     let measure = if bool::deserialize(flag)? { Measure::Grundy } else { Measure::Outcome };

@@ -1,20 +1,22 @@
 //! Searches for a short condition that holds at just the target samples.
 //!
 //! The condition is a decision tree of depth at most two. An atom splits the samples, and each side gets a *leaf*: a
-//! constant, an atom, or a list of the values of one feature. Whatever is returned for a set of samples is right on all
+//! constant, an atom, or a list of the values of one term. Whatever is returned for a set of samples is right on all
 //! of that set.
 //!
-//! A leaf costs a scan of the atoms and the features, most of which fail within a few samples. Each level multiplies
+//! A leaf costs a scan of the atoms and the terms, most of which fail within a few samples. Each level multiplies
 //! that by the atoms that may split, so the deeper tree is tried only if there is no other, and with fewer of them.
 
 use winward_core::Budget;
 
-use super::atoms::{Atom, atoms};
-use super::features::Features;
+use super::atoms::{Atom, Atoms};
+use super::equations::equations;
+use super::feature::{Binding, Feature};
 use super::periodic::among_or_not;
 use super::sample_set::SampleSet;
-use super::shortest;
-use super::varying::Feature;
+use super::varying::Varying;
+use super::vocabulary::Vocabulary;
+use super::{but_for, shortest};
 
 /// A leaf with fewer characters than this is taken at once, since a split could hardly be shorter.
 const SHORT_ENOUGH: usize = 24;
@@ -26,34 +28,49 @@ const INNER_SPLITS: usize = 40;
 /// In an infinite family a list of values needs this many samples for each. With fewer, any list would fit.
 const SAMPLES_FOR_A_VALUE: usize = 3;
 
+/// An atom may be wrong at so many samples, if they are among the first part of so many.
+const MOST_EXCEPTIONS: usize = 8;
+const EXCEPTIONAL_PART: usize = 8;
+
 /// A condition that holds at just the samples that `target` marks.
-pub(super) fn condition(features: &Features, target: &[bool], budget: &Budget) -> Option<String> {
+pub(crate) fn condition(
+    varying: &Varying,
+    vocabulary: &Vocabulary,
+    target: &[bool],
+    budget: &Budget,
+) -> Option<String> {
     let len = target.len();
-    let search = CoverSearch {
-        features,
-        atoms: atoms(features, len),
+    let mut search = TreeSearch {
+        varying,
+        vocabulary,
+        atoms: Atoms::new(varying, vocabulary, len),
         target: SampleSet::new(len, |sample| target[sample]),
         others: SampleSet::new(len, |sample| !target[sample]),
         budget,
     };
     let all = SampleSet::new(len, |_| true);
+    let is_short = |text: &String| text.len() < SHORT_ENOUGH;
+    if let Some(text) = search.leaf(&all).filter(is_short) {
+        return Some(text);
+    }
+    search.atoms.extend(equations(varying, target));
     let unsplit = shortest(search.leaf(&all).into_iter().chain(search.equation()));
-    if unsplit.as_ref().is_some_and(|text| text.len() < SHORT_ENOUGH) {
+    if unsplit.as_ref().is_some_and(is_short) {
         return unsplit;
     }
     let leaf = |side: &SampleSet| search.leaf(side);
     let split_once = search.split(&all, ONLY_SPLITS, &leaf);
-    if let Some(text) = shortest(unsplit.into_iter().chain(split_once)) {
+    if let Some(text) = shortest(unsplit.into_iter().chain(split_once).chain(search.nearly_an_atom(len))) {
         return Some(text);
     }
     let leaf_or_split = |side: &SampleSet| leaf(side).or_else(|| search.split(side, INNER_SPLITS, &leaf));
     search.split(&all, OUTER_SPLITS, &leaf_or_split)
 }
 
-struct CoverSearch<'a> {
-    features: &'a Features,
-    /// Shortest first.
-    atoms: Vec<Atom>,
+struct TreeSearch<'a> {
+    varying: &'a Varying,
+    vocabulary: &'a Vocabulary,
+    atoms: Atoms,
     /// Where the condition must hold.
     target: SampleSet,
     /// Where it must not.
@@ -61,7 +78,7 @@ struct CoverSearch<'a> {
     budget: &'a Budget,
 }
 
-impl CoverSearch<'_> {
+impl TreeSearch<'_> {
     /// The shortest condition without connectives that is right on `within`.
     fn leaf(&self, within: &SampleSet) -> Option<String> {
         if within.is_disjoint(&self.target) {
@@ -70,15 +87,34 @@ impl CoverSearch<'_> {
         if within.is_disjoint(&self.others) {
             return Some("true".to_owned());
         }
-        let plain: &[Feature] = if self.features.is_finite { &self.features.plain } else { &[] };
-        let listable = self.features.residues.iter().chain(plain);
+        let plain: &[Feature] = if self.varying.is_finite { &self.vocabulary.plain } else { &[] };
+        let listable = self.vocabulary.residues.iter().chain(plain);
         let lists = listable.filter_map(|feature| self.listed(feature, within));
         shortest(self.atom(within).into_iter().chain(lists))
     }
 
+    /// The shortest atom that is right at all of `len` samples but for a few small ones, which are named.
+    fn nearly_an_atom(&self, len: usize) -> Option<String> {
+        let larger = SampleSet::new(len, |sample| sample >= len / EXCEPTIONAL_PART);
+        let is_borne_out = larger.intersection(&self.target).count() >= SAMPLES_FOR_A_VALUE * MOST_EXCEPTIONS;
+        let is_nearly_right = |atom: &&Atom| is_borne_out && atom.holds.agrees_with(&self.target, &larger);
+        let patched = self.atoms.list.iter().filter(is_nearly_right).filter_map(|atom| {
+            let added: Vec<usize> = self.target.without(&atom.holds).iter().collect();
+            let removed: Vec<usize> = atom.holds.without(&self.target).iter().collect();
+            let columns: Vec<&Feature> = self.varying.numbers.iter().collect();
+            let names: Vec<&str> = columns.iter().map(|column| column.text.as_str()).collect();
+            let rows = |samples: &[usize]| -> Vec<Vec<i64>> {
+                samples.iter().map(|&sample| columns.iter().map(|column| column.values[sample]).collect()).collect()
+            };
+            let is_few = added.len() + removed.len() <= MOST_EXCEPTIONS && self.varying.conditions.is_empty();
+            is_few.then(|| but_for(&atom.text, &names, &rows(&added), &rows(&removed)))
+        });
+        shortest(patched)
+    }
+
     /// The first atom, or negation of one, that is right on `within`.
     fn atom(&self, within: &SampleSet) -> Option<String> {
-        for atom in &self.atoms {
+        for atom in &self.atoms.list {
             if atom.holds.agrees_with(&self.target, within) {
                 return Some(atom.text.clone());
             }
@@ -108,13 +144,13 @@ impl CoverSearch<'_> {
         }
         let members = in_target.to_vec();
         let others = in_others.to_vec();
-        let is_borne_out = self.features.is_finite || samples >= SAMPLES_FOR_A_VALUE * (members.len() + others.len());
-        is_borne_out.then(|| among_or_not(&feature.text, &members, &others))
+        let is_borne_out = self.varying.is_finite || samples >= SAMPLES_FOR_A_VALUE * (members.len() + others.len());
+        is_borne_out.then(|| among_or_not(&feature.operand(Binding::Sum), &members, &others))
     }
 
     /// The shortest condition that two residues are equal, if one is right at every sample.
     fn equation(&self) -> Option<String> {
-        let residues = &self.features.residues;
+        let residues = &self.vocabulary.residues;
         let mut equations = Vec::new();
         for (index, a) in residues.iter().enumerate() {
             for b in &residues[index + 1..] {
@@ -146,7 +182,7 @@ impl CoverSearch<'_> {
             Some(choice(atom, &if_true, &if_false))
         };
         // A formula is optional. The caller's next step reports a limit.
-        let affordable = self.atoms.iter().take(tried).take_while(|_| self.budget.check().is_ok());
+        let affordable = self.atoms.list.iter().take(tried).take_while(|_| self.budget.check().is_ok());
         shortest(affordable.filter_map(split_by))
     }
 }

@@ -1,5 +1,7 @@
 //! Rules with their params fixed and a start chosen.
 
+mod recast;
+
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
@@ -17,6 +19,10 @@ pub struct Instance {
     domains: Arc<[Domain]>,
     start: Position,
     misere: bool,
+    /// What was given a value from outside the rules.
+    set: Arc<[Global]>,
+    /// See [`Self::pinning`].
+    pinned: Arc<[usize]>,
     derived: Arc<OnceLock<Box<dyn Any + Send + Sync>>>,
 }
 
@@ -83,7 +89,8 @@ impl Instance {
             state = machine.state;
             constants.extend(constant);
         }
-        Ok(Self::of_parts(rules, &constants, &domains, state, misere))
+        let set = given.iter().map(|(target, _)| *target).collect();
+        Ok(Self { set, ..Self::of_parts(rules, &constants, &domains, state, misere) })
     }
 
     fn of_parts(rules: Arc<Rules>, constants: &[Value], domains: &[Domain], state: Vec<Value>, misere: bool) -> Self {
@@ -93,8 +100,14 @@ impl Instance {
             constants: constants.into(),
             domains: domains.into(),
             start: Position { state, mover: Player::First },
+            set: Arc::default(),
+            pinned: Arc::default(),
             derived: Arc::default(),
         }
+    }
+
+    fn is_set(&self, global: Global) -> bool {
+        self.set.contains(&global)
     }
 
     /// The start that `settings` give, which may not be valid, without evaluating the constants again. It is a position
