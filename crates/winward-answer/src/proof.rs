@@ -4,6 +4,8 @@ use winward_core::heap::Period;
 use winward_core::{Label, Limit};
 use winward_lang::{Instance, Value};
 use winward_verify::Checked;
+use winward_verify::any_length::AnyLength;
+use winward_verify::every_size::EverySize;
 use winward_verify::listing::Listing;
 use winward_verify::period::Periodic;
 use winward_verify::theorem::Theorem;
@@ -37,6 +39,10 @@ pub struct Proved {
 pub enum Argument {
     /// By automata. With it come the period along each coordinate, if the labels repeat, and their saltus.
     Theorem(Checked<Theorem>, Vec<(usize, Period)>, u64),
+    /// For a list of any length.
+    AnyLength(Checked<AnyLength>),
+    /// For a board of every size.
+    EverySize(Checked<EverySize>),
     /// By a table of all positions.
     Listing(Checked<Listing>),
     /// By the periodicity theorem for one heap.
@@ -68,8 +74,9 @@ pub struct Conjecture {
 /// What a conjecture says.
 #[derive(Clone, Debug)]
 pub enum Pattern {
-    /// Where the mover loses, or the Grundy value, in the rules language.
-    Formula(String),
+    /// Where the mover loses, or the Grundy value, in the rules language. One for lists of any length has the longest
+    /// that it was checked on.
+    Formula(String, Option<usize>),
     /// The Grundy values repeat.
     Period(Period),
 }
@@ -85,6 +92,6 @@ pub enum Setback {
     NoPeriod(usize, Limit),
     /// The values are periodic, but automata could not compare the claim with them.
     ClaimNotCompared,
-    /// The game splits, has no period, and its outcomes were asked for.
+    /// The game splits, and neither a period nor its Grundy values at one size were asked for.
     Splits,
 }

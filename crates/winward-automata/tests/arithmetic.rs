@@ -129,7 +129,7 @@ fn agrees(
     formula: impl Fn(&mut Logic, &Term, &Term) -> Formula,
     plain: impl Fn(i64, i64) -> bool,
 ) {
-    let precisions = [(32, 2), (0, 6), (2, 6), (5, 4)].map(|(below, modulus)| Precision { below, modulus });
+    let precisions = [(32, 2), (0, 6), (2, 6), (5, 4)].map(|(below, modulus)| Precision::new(below, modulus));
     for &precision in &precisions[..if exact { 1 } else { 4 }] {
         let mut logic = Logic::default();
         let x = logic.fresh().into();
@@ -154,7 +154,7 @@ fn computes(
     function: impl Fn(&mut Logic, &Term, &Term) -> Term,
     plain: impl Fn(i64, i64) -> i64,
 ) {
-    let precisions = [(32, 2), (3, 6)].map(|(below, modulus)| Precision { below, modulus });
+    let precisions = [(32, 2), (3, 6)].map(|(below, modulus)| Precision::new(below, modulus));
     for &precision in &precisions[..if exact { 1 } else { 2 }] {
         let mut logic = Logic::default();
         let [x, y, z] = [(); 3].map(|()| Term::from(logic.fresh()));

@@ -36,7 +36,7 @@ pub use explain::{Approach, explain};
 pub use graph::{MOST_EDGES, MOST_NODES, Pruning, graph};
 pub use options::{Options, PlanLog};
 pub use play::{Choice, Level, Mistake, choose, review};
-pub use prove::{Goal, common_form, prove};
+pub use prove::{Goal, UnbuiltAnswer, common_form, prove, solve_unbuilt};
 pub use saved::{Access, Save};
 pub use solve::{solve, with_argument};
 pub use strategy::{find_strategy, try_strategy};

@@ -20,11 +20,12 @@ use crate::ranking::{self, Drops};
 use crate::samples::Oracle;
 
 /// Ever closer bounds on tests such as `is_prime`. Closer bounds make larger automata, so they come later.
-pub(crate) const PRECISIONS: [Precision; 4] = [
-    Precision { below: 32, modulus: 2 },
-    Precision { below: 128, modulus: 12 },
-    Precision { below: 256, modulus: 60 },
-    Precision { below: 512, modulus: 210 },
+pub(crate) const PRECISIONS: [Precision; 5] = [
+    Precision::new(32, 2),
+    Precision { anchors: true, ..Precision::new(32, 2) },
+    Precision::new(128, 12),
+    Precision::new(256, 60),
+    Precision::new(512, 210),
 ];
 /// Fewer than the checker allows, so that it has room to repeat whatever is proved here.
 const STEPS_OF_AN_ATTEMPT: usize = STEPS / 4;

@@ -20,9 +20,9 @@ use crate::guess::grid::Grid;
 use crate::labelling::Source;
 use crate::question::{Finding, Question, Refutation, Repetition};
 use crate::refutation::{first_refutation, is_right, least_misstated};
-use crate::reply;
 use crate::samples::{Oracle, Sample, parse};
 use crate::tables::TABLE_SIZES;
+use crate::{phases, reply};
 
 /// The rounds of refinement. A formula that exists is usually the first or second to be fitted.
 const MOST_ROUNDS: usize = 8;
@@ -92,7 +92,13 @@ impl Conclusion<'_, '_> {
     /// `theorem` with the winning move, if one is found and proved in time. The theorem stands without it.
     fn with_reply(&mut self, theorem: &Theorem) -> Option<Checked<Theorem>> {
         let patience = self.oracle.budget.clone().with_time(self.question.time_for_reply?);
-        let reply = reply::find(self.oracle, &mut self.attempt.checker, &self.proved, &patience)?;
+        let reply = reply::find(
+            self.oracle,
+            &mut self.attempt.checker,
+            &self.proved,
+            theorem.states.lose.as_ref()?,
+            &patience,
+        )?;
         self.question.checked(Theorem { reply, ..theorem.clone() }, self.oracle.budget).ok()
     }
 
@@ -129,13 +135,21 @@ impl Conclusion<'_, '_> {
         let [main, draw] = [main, draw].map(|text| text.filter(is_readable).cloned());
         let main = self.question.claim_text().or(main);
         match states.measure {
-            Measure::Grundy => states.grundy = self.proved_formula(None, main),
+            Measure::Grundy => states.grundy = self.proved_formula(None, main, guessed),
             Measure::Outcome => {
-                states.lose = self.proved_formula(Some(Outcome::Lose), main);
-                states.draw = self.proved_formula(Some(Outcome::Draw), draw);
+                states.lose = self.proved_formula(Some(Outcome::Lose), main, guessed);
+                states.draw = self.proved_formula(Some(Outcome::Draw), draw, guessed);
             }
         }
         states
+    }
+
+    /// Where the mover loses, if the guess is a formula for one phase of the game that was asked about.
+    fn over_all_phases(&self, guessed: &Family) -> Option<String> {
+        let Guess::Formulas(LabelFormulas::Outcomes { lose, .. }) = self.guess else { return None };
+        (self.question.wants_formulas && *self.question.family == Family::whole(self.oracle.instance)).then_some(())?;
+        let samples = self.samples(self.question.family, POSITIONS_TO_FIT);
+        phases::over_all_phases(self.oracle, guessed, lose, &samples)
     }
 
     /// Where `text` is wrong, if it is. The outer option is empty if that cannot be told.
@@ -146,7 +160,12 @@ impl Conclusion<'_, '_> {
 
     /// A formula for where the outcome is `outcome`, or else for the Grundy value: `candidate` if that is right, or one
     /// that is fitted to the labels. A formula is optional, so any error just means that there is none.
-    fn proved_formula(&mut self, outcome: Option<Outcome>, candidate: Option<String>) -> Option<String> {
+    fn proved_formula(
+        &mut self,
+        outcome: Option<Outcome>,
+        candidate: Option<String>,
+        guessed: &Family,
+    ) -> Option<String> {
         if let Some(text) = candidate.filter(|text| self.misstated(outcome, text) == Some(None)) {
             return Some(text);
         }
@@ -158,6 +177,7 @@ impl Conclusion<'_, '_> {
         let was_by_cones =
             matches!(guess, Guess::Formulas(LabelFormulas::Outcomes { lose, .. }) if lose.len() > LONGEST_FORMULA);
         self.refined(outcome, Form::Short)
+            .or_else(|| self.over_all_phases(guessed).filter(|text| self.misstated(outcome, text) == Some(None)))
             .or_else(|| self.by_cones(outcome.filter(|_| !was_by_cones)?))
             .or_else(|| self.refined(Some(outcome?), Form::Cases))
             .or_else(|| match guess {

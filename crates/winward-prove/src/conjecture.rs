@@ -67,6 +67,6 @@ impl Conjecture {
         // The positions with the largest sum may not all be in the table.
         let checked_to = samples.last().map_or(0, |sample| sample.sum_of(&free)).saturating_sub(1);
         let has_draws = samples.iter().any(|sample| sample.label.outcome() == Outcome::Draw);
-        Ok(Some(Self { formula, checked_to, has_draws }))
+        Ok(Some(Self { formula, checked_to, has_draws, longest: None }))
     }
 }

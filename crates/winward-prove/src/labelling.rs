@@ -63,17 +63,12 @@ impl Labelling {
     }
 }
 
-/// Whether `formula` divides by something that varies.
-fn has_varying_divisor(rules: &Rules, formula: &winward_lang::Formula) -> bool {
+/// Whether `expr` divides by something that varies.
+fn has_varying_divisor(rules: &Rules, expr: &Expr) -> bool {
     let mut found = false;
-    let mut look_in = |expr: &Expr| {
-        expr.walk(&mut |part| {
-            found |= matches!(&part.kind, ExprKind::Binary(Operator::Divide | Operator::Remainder, _, divisor) if rules.reads(divisor).state);
-        });
-    };
-    look_in(&formula.expr);
-    // Any function may be one that it calls.
-    rules.functions.iter().for_each(|function| look_in(&function.body));
+    expr.walk(&mut |part| {
+        found |= matches!(&part.kind, ExprKind::Binary(Operator::Divide | Operator::Remainder, _, divisor) if rules.reads(divisor).state);
+    });
     found
 }
 
@@ -89,7 +84,8 @@ pub(crate) fn labels_of(
         Guess::Formulas(formulas) => {
             match formulas.parsed(checker.instance, oracle.budget).map_err(|_| Failure::Wrong)? {
                 ParsedLabels::Outcomes(both)
-                    if !is_whole || !both.iter().any(|own| has_varying_divisor(checker.instance.rules(), own)) =>
+                    if !is_whole
+                        || !both.iter().any(|own| has_varying_divisor(checker.instance.rules(), &own.expr)) =>
                 {
                     outcomes_by_formulas(checker, family, &both)?
                 }

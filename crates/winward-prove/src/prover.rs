@@ -289,11 +289,16 @@ impl<'a> Prover<'a> {
                     Ok(attempt) => attempt,
                     Err(stop) => return self.note_stop(stop),
                 };
+                let has_anchors = |attempt: &Attempt<'_>| !attempt.checker.compiler.logic.anchor_vars().is_empty();
+                // Labels that are worked back from a family cannot read anchors.
+                if precision.anchors && !(has_anchors(&attempt) && family == Family::whole(self.oracle.instance)) {
+                    break;
+                }
                 let result = self.prove_in(&mut attempt, &family, &guess);
-                // Anchors would burden every later guess, and closer bounds do not widen their reach.
-                let has_anchors = !attempt.checker.compiler.logic.anchor_vars().is_empty();
-                let is_final = has_anchors || !attempt.checker.compiler.has_approximated();
-                self.attempts.extend((!has_anchors).then_some(attempt));
+                // Those of a guess would burden every later one, and closer bounds do not widen their reach.
+                let is_spent = has_anchors(&attempt) && !precision.anchors;
+                let is_final = is_spent || !attempt.checker.compiler.has_approximated();
+                self.attempts.extend((!is_spent).then_some(attempt));
                 match result {
                     Ok(finding) => return Err(End::found(finding)),
                     Err(Failure::Rules(error)) => return Err(error.into()),

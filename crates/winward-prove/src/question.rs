@@ -7,6 +7,8 @@ use winward_core::{Budget, Label, Measure, Outcome};
 use winward_lang::{Formula, Instance, Position};
 use winward_pack::Packing;
 use winward_structure::symbolic::Family;
+use winward_verify::any_length::AnyLength;
+use winward_verify::every_size::EverySize;
 use winward_verify::listing::Listing;
 use winward_verify::theorem::Theorem;
 use winward_verify::{Argument, Checked, Game, Rejection, Statement};
@@ -49,6 +51,8 @@ pub struct Conjecture {
     pub checked_to: u64,
     /// Whether some of those positions are drawn, so that not all others are won.
     pub has_draws: bool,
+    /// If it is about lists of any length, the longest that it was checked on.
+    pub longest: Option<usize>,
 }
 
 /// A position at which a claim is wrong.
@@ -65,6 +69,10 @@ pub struct Refutation {
 pub enum Finding {
     /// A theorem.
     Proved(Checked<Theorem>, Repetition),
+    /// A theorem about a list of any length.
+    AnyLength(Checked<AnyLength>),
+    /// A theorem about a board of every size.
+    EverySize(Checked<EverySize>),
     /// A table of all positions.
     Listed(Checked<Listing>),
     /// The claim is false.

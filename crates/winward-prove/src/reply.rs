@@ -3,20 +3,23 @@
 //! The rules are found one at a time, each for as many as can be of the won positions that are left. Its move is a winning
 //! move of one of those, the *seed*, with each number replaced by a term that has that value there and wins at the most
 //! other positions. A strategy passes over a move that is not legal, so the rule needs a condition only to keep it from
-//! where it is legal and does not win. The checker's counterexamples join the positions, and the search starts again.
+//! where it is legal and does not win: a short one if there is one, and otherwise that the move leaves a lost position.
+//! The checker's counterexamples join the positions, and the search starts again.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use winward_core::{Budget, Outcome};
-use winward_lang::{Move, Position, Value};
+use winward_lang::tree::{Builtin, Expr, ExprKind};
+use winward_lang::{Move, Position, Successor, Value};
 use winward_structure::symbolic::Family;
 use winward_verify::theorem::{Checker, ReplyRule};
 
 use crate::attempt::Proved;
 use crate::formula::cover::Cases;
-use crate::formula::feature::Feature;
+use crate::formula::feature::{Binding, Feature};
 use crate::formula::grammar::{Grammar, spread};
-use crate::formula::tree;
+use crate::formula::substitution::substituted;
 use crate::formula::varying::Varying;
 use crate::formula::vocabulary::Vocabulary;
 use crate::labelling::Labelling;
@@ -27,6 +30,9 @@ use crate::samples::Oracle;
 const POSITIONS: usize = 3000;
 const SITUATIONS: usize = 200;
 const MOST_ROUNDS: usize = 6;
+/// A condition that is fitted may be a coincidence. After so many rounds, one that is derived goes before it.
+const ROUNDS_WITH_GUESSED_CONDITIONS: usize = 3;
+const LONGEST_GUESSED_CONDITION: usize = 80;
 const MOST_RULES: usize = 16;
 /// With more free coordinates, or numbers in a move, the terms are too many to tell apart.
 const MOST_COORDINATES: usize = 8;
@@ -60,11 +66,12 @@ impl Situation {
     }
 }
 
-/// Rules that the checker accepts, if any are found within `patience`.
+/// Rules that the checker accepts, if any are found within `patience`. `lose` says where the mover loses.
 pub(crate) fn find(
     oracle: &Oracle<'_>,
     checker: &mut Checker<'_>,
     proved: &Proved,
+    lose: &str,
     patience: &Budget,
 ) -> Option<Vec<ReplyRule>> {
     let whole = Family::whole(oracle.instance);
@@ -75,8 +82,9 @@ pub(crate) fn find(
     let looked_at = first.iter().chain(later).take_while(|_| patience.check().is_ok());
     let mut situations: Vec<Situation> =
         looked_at.filter_map(|own| Situation::new(oracle, &proved.labelling, own.clone())).collect();
-    for _ in 0..MOST_ROUNDS {
-        let rules = Search::new(oracle, &proved.labelling, &situations, patience)?.rules()?;
+    for round in 0..MOST_ROUNDS {
+        let guesses_conditions = round < ROUNDS_WITH_GUESSED_CONDITIONS;
+        let rules = Search::new(oracle, &proved.labelling, &situations, patience)?.rules(lose, guesses_conditions)?;
         let reply = checker.read_reply(&rules).ok()?;
         let Some(example) = checker.misplayed(&reply, proved.labelling.labels, oracle.measure, &proved.ranking).ok()?
         else {
@@ -131,6 +139,8 @@ struct Search<'a> {
     vocabulary: Vocabulary,
     /// What a number in a move may be, give or take a little, or may be taken from a number of the position.
     terms: Vec<Feature>,
+    /// It is made when a rule first needs a condition.
+    cases: OnceCell<Cases<'a>>,
     patience: &'a Budget,
 }
 
@@ -156,26 +166,26 @@ impl<'a> Search<'a> {
             let constants = (2..=16).map(|modulus| Feature::constant(modulus, situations.len()));
             terms.extend(constants.chain(varying.moduli()).map(|modulus| number.shifted(-1).remainder(&modulus)));
         }
-        Some(Self { oracle, labelling, situations, varying, vocabulary, terms, patience })
+        Some(Self { oracle, labelling, situations, varying, vocabulary, terms, cases: OnceCell::new(), patience })
     }
 
-    fn rules(&self) -> Option<Vec<ReplyRule>> {
+    fn rules(&self, lose: &str, guesses_conditions: bool) -> Option<Vec<ReplyRule>> {
         let mut open = Vec::from_iter(0..self.situations.len());
         let mut rules = Vec::new();
-        let mut cases = None;
         while !open.is_empty() {
             (rules.len() < MOST_RULES && self.patience.check().is_ok()).then_some(())?;
-            let (rule, settled) = self.next_rule(&open, &mut cases)?;
+            let (rule, settled) = self.next_rule(&open, lose, guesses_conditions)?;
             open.retain(|situation| !settled.contains(situation));
             rules.push(rule);
         }
         Some(rules)
     }
 
-    /// `cases` is made when a rule first needs it.
-    fn next_rule(&self, open: &[usize], cases: &mut Option<Cases<'a>>) -> Option<Settling> {
+    fn next_rule(&self, open: &[usize], lose: &str, guesses_conditions: bool) -> Option<Settling> {
         let seeds = spread(open, 3).into_iter().chain([open[0]]);
         let mut candidates: Vec<Candidate> = seeds.flat_map(|seed| self.candidates(seed, open)).collect();
+        // A term that picks among a few fixed choices is usually a coincidence, unless it is always right.
+        candidates.retain(|own| own.winning.len() == open.len() || !self.has_a_term_for_a_fixed_choice(own));
         candidates.sort_by_key(Candidate::rank);
         candidates.dedup_by(|a, b| a.like.rule == b.like.rule && a.choices() == b.choices());
         let most = candidates.first()?.winning.len();
@@ -185,27 +195,71 @@ impl<'a> Search<'a> {
         {
             return Some((self.rule(safe, None), safe.winning.clone()));
         }
-        let conditional = judged.iter().take(MOVES_WITH_CONDITIONS);
-        if let Some(exact) = conditional.clone().find_map(|(own, losing)| self.with_exact_condition(own, losing)) {
-            return Some(exact);
-        }
-        let cases = cases
-            .get_or_insert_with(|| Cases::new(&self.varying, &self.vocabulary, self.situations.len(), self.patience));
-        let partial = conditional.filter_map(|(own, losing)| {
-            let (condition, mut settled) = cases.widest(|at| own.winning.contains(&at), |at| losing.contains(&at))?;
-            settled.retain(|at| own.winning.contains(at));
-            Some((self.rule(own, Some(condition)), settled))
-        });
-        partial.min_by_key(|(_, settled)| Reverse(settled.len()))
+
+        let conditional = || judged.iter().take(MOVES_WITH_CONDITIONS);
+        let guessed = || {
+            let cases = self
+                .cases
+                .get_or_init(|| Cases::new(&self.varying, &self.vocabulary, self.situations.len(), self.patience));
+            let with_condition = conditional().filter_map(|(own, losing)| {
+                let (condition, mut settled) =
+                    cases.widest(|at| own.winning.contains(&at), |at| losing.contains(&at))?;
+                settled.retain(|at| own.winning.contains(at));
+                (condition.len() <= LONGEST_GUESSED_CONDITION).then(|| (self.rule(own, Some(condition)), settled))
+            });
+            with_condition.min_by_key(|(_, settled)| Reverse(settled.len()))
+        };
+        let derived = || {
+            conditional()
+                .find_map(|(own, _)| Some((self.rule(own, Some(self.leaves_a_loss(own, lose)?)), own.winning.clone())))
+        };
+        let is_wide = |(_, settled): &Settling| 10 * settled.len() >= 9 * most;
+        guesses_conditions.then(guessed).flatten().filter(is_wide).or_else(derived).or_else(guessed)
     }
 
-    fn with_exact_condition(&self, candidate: &Candidate, losing: &[usize]) -> Option<Settling> {
-        let mut rows = [&candidate.winning[..], losing].concat();
-        rows.sort_unstable();
-        let varying = self.varying.at(&rows);
-        let target: Vec<bool> = rows.iter().map(|row| candidate.winning.contains(row)).collect();
-        let condition = tree::condition(&varying, &Vocabulary::new(&varying, rows.len()), &target, self.patience)?;
-        Some((self.rule(candidate, Some(condition)), candidate.winning.clone()))
+    /// Whether some choice whose list seems to read no number of the position is written with a term that varies.
+    fn has_a_term_for_a_fixed_choice(&self, candidate: &Candidate) -> bool {
+        let rules = self.oracle.instance.rules();
+        let is_fixed = |list: &Expr| {
+            let mut is_fixed = true;
+            list.walk(&mut |part| {
+                is_fixed &= !matches!(part.kind, ExprKind::Index(..) | ExprKind::Call(..))
+                    && !matches!(part.kind, ExprKind::State(state) if rules.states[state].ty.depth == 0)
+            });
+            is_fixed && !matches!(list.kind, ExprKind::Builtin(Builtin::Product, _))
+        };
+        let choices = rules.moves[candidate.like.rule].choices.iter().zip(&candidate.like.choices);
+        let fixed = choices.flat_map(|(choice, value)| vec![is_fixed(&choice.list); value.leaves().len()]);
+        fixed
+            .zip(&candidate.terms)
+            .any(|(is_fixed, term)| is_fixed && term.values.windows(2).any(|pair| pair[0] != pair[1]))
+    }
+
+    /// `lose`, of what the move leaves, if each number of that is a term.
+    fn leaves_a_loss(&self, candidate: &Candidate, lose: &str) -> Option<String> {
+        let play = |at: usize| {
+            Some((at, self.oracle.interpreter.play(&self.situations[at].position, &candidate.at(at)).ok()??))
+        };
+        let (rows, left): (Vec<usize>, Vec<Successor>) = (0..self.situations.len()).filter_map(play).unzip();
+        let positions: Vec<&Position> = left.iter().map(|next| &next.position).collect();
+        let after = Varying::new(self.oracle, &Family::whole(self.oracle.instance), &positions);
+        (after.conditions.is_empty() && left.iter().all(|next| !next.again)).then_some(())?;
+        let mut written = Vec::new();
+        for (old, new) in self.varying.numbers.iter().zip(&after.numbers) {
+            let by_a_choice = candidate.terms.iter().flat_map(|term| [old.minus(term), old.plus(term), term.times(2)]);
+            let terms =
+                [old.clone()].into_iter().chain(by_a_choice).chain(candidate.terms.iter().chain(&self.terms).cloned());
+            let mut shifted = terms.map(|term| term.shifted(new.values[0] - term.values[rows[0]]));
+            written.push(shifted.find(|term| term.at(&rows).values == new.values)?);
+        }
+        let as_replacement =
+            |(old, new): (&Feature, &Feature)| (old.text.clone(), new.text.clone(), new.binding > Binding::Whole);
+        let mut replacements: Vec<_> = self.varying.numbers.iter().zip(&written).map(as_replacement).collect();
+        for group in &self.varying.groups {
+            let entries: Vec<&str> = group.members.iter().map(|&member| written[member].text.as_str()).collect();
+            replacements.extend(group.name.clone().map(|name| (name, format!("[{}]", entries.join(", ")), false)));
+        }
+        Some(substituted(lose, &replacements))
     }
 
     fn rule(&self, candidate: &Candidate, condition: Option<String>) -> ReplyRule {

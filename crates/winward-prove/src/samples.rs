@@ -169,6 +169,11 @@ impl<'a> Oracle<'a> {
         Ok(labels)
     }
 
+    /// The same with no horizon, for a game that is known to be finite.
+    pub(crate) fn labels_as_packed(&self, positions: &[Position], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
+        self.labels_with(self.packing, positions, moves)
+    }
+
     fn labels_with(&self, packing: Packing, positions: &[Position], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
         let _lease = self.lease(positions.len())?;
         let labels = Packed::run(self.instance, positions, packing, self.budget, |game| {
@@ -193,7 +198,8 @@ impl<'a> Oracle<'a> {
 
     fn grundy_values(&self, game: &Packed, keys: &[Key], moves: u64) -> Result<Vec<Option<Label>>, Halt> {
         let mut search = GrundySearch::new(winward_core::Game::words(game));
-        let mut whole = Whole::new(game, moves);
+        let expand = |part: &[u64], moves: &mut _| game.expand_into_parts(part, moves);
+        let mut whole = Whole::new(game, &expand, moves);
         let mut label = |key: &Key| {
             let Some(key) = key else { return Ok(None) };
             match search.value(&mut whole, key, self.budget) {

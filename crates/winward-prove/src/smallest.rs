@@ -58,6 +58,24 @@ impl Oracle<'_> {
     }
 }
 
+/// The first `most` tuples of `count` natural numbers, by their sum and then in dictionary order.
+pub(crate) fn tuples_by_sum(count: usize, most: usize) -> Vec<Vec<u64>> {
+    let mut tuples = Vec::new();
+    for sum in 0..most as u64 {
+        let mut keep = |tuple: &[u64]| {
+            tuples.push(tuple.to_vec());
+            Ok(if tuples.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        };
+        if !matches!(
+            each_tuple_with_sum(&vec![u64::MAX; count], sum, &mut Vec::new(), &mut keep),
+            Ok(ControlFlow::Continue(()))
+        ) {
+            break;
+        }
+    }
+    tuples
+}
+
 fn largest_sum(bounds: &[u64]) -> u64 {
     bounds.iter().copied().fold(0, u64::saturating_add)
 }

@@ -79,7 +79,7 @@ fn values_sentence(values: &Values) -> String {
         let source = match values.source {
             Source::Automaton => "the certificate's automaton",
             Source::List => "the certificate's list",
-            Source::Period => "those values",
+            Source::Period | Source::Formula => "those values",
         };
         clauses.push(format!("the {measure} is given by {source}"));
     }
@@ -111,7 +111,7 @@ fn scope_phrase(scope: &Scope) -> String {
 /// All that the scope says besides what is free, if there is anything.
 fn conditions(scope: &Scope) -> Option<String> {
     let mut conditions =
-        Vec::from_iter(scope.any_length.as_ref().map(|list| format!("`{list}` has any number of entries")));
+        Vec::from_iter(scope.any_length.as_ref().map(|list| format!("`{list}` has one entry or any number more")));
     conditions.extend(scope.condition.as_ref().map(|condition| format!("`{condition}`")));
     conditions.extend(scope.fixed.iter().map(fixed_clause));
     if let Some(mover) = &scope.mover {

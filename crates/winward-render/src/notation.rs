@@ -20,7 +20,7 @@ pub fn title(rules: &Rules) -> &str {
 pub fn spell(made: &Move) -> String {
     let spelt = match &made.chosen {
         Chosen::Plain(chosen) => made.rules.spell(chosen),
-        Chosen::Wide(chosen) => format!("{}({})", made.rules.moves[chosen.rule].name, joined(&chosen.choices, ", ")),
+        Chosen::Wide(chosen) => chosen.spelt(&made.rules),
     };
     match made.part {
         Some(index) => format!("{}: {spelt}", index + 1),

@@ -3,6 +3,7 @@
 use winward_answer::proof::{Argument, Proved, Setback};
 use winward_core::{Measure, Outcome};
 use winward_lang::Value;
+use winward_verify::every_size::Reason;
 
 use crate::automaton::Listed;
 use crate::notation::coordinate_names;
@@ -23,7 +24,7 @@ pub fn setback(setback: &Setback) -> String {
         Setback::ClaimNotCompared => {
             "the values are periodic, but automata could not compare the claim with them".into()
         }
-        Setback::Splits => "a game that splits is proved only by its Grundy values, which --grundy asks for".into(),
+        Setback::Splits => "a game that splits is proved only by its Grundy values, which --grundy asks for, and with lists of one length".into(),
     }
 }
 
@@ -50,13 +51,14 @@ pub fn refuted(
 }
 
 /// A formula in `measure` that fits a table.
-pub fn conjectured_formula(formula: &str, measure: Measure, checked_to: u64) -> String {
+pub fn conjectured_formula(formula: &str, measure: Measure, checked_to: u64, longest: Option<u64>) -> String {
+    let lists = longest.map_or(String::new(), |longest| format!(", in lists of up to {longest} entries"));
     let subject = match measure {
         Measure::Grundy => "the Grundy value is",
         Measure::Outcome => "the player to move loses exactly when",
     };
     format!(
-        "Conjecture, not proved: {subject} `{formula}`. It was checked where the numbers add up to at most {checked_to}."
+        "Conjecture, not proved: {subject} `{formula}`. It was checked where the numbers add up to at most {checked_to}{lists}."
     )
 }
 
@@ -86,6 +88,28 @@ pub fn saltus(period: u64, preperiod: u64, saltus: u64) -> String {
 pub fn reply(rules: &[String]) -> String {
     let lines: String = rules.iter().map(|rule| format!("\n    {rule}")).collect();
     format!("From each position that is won, this strategy wins:{lines}")
+}
+
+/// Why a theorem about every size holds.
+pub fn reasons(reasons: &[Reason]) -> String {
+    let clause = |reason: &Reason| match reason {
+        Reason::Mirror { turn, swaps, opens } => {
+            let who = if *opens { "the player to move makes the board symmetric, and then" } else { "the opponent" };
+            let swapped = swaps.map_or(String::new(), |[a, b]| format!(", with {a} and {b} swapped"));
+            Some(format!("{who} answers each move with its image under {}{swapped}", turn.words()))
+        }
+        Reason::Stealing { swap } => Some(format!(
+            "there is no draw, and {} swaps the players, so a winning strategy of the opponent's could be stolen",
+            swap.words()
+        )),
+        Reason::SpareMove => {
+            Some("some move either wins or has a winning reply, which could have been played at once".to_owned())
+        }
+        Reason::Solved(_) => None,
+    };
+    let mut clauses: Vec<String> = reasons.iter().filter_map(clause).collect();
+    clauses.extend((clauses.len() < reasons.len()).then(|| "the board is one of a few that were searched".to_owned()));
+    format!("That is because {}.", clauses.join("; or else "))
 }
 
 /// What introduces the table of an automaton.

@@ -10,6 +10,7 @@ mod argument;
 pub mod boards;
 mod certificate;
 pub mod claim;
+pub mod every_size;
 pub mod listing;
 pub mod period;
 mod statement;

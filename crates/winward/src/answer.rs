@@ -4,19 +4,20 @@ use std::fmt;
 
 use num_traits::ToPrimitive;
 use serde_json::json;
-use winward_answer::{Ground, Nimber};
+use winward_answer::{Engine, Ground, Nimber};
 use winward_core::{Counts, Limit, Outcome, Points};
-use winward_plan::Access;
+use winward_plan::{Access, UnbuiltAnswer};
 use winward_render::answer as sentences;
 use winward_render::notation::{number_json, spell};
 use winward_render::words::{engine_name, limit_word, outcome_word};
+use winward_verify::every_size::Reason;
 
 use crate::ask::Ask;
 use crate::certificate::Certificate;
 use crate::error::Error;
 use crate::options::Options;
 use crate::position::Position;
-use crate::setup::Setup;
+use crate::setup::{Setup, equations};
 
 /// The kind of argument that an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,10 +141,39 @@ pub struct Answer {
 impl Setup {
     /// Who wins. A limit is no error: it leaves fields of the answer empty.
     pub fn solve(&self, ask: &Ask, options: &Options) -> Result<Answer, Error> {
-        match self.position(options) {
+        let position = self.position(options);
+        if position.is_err()
+            && let Some(answer) = self.solve_unbuilt(ask, options)
+        {
+            return Ok(answer);
+        }
+        match position {
             Err(Error::Limit(limit)) => Ok(Answer::view(winward_answer::Answer::unknown(limit), None, *ask)),
             position => position?.answer(ask, Access::Keep, options),
         }
+    }
+
+    /// The answer for a board that is too large to build, if an argument for every size gives it.
+    fn solve_unbuilt(&self, ask: &Ask, options: &Options) -> Option<Answer> {
+        let ([game], []) = (&self.games[..], &self.after[..]) else { return None };
+        let written = game.written(options.budget()).ok()?;
+        let rules = &game.rules.0;
+        let UnbuiltAnswer { found, settings } =
+            winward_plan::solve_unbuilt(rules, &written, self.misere, self.turn, &options.0)?;
+        let (basis, engine) = match found.theorem.reasons[0] {
+            Reason::Mirror { .. } => (Basis::Mirror, Engine::Mirror),
+            _ => (Basis::Stealing, Engine::Stealing),
+        };
+        Some(Answer {
+            outcome: Some(found.outcome),
+            chosen: found.opening.map(|opening| opening.spelt(rules)),
+            basis: Some(basis),
+            engine: Some(engine_name(engine)),
+            argument: Some(winward_render::proof::reasons(&found.theorem.reasons)),
+            certificate: ask.certificate.then(|| Certificate::new(self.subject(equations(&settings)), &found.theorem)),
+            limit: (ask.moves || ask.grundy || ask.remoteness || ask.all).then_some(Limit::Size),
+            ..Answer::view(winward_answer::Answer::default(), None, *ask)
+        })
     }
 }
 

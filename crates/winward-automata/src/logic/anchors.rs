@@ -96,6 +96,22 @@ impl Logic {
         Some((quotient, remainder))
     }
 
+    /// `product`, which is `a` times `b`, but linear where one of those is an anchor's divisor and the other is near its
+    /// quotient.
+    pub(super) fn multiplied_by_anchor(&mut self, a: &Term, b: &Term, mut product: Term) -> Term {
+        for Anchor { dividend, divisor, quotient, remainder } in self.anchors.list.clone() {
+            let Some(factor) = [(a, b), (b, a)].into_iter().find(|pair| *pair.0 == divisor).map(|pair| pair.1) else {
+                continue;
+            };
+            for step in REACH {
+                let conditions = [self.less(0, &divisor), self.equal(factor, Term::from(quotient) + step)];
+                let is_this_step = self.all(conditions);
+                product = self.choose(is_this_step, &(&dividend - remainder + divisor.times(&step.into())), &product);
+            }
+        }
+        product
+    }
+
     fn add_anchor(&mut self, a: &Term, b: &Term) {
         let Anchors { list, open_to } = &self.anchors;
         let dividend = without_vars_of(a, b);

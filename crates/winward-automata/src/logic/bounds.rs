@@ -22,11 +22,21 @@ pub struct Precision {
     pub below: u16,
     /// Of larger numbers, the remainder by this is used.
     pub modulus: u8,
+    /// Whether the rules' divisions of one number of the position by another get anchors.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub anchors: bool,
+}
+
+impl Precision {
+    /// With no anchors.
+    pub const fn new(below: u16, modulus: u8) -> Self {
+        Self { below, modulus, anchors: false }
+    }
 }
 
 impl Default for Precision {
     fn default() -> Self {
-        Self { below: 32, modulus: 2 }
+        Self::new(32, 2)
     }
 }
 
@@ -156,7 +166,7 @@ impl Logic {
                 product = product + self.opaque(Opaque::Product, x, y).times(&sign.into());
             }
         }
-        product
+        self.multiplied_by_anchor(a, b, product)
     }
 
     /// The quotient and the remainder, for a natural dividend and a positive divisor.

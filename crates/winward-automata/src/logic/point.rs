@@ -73,7 +73,12 @@ impl Compiler {
     }
 
     /// Runs the formula's cover. An inexact one can only say no, so then the negation's cover must say no for a yes.
-    fn run_at(&mut self, formula: Formula, point: &Point) -> Option<bool> {
+    fn run_at(&mut self, formula: Formula, point: &mut Point) -> Option<bool> {
+        for var in self.logic.anchor_vars() {
+            if let Some(value) = self.variable_at(var, point) {
+                point.set(var, value);
+            }
+        }
         let mut may_hold = |formula: Formula| {
             let cover = self.cover(formula).ok()?;
             if !cover.set.tracks().into_iter().all(|track| point.has(Var(track))) {

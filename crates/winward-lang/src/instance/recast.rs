@@ -110,7 +110,7 @@ impl Rules {
     }
 
     /// Whether `expr` has the same value after any move.
-    fn lasts(&self, expr: &Expr) -> bool {
+    pub fn lasts(&self, expr: &Expr) -> bool {
         match &expr.kind {
             ExprKind::Mover | ExprKind::Other | ExprKind::Stuck => false,
             ExprKind::State(state) => !self.assigns_to(*state),

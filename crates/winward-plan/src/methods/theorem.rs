@@ -287,7 +287,7 @@ fn find(goal: Goal<'_>, patience: &Budget, options: &Options) -> Attempt<Proved>
         }
         Ok(Finding::Unknown { reason, .. }) => Obstacle::Unproved(reason),
         // An error at some position that the user's start never reaches is not the user's concern.
-        Ok(Finding::Listed(_) | Finding::Refuted(_)) | Err(_) => Obstacle::NoArgument,
+        Ok(_) | Err(_) => Obstacle::NoArgument,
     };
     options.budget.check()?;
     Err(reason.into())

@@ -2,19 +2,23 @@
 
 mod common;
 mod period;
+mod unbuilt;
 
 use winward_answer::proof::{Argument, Conjecture, Counterexample, Pattern, Proof, Proved, Setback};
 use winward_answer::{MovesWanted, Part, Wanted};
 use winward_automata::Numeration;
 use winward_automata::logic::Precision;
 use winward_core::{Budget, Label, Measure};
+use winward_lang::tree::Global;
 use winward_lang::{Instance, Interpreter, Position};
 use winward_prove::{Finding, Question};
-use winward_structure::symbolic::Family;
+use winward_structure::symbolic::{Family, sizes_follow_numbers};
+use winward_verify::any_length::{has_no_position, resized};
 use winward_verify::theorem::{Checker, STEPS};
 use winward_verify::{Game, Lengths, Statement, Universe, read, type_of};
 
 pub use self::common::common_form;
+pub use self::unbuilt::{UnbuiltAnswer, solve_unbuilt};
 use crate::{Error, Options, patience, solve};
 
 /// What to prove.
@@ -48,11 +52,20 @@ pub fn prove(instance: &Instance, is_set: Vec<bool>, goal: &Goal, options: &Opti
 fn prove_within(game: &Game, goal: &Goal, options: &Options) -> Result<Proof, Error> {
     let budget = &options.budget;
     let mut states = statement(&game.instance, goal)?;
-    states.pinned = constant_states(&states.universe(game, Lengths::Fixed, budget)?);
-    let Universe { instance, family } = &states.universe(game, Lengths::Fixed, budget)?;
+    let with_fixed_lengths = states.universe(game, Lengths::Fixed, budget)?;
+    let frees_params = !states.params(game.instance.rules())?.is_empty();
+    let lengths = if goal.any_length {
+        Lengths::Any
+    } else if frees_params && sizes_follow_numbers(&with_fixed_lengths.instance, budget)? {
+        Lengths::Following
+    } else {
+        states.pinned = constant_states(&with_fixed_lengths);
+        Lengths::Fixed
+    };
+    let universe @ Universe { instance, family } = &states.universe(game, lengths, budget)?;
     let read_claim = |text: &String| read(instance.rules(), "--claim", text, type_of(goal.measure), budget);
     let claim = goal.claim.as_ref().map(read_claim).transpose()?;
-    let question = Question {
+    let question = &Question {
         game,
         states: &states,
         instance,
@@ -62,14 +75,31 @@ fn prove_within(game: &Game, goal: &Goal, options: &Options) -> Result<Proof, Er
         time_for_reply: Some(patience::for_a_reply(budget)),
         packing: options.packing,
     };
-    refuse_an_empty_condition(&question, budget)?;
-    answer(&question, options)
+    if states.condition.is_some() && is_empty(universe, lengths, budget) {
+        return Err(nothing_meets_the_condition());
+    } else if goal.measure == Measure::Grundy {
+        // A start without a value gets the refusal that shows why.
+        let briefly = options.within(patience::for_a_detail(budget));
+        solve::answer(&Part::from(game.instance.clone()).into(), Wanted::grundy(MovesWanted::Nothing), &briefly)?;
+    }
+    match lengths {
+        Lengths::Fixed => with_one_shape(question, options),
+        _ if instance.rules().has_split() => Ok(Proof::Unknown(Setback::Splits, None)),
+        Lengths::Any => as_proof(winward_prove::prove_any_length(question, budget)?, question, options),
+        Lengths::Following => as_proof(winward_prove::prove_every_size(question, budget)?, question, options),
+    }
 }
 
 /// What `goal` asks about, with its names in the order of the rules.
 fn statement(game: &Instance, goal: &Goal) -> Result<Statement, Error> {
     let rules = game.rules();
-    let named = goal.free.iter().map(|name| rules.settable(name)).collect::<Result<Vec<_>, _>>()?;
+    let mut named = goal.free.iter().map(|name| rules.settable(name)).collect::<Result<Vec<_>, _>>()?;
+    if goal.any_length {
+        let list = rules.states.iter().position(|state| state.ty.depth > 0);
+        let list =
+            list.ok_or_else(|| Error::input("--any-length frees the length of a list, and the state has none"))?;
+        named.extend((!named.is_empty()).then_some(Global::State(list)));
+    }
     let free = rules.globals.iter().filter(|global| named.contains(global));
     let free: Vec<String> = free.map(|&global| rules.global(global).0.to_owned()).collect();
     let names_the_state = free.iter().eq(rules.states.iter().map(|state| &state.name));
@@ -102,31 +132,19 @@ fn nothing_meets_the_condition() -> Error {
     Error::input("no valid position meets the condition of --where, so a theorem would say nothing")
 }
 
-fn refuse_an_empty_condition(question: &Question<'_>, budget: &Budget) -> Result<(), Error> {
-    let is_empty = || {
-        Checker::new(question.instance, Numeration::Base(2), Precision::default(), STEPS, budget)?
-            .is_empty(question.family)
-    };
-    if question.states.condition.is_some() && is_empty() == Ok(true) {
-        Err(nothing_meets_the_condition())
-    } else {
-        Ok(())
+/// Whether `universe` is sure to have no position.
+fn is_empty(universe: &Universe, lengths: Lengths, budget: &Budget) -> bool {
+    let checker = || Checker::new(&universe.instance, Numeration::Base(2), Precision::default(), STEPS, budget);
+    match lengths {
+        Lengths::Fixed => checker().and_then(|mut checker| checker.is_empty(&universe.family)) == Ok(true),
+        Lengths::Following => winward_prove::has_no_size(universe, budget),
+        Lengths::Any => has_no_position(&universe.instance, budget),
     }
 }
 
-fn answer(question: &Question<'_>, options: &Options) -> Result<Proof, Error> {
-    let game = question.instance;
-    let splits = game.rules().has_split();
+fn with_one_shape(question: &Question<'_>, options: &Options) -> Result<Proof, Error> {
+    let splits = question.instance.rules().has_split();
     let wants_values = question.states.measure == Measure::Grundy;
-    if wants_values {
-        // A start without a value gets the refusal that shows why.
-        let briefly = options.within(patience::for_a_detail(&options.budget));
-        solve::answer(
-            &Part::from(question.game.instance.clone()).into(),
-            Wanted::grundy(MovesWanted::Nothing),
-            &briefly,
-        )?;
-    }
     if (wants_values || splits)
         && question.states.condition.is_none()
         && let Some(proof) = period::prove(question, options)?
@@ -135,34 +153,41 @@ fn answer(question: &Question<'_>, options: &Options) -> Result<Proof, Error> {
     } else if splits && !wants_values {
         return Ok(Proof::Unknown(Setback::Splits, None));
     }
+    let mut proof = as_proof(winward_prove::prove(question, &options.budget)?, question, options)?;
+    let game = &question.game.instance;
+    if let Proof::Proved(proved) = &mut proof
+        && question.states.params(game.rules())?.is_empty()
+    {
+        // The theorem stands without this.
+        proved.any_length = period::for_any_length(game, &options.budget).unwrap_or(None);
+    }
+    Ok(proof)
+}
 
-    let argument = match winward_prove::prove(question, &options.budget)? {
+fn as_proof(finding: Finding, question: &Question<'_>, options: &Options) -> Result<Proof, Error> {
+    let argument = match finding {
         Finding::Proved(theorem, repetition) => Argument::Theorem(theorem, repetition.periods, repetition.saltus),
+        Finding::AnyLength(theorem) => Argument::AnyLength(theorem),
+        Finding::EverySize(theorem) => Argument::EverySize(theorem),
         Finding::Listed(listing) if listing.labels.is_empty() && question.states.condition.is_some() => {
             return Err(nothing_meets_the_condition());
         }
         Finding::Listed(listing) => Argument::Listing(listing),
         Finding::Refuted(found) => return refuted(question, found.position, found.label, options),
-        Finding::Unknown { conjecture, reason } => return Ok(unknown(reason, conjecture)),
+        Finding::Unknown { conjecture, reason } => {
+            let guess = |winward_prove::Conjecture { formula, checked_to, longest, .. }| Conjecture {
+                pattern: Pattern::Formula(formula, longest),
+                checked_to,
+            };
+            return Ok(Proof::Unknown(Setback::Prover(reason), conjecture.map(guess)));
+        }
     };
-    // The theorem stands without this.
-    let is_the_whole_game = question.states.params(question.game.instance.rules())?.is_empty();
-    let any_length =
-        is_the_whole_game.then(|| period::for_any_length(&question.game.instance, &options.budget).unwrap_or(None));
-    Ok(Proof::Proved(Box::new(Proved { game: game.clone(), argument, any_length: any_length.flatten() })))
-}
-
-fn unknown(reason: String, conjecture: Option<winward_prove::Conjecture>) -> Proof {
-    let guess = |found: winward_prove::Conjecture| Conjecture {
-        pattern: Pattern::Formula(found.formula),
-        checked_to: found.checked_to,
-    };
-    Proof::Unknown(Setback::Prover(reason), conjecture.map(guess))
+    Ok(Proof::Proved(Box::new(Proved { game: question.instance.clone(), argument, any_length: None })))
 }
 
 /// The report that the claim is wrong at `position`, whose label is `truth`.
 fn refuted(question: &Question<'_>, position: Position, truth: Label, options: &Options) -> Result<Proof, Error> {
-    let game = question.instance;
+    let game = &resized(question.instance, position.clone());
     let variables = game.rules().states.iter().zip(&position.state).zip(&question.family.free);
     let mut values: Vec<_> =
         variables.filter(|(_, free)| **free).map(|((state, value), _)| (state.name.clone(), value.clone())).collect();
@@ -172,7 +197,6 @@ fn refuted(question: &Question<'_>, position: Position, truth: Label, options: &
     let claimed =
         question.claim.map(|claim| Interpreter::new(game, &options.budget).evaluate(claim, &position)).transpose()?;
     let briefly = options.within(patience::for_a_detail(&options.budget));
-    let answer =
-        solve::answer(&Part::from(game.with_start(position)).into(), Wanted::moves(MovesWanted::One), &briefly)?;
+    let answer = solve::answer(&Part::from(game.clone()).into(), Wanted::moves(MovesWanted::One), &briefly)?;
     Ok(Proof::Refuted(Counterexample { values, truth, claimed, best_move: answer.best_move }))
 }

@@ -6,7 +6,7 @@ use winward_core::{Budget, Label, Limit, Measure, Outcome};
 use winward_lang::{Instance, Interpreter, Value};
 use winward_prove::{Question, periodic_set, periodic_values};
 use winward_structure::impartial::{Entries, heap_at};
-use winward_verify::any_length::{self, EntryValues};
+use winward_verify::any_length::entries::{EntryValues, grundy_value};
 use winward_verify::period::{Periodic, misstated};
 use winward_verify::{Rejection, Statement};
 
@@ -146,5 +146,5 @@ pub(super) fn for_any_length(game: &Instance, budget: &Budget) -> Result<Option<
         }
         None => return Ok(None),
     };
-    Ok(any_length::grundy_value(game, values, budget).ok())
+    Ok(grundy_value(game, values, budget).ok())
 }

@@ -156,7 +156,8 @@ pub(crate) fn condition(varying: &Varying, target: &[bool], symmetry: &Symmetry,
     let Rearranged { varying: seen, sources } = symmetry.rearranged(varying, target);
     let target: Vec<bool> = sources.iter().map(|&source| target[source]).collect();
     let mut cases = Cases::new(&seen, &Vocabulary::new(&seen, target.len()), target.len(), budget);
-    cases.atoms.extend(equations(&seen, &target));
+    // Of more numbers, comparisons of sums say the same more plainly.
+    cases.atoms.extend(equations(&seen, &target, seen.numbers.len() <= 2));
 
     let mut is_covered: FxHashMap<usize, bool> =
         sources.iter().zip(&target).filter(|(_, holds)| **holds).map(|(&source, _)| (source, false)).collect();

@@ -22,7 +22,8 @@ const FEWEST_PROBES: usize = 6;
 const MOST_ALIKE: usize = 8;
 const MOST_EQUATIONS: usize = 24;
 
-pub(super) fn equations(varying: &Varying, target: &[bool]) -> Vec<Atom> {
+/// That some exclusive or vanishes; and unless one of those is the target, `with_terms`, that two terms are equal.
+pub(super) fn equations(varying: &Varying, target: &[bool], with_terms: bool) -> Vec<Atom> {
     let (members, others): (Vec<usize>, Vec<usize>) = (0..target.len()).partition(|&sample| target[sample]);
     let larger = &members[members.len() / 3..];
     if larger.len() < FEWEST_PROBES {
@@ -31,7 +32,10 @@ pub(super) fn equations(varying: &Varying, target: &[bool]) -> Vec<Atom> {
     let zero = Feature::constant(0, target.len());
     let vanishing = nim_sums::vanishing(varying, &spread(larger, 4 * PROBES));
     let mut atoms: Vec<Atom> = vanishing.iter().map(|sum| Atom::equal(sum, &zero)).collect();
-    atoms.extend(between_terms(varying, spread(larger, PROBES), spread(&others, PROBES)));
+    let is_exact = |atom: &Atom| atom.holds.iter().eq(members.iter().copied());
+    if with_terms && !atoms.iter().any(is_exact) {
+        atoms.extend(between_terms(varying, spread(larger, PROBES), spread(&others, PROBES)));
+    }
     atoms
 }
 

@@ -18,6 +18,7 @@ mod nim_sums;
 pub(crate) mod periodic;
 pub(crate) mod plane;
 mod sample_set;
+pub(crate) mod substitution;
 mod symmetry;
 pub(crate) mod tree;
 mod values;

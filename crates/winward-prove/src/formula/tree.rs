@@ -53,7 +53,7 @@ pub(crate) fn condition(
     if let Some(text) = search.leaf(&all).filter(is_short) {
         return Some(text);
     }
-    search.atoms.extend(equations(varying, target));
+    search.atoms.extend(equations(varying, target, true));
     let unsplit = shortest(search.leaf(&all).into_iter().chain(search.equation()));
     if unsplit.as_ref().is_some_and(is_short) {
         return unsplit;
@@ -106,7 +106,9 @@ impl TreeSearch<'_> {
             let rows = |samples: &[usize]| -> Vec<Vec<i64>> {
                 samples.iter().map(|&sample| columns.iter().map(|column| column.values[sample]).collect()).collect()
             };
-            let is_few = added.len() + removed.len() <= MOST_EXCEPTIONS && self.varying.conditions.is_empty();
+            let is_few = added.len() + removed.len() <= MOST_EXCEPTIONS
+                && self.varying.conditions.is_empty()
+                && !names.is_empty();
             is_few.then(|| but_for(&atom.text, &names, &rows(&added), &rows(&removed)))
         });
         shortest(patched)

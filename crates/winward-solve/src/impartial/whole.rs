@@ -1,20 +1,24 @@
-//! A [`Game`] as a summand that never splits.
+//! A [`Game`] as a summand, for a limited number of moves.
 
 use winward_core::{Game, Halt, Limit, Moves, Outcome};
 
 use super::search::{Options, Summand};
 
-/// A game whose positions are single parts.
+/// Lists the moves of a position, as [`Game::expand`] does. Of a split it lists each part.
+pub type Expand<'a> = &'a dyn Fn(&[u64], &mut Moves) -> Result<Option<Outcome>, Halt>;
+
+/// A game whose positions are parts.
 pub struct Whole<'a> {
     game: &'a dyn Game,
+    expand: Expand<'a>,
     moves: Moves,
     moves_left: u64,
 }
 
 impl<'a> Whole<'a> {
     /// After `most_moves` moves, every further position counts as beyond the horizon.
-    pub fn new(game: &'a dyn Game, most_moves: u64) -> Self {
-        Self { game, moves: Moves::new(game.words()), moves_left: most_moves }
+    pub fn new(game: &'a dyn Game, expand: Expand<'a>, most_moves: u64) -> Self {
+        Self { game, expand, moves: Moves::new(game.words()), moves_left: most_moves }
     }
 }
 
@@ -27,7 +31,7 @@ impl Summand for Whole<'_> {
         // `moves` still holds those of the position before, which are paid for now.
         self.moves_left = self.moves_left.checked_sub(self.moves.len() as u64 + 1).ok_or(Limit::Horizon)?;
         self.moves.clear();
-        let ending = self.game.expand(part, &mut self.moves)?;
+        let ending = (self.expand)(part, &mut self.moves)?;
         self.game.canonical_each(self.moves.children_mut());
         for (child, step) in self.moves.iter() {
             options.push(child, step);

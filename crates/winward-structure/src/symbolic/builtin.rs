@@ -17,6 +17,9 @@ impl Lowering<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], span: Span) -> Lowered<Sym> {
         use Builtin::*;
         if let All | Any = builtin {
+            if let Some(holds) = self.window_test(builtin, &arguments[0])? {
+                return Ok(holds);
+            }
             let members = match &arguments[0].kind {
                 ExprKind::Comprehension(inner) => self.bindings(&inner.clauses, &inner.element, false)?,
                 _ => self.value(&arguments[0]).and_then(|list| self.members(&list, 0, span))?,
@@ -33,6 +36,9 @@ impl Lowering<'_> {
                 // It may be an overflow, which unbounded numbers do not have.
                 Err(Error::Invalid(_)) => {}
             }
+        }
+        if let Some(value) = self.of_array(builtin, &arguments, span)? {
+            return Ok(value);
         }
         let first = &arguments[0];
         match (builtin, first) {

@@ -89,6 +89,7 @@ impl Lowering<'_> {
                 let to = self.slice_bound(to.as_deref(), span)?.unwrap_or(usize::MAX);
                 Sym::List(entries.iter().take(to).skip(from).cloned().collect())
             }
+            ExprKind::Comprehension(inner) if let Some(array) = self.open_comprehension(inner)? => array,
             ExprKind::Comprehension(inner) => {
                 let members = self.bindings(&inner.clauses, &inner.element, true)?;
                 if members.iter().all(|member| member.condition == Formula::TRUE) {
@@ -162,6 +163,7 @@ impl Lowering<'_> {
         let value = self.value(clause.expression())?;
         let span = clause.expression().span;
         let outer = match clause {
+            Clause::For(..) if matches!(value, Sym::Tuples(_)) => return Err(self.inexpressible(span)),
             Clause::If(_) => vec![plain((truth(&value)?, value))],
             Clause::For(..) if in_order => self.guarded(&value, span)?.into_iter().map(plain).collect(),
             Clause::For(..) => self.members(&value, 4096, span)?,
@@ -185,6 +187,9 @@ impl Lowering<'_> {
 
     /// The entry at `index`: a choice among all the entries, unless the index is a constant.
     pub(super) fn index(&mut self, list: &Sym, index: &Term, span: Span) -> Lowered<Sym> {
+        if let Sym::Array(array) = list {
+            return self.array_entry(array, index, span);
+        }
         if let (Sym::Parts(whole), Some(0)) = (list, index.as_constant().and_then(BigInt::to_i64)) {
             let is_empty = self.logic.equal(whole, 0);
             self.fault_if(is_empty)?;
@@ -205,7 +210,7 @@ impl Lowering<'_> {
         Ok(chosen)
     }
 
-    fn compare(&mut self, comparison: Comparison, left: &Sym, right: &Sym, span: Span) -> Lowered<Formula> {
+    pub(super) fn compare(&mut self, comparison: Comparison, left: &Sym, right: &Sym, span: Span) -> Lowered<Formula> {
         Ok(match (comparison, left, right) {
             (Comparison::Equal, ..) => self.same(left, right, span)?,
             (Comparison::NotEqual, ..) => !self.same(left, right, span)?,
@@ -240,9 +245,13 @@ impl Lowering<'_> {
     ) -> Lowered<Formula> {
         let mut cases = Vec::new();
         for Member { vars, condition, value } in members {
+            // A product over a window leaves out most of its members.
+            if matches!(value, Sym::Array(_)) && self.window().is_some() {
+                return Err(winward_automata::Stop::Inexpressible("a condition ranges over whole lists".into()).into());
+            }
             let passes = test(self, &value)?;
             let case = self.logic.all([condition, passes]);
-            cases.push(self.logic.exists(&vars, case));
+            cases.push(self.exists(&vars, case)?);
         }
         Ok(self.logic.any(cases))
     }
@@ -255,6 +264,12 @@ impl Lowering<'_> {
             (Operator::BitXor, Sym::Bool(a), Sym::Bool(b)) => Sym::Bool(self.logic.iff(*a, !*b)),
             (Operator::Add, ..) => {
                 Sym::Filtered([self.guarded(left, span)?, self.guarded(right, span)?].concat().into())
+            }
+            (Operator::Multiply, Sym::Num(times), Sym::List(list))
+            | (Operator::Multiply, Sym::List(list), Sym::Num(times))
+                if times.as_constant().is_none() && list.len() == 1 =>
+            {
+                self.repeated(&list[0], times, span)?
             }
             (Operator::Multiply, Sym::Num(times), list) | (Operator::Multiply, list, Sym::Num(times)) => {
                 let times = times.as_constant().and_then(BigInt::to_i16).ok_or_else(|| self.inexpressible(span))?;

@@ -11,6 +11,7 @@ mod expression;
 mod family;
 mod large;
 mod moves;
+pub mod open;
 mod value;
 mod wide;
 mod wide_play;
@@ -69,6 +70,8 @@ pub struct Lowering<'a> {
     path: Formula,
     faults: Vec<Formula>,
     steps: usize,
+    /// Where lengths may be terms.
+    open: Option<&'a mut open::Open>,
 }
 
 impl<'a> Lowering<'a> {
@@ -84,6 +87,7 @@ impl<'a> Lowering<'a> {
             path: Formula::TRUE,
             faults: Vec::new(),
             steps: 0,
+            open: None,
         }
     }
 
@@ -112,7 +116,7 @@ impl<'a> Lowering<'a> {
             Ok(value) => Ok(Some(value)),
             Err(Abort::Stop(stop)) => Err(stop),
             Err(Abort::Fault) => {
-                self.faults.push(inner);
+                self.add_fault(inner);
                 Ok(None)
             }
         }
@@ -123,8 +127,15 @@ impl<'a> Lowering<'a> {
             return Err(Abort::Fault);
         }
         let fault = self.logic.all([self.path, condition]);
-        self.faults.push(fault);
+        self.add_fault(fault);
         Ok(())
+    }
+
+    /// What follows an access outside a window is not followed, and so is no fault.
+    fn add_fault(&mut self, fault: Formula) {
+        let is_followed = self.window().map_or(Formula::TRUE, |window| window.reach.is_inside);
+        let fault = self.logic.all([fault, is_followed]);
+        self.faults.push(fault);
     }
 
     fn spend(&mut self, steps: usize) -> Lowered<()> {

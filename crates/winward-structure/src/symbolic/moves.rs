@@ -8,10 +8,11 @@
 //! condition is decided on the path.
 
 use winward_automata::Stop;
-use winward_automata::logic::{Formula, Term, Var};
+use winward_automata::logic::{Formula, Logic, Term, Var};
 use winward_core::Outcome;
 use winward_lang::tree::{
-    Clause, Comprehension, Ending, Expr, ExprKind, Operator, Pattern, Statement, StatementKind, Variable, Winner,
+    Clause, Comparison, Comprehension, Ending, Expr, ExprKind, Operator, Pattern, Statement, StatementKind, Variable,
+    Winner,
 };
 use winward_lang::{Domain, Span};
 
@@ -38,6 +39,13 @@ pub struct Branch {
     pub after: Vec<Place>,
     /// Whether the same player moves next.
     pub again: bool,
+}
+
+impl Branch {
+    /// Before any choice is made.
+    fn of_rule(rule: usize) -> Self {
+        Self { rule, choices: Vec::new(), vars: Vec::new(), legal: Formula::TRUE, after: Vec::new(), again: false }
+    }
 }
 
 /// All that can happen at a position.
@@ -75,7 +83,18 @@ fn is_a_filter(comprehension: &Comprehension) -> bool {
         && tests.iter().all(|test| matches!(test, Clause::If(_)))
 }
 
-impl Lowering<'_> {
+/// Where `number` is one of the values of `domain`.
+pub(super) fn in_domain(logic: &mut Logic, number: &Term, domain: &Domain) -> Formula {
+    let mut conditions = Vec::from_iter(domain.least().map(|least| logic.at_most(least, number)));
+    conditions.extend(domain.greatest().map(|most| logic.at_most(number, most)));
+    if let Domain::Set(members) = domain {
+        let cases: Vec<_> = members.iter().map(|&member| logic.equal(number, member)).collect();
+        conditions.push(logic.any(cases));
+    }
+    logic.all(conditions)
+}
+
+impl<'a> Lowering<'a> {
     /// Where the position lies in the domains and meets each `require`.
     pub fn valid(&mut self) -> Result<Formula, Stop> {
         Ok(self.under(Formula::TRUE, |this| this.validity(false))?.unwrap_or(Formula::FALSE))
@@ -85,19 +104,16 @@ impl Lowering<'_> {
     fn validity(&mut self, after_a_move: bool) -> Lowered<Formula> {
         let mut declared = Vec::new();
         let mut implied = Vec::new();
-        for (value, domain) in self.place.state.iter().zip(self.instance.domains()) {
+        let instance = self.instance;
+        for ((value, domain), state) in
+            self.place.state.clone().iter().zip(instance.domains()).zip(&instance.rules().states)
+        {
+            let list = if *domain == Domain::Unsigned { &mut implied } else { &mut declared };
             for leaf in value.leaves() {
-                let Sym::Num(number) = leaf else { continue };
-                let list = if *domain == Domain::Unsigned { &mut implied } else { &mut declared };
-                if let Some(least) = domain.least() {
-                    list.push(self.logic.at_most(least, number));
-                }
-                if let Some(most) = domain.greatest() {
-                    list.push(self.logic.at_most(number, most));
-                }
-                if let Domain::Set(members) = domain {
-                    let cases: Vec<_> = members.iter().map(|&member| self.logic.equal(number, member)).collect();
-                    list.push(self.logic.any(cases));
+                match leaf {
+                    Sym::Num(number) => list.push(in_domain(self.logic, number, domain)),
+                    Sym::Array(array) => list.push(self.array_in_domain(array, domain, state.span)?),
+                    _ => {}
                 }
             }
         }
@@ -108,7 +124,8 @@ impl Lowering<'_> {
             self.fault_if(below_zero)?;
         }
         let in_domains = self.logic.all([declared, implied]);
-        let requirements = &self.instance.rules().requirements;
+        let is_lenient = self.open.as_ref().is_some_and(|open| open.is_lenient);
+        let requirements = if is_lenient { &[][..] } else { &instance.rules().requirements };
         let meets = self.under(in_domains, |this| {
             this.with_locals(Vec::new(), |this| this.all_in_turn(requirements, Self::holds))
         })?;
@@ -117,6 +134,34 @@ impl Lowering<'_> {
 
     /// The endings and moves.
     pub fn expand(&mut self) -> Result<Expansion, Stop> {
+        let (mut expansion, late) = self.until_stuck()?;
+        let possible: Vec<_> =
+            expansion.branches.iter().map(|branch| self.logic.exists(&branch.vars, branch.legal)).collect();
+        let stuck = !self.logic.any(possible);
+        self.add_late_endings(late, stuck, &mut expansion)?;
+        Ok(expansion)
+    }
+
+    /// The same where it cannot be said whether there is a move. The expansion takes it that there is, and the outcome is
+    /// what a mover gets who has none, which must be the same everywhere.
+    pub fn expand_unless_stuck(&mut self) -> Result<(Expansion, Outcome), Stop> {
+        let (expansion, late) = self.until_stuck()?;
+        let mut late_endings = |stuck: bool| {
+            let mut endings = Expansion { ended: [Formula::FALSE; 3], live: Formula::TRUE, branches: Vec::new() };
+            self.add_late_endings(late, stuck.into(), &mut endings).map(|()| endings)
+        };
+        let (if_stuck, otherwise) = (late_endings(true)?, late_endings(false)?);
+        let outcome = Outcome::ALL.into_iter().find(|&outcome| if_stuck.ended[outcome as usize] == Formula::TRUE);
+        match outcome.filter(|_| otherwise.live == Formula::TRUE) {
+            Some(outcome) => Ok((expansion, outcome)),
+            None => {
+                Err(Stop::Inexpressible("an ending that reads `stuck` must be the last, and read nothing else".into()))
+            }
+        }
+    }
+
+    /// The moves, and the endings before the first that reads `stuck`. Also returns the other endings.
+    fn until_stuck(&mut self) -> Result<(Expansion, &'a [Ending]), Stop> {
         let rules = self.instance.rules();
         if rules.is_for_points() {
             return Err(Stop::Inexpressible("automata cannot add up points".into()));
@@ -127,13 +172,38 @@ impl Lowering<'_> {
         for ending in &rules.endings[..early] {
             self.add_ending(ending, &mut expansion)?;
         }
-        let stuck = self.add_moves(&mut expansion)?;
-        self.stuck = Some(stuck);
-        for ending in &rules.endings[early..] {
-            self.add_ending(ending, &mut expansion)?;
+        for rule in 0..rules.moves.len() {
+            let outside_moves = self.window().map(|window| window.reach.clone());
+            self.window().into_iter().for_each(|window| window.reach.accesses = Some(Vec::new()));
+            self.under(expansion.live, |this| this.choose(Branch::of_rule(rule), &mut expansion.branches))?;
+            self.window().zip(outside_moves).into_iter().for_each(|(window, reach)| window.reach = reach);
         }
-        self.end_where(stuck, Outcome::Lose, &mut expansion);
-        Ok(expansion)
+        Ok((expansion, &rules.endings[early..]))
+    }
+
+    fn add_late_endings(&mut self, endings: &[Ending], stuck: Formula, expansion: &mut Expansion) -> Result<(), Stop> {
+        self.stuck = Some(stuck);
+        for ending in endings {
+            self.add_ending(ending, expansion)?;
+        }
+        self.end_where(stuck, Outcome::Lose, expansion);
+        Ok(())
+    }
+
+    /// The one move of `rule` with these choices, as a branch for each path. Endings are not asked.
+    pub fn play(&mut self, rule: usize, choices: &[Sym]) -> Result<Vec<Branch>, Stop> {
+        let declared = &self.instance.rules().moves[rule].choices;
+        let mut branches = Vec::new();
+        self.under(Formula::TRUE, |this| {
+            let legal = this.all_in_turn(&Vec::from_iter(declared.iter().zip(choices)), |this, (choice, value)| {
+                let list = this.value(&choice.list)?;
+                this.set_local(choice.slot, (*value).clone());
+                this.compare(Comparison::In, value, &list, choice.list.span)
+            })?;
+            let branch = Branch { choices: choices.to_vec(), legal, ..Branch::of_rule(rule) };
+            Ok(this.under(legal, |this| this.add_paths(&branch, &mut branches))?)
+        })?;
+        Ok(branches)
     }
 
     fn add_ending(&mut self, ending: &Ending, expansion: &mut Expansion) -> Result<(), Stop> {
@@ -157,24 +227,6 @@ impl Lowering<'_> {
         expansion.live = self.logic.all([expansion.live, !holds]);
     }
 
-    /// Adds the branches of every rule, and returns where none is legal.
-    fn add_moves(&mut self, expansion: &mut Expansion) -> Result<Formula, Stop> {
-        for rule in 0..self.instance.rules().moves.len() {
-            let start = Branch {
-                rule,
-                choices: Vec::new(),
-                vars: Vec::new(),
-                legal: Formula::TRUE,
-                after: Vec::new(),
-                again: false,
-            };
-            self.under(expansion.live, |this| this.choose(start, &mut expansion.branches))?;
-        }
-        let possible: Vec<_> =
-            expansion.branches.iter().map(|branch| self.logic.exists(&branch.vars, branch.legal)).collect();
-        Ok(!self.logic.any(possible))
-    }
-
     /// Makes the choices that `branch` still lacks, in each way.
     fn choose(&mut self, branch: Branch, branches: &mut Vec<Branch>) -> Lowered<()> {
         let rule = &self.instance.rules().moves[branch.rule];
@@ -185,7 +237,9 @@ impl Lowering<'_> {
             longer.vars.extend(member.vars);
             longer.legal = self.logic.all([branch.legal, member.condition]);
             self.set_local(choice.slot, member.value);
+            let reach = self.window().map(|window| window.reach.clone());
             self.under(member.condition, |this| this.choose(longer, branches))?;
+            self.window().zip(reach).into_iter().for_each(|(window, reach)| window.reach = reach);
         }
         Ok(())
     }
@@ -197,22 +251,32 @@ impl Lowering<'_> {
             Some(guard) => self.holds(guard)?,
             None => Formula::TRUE,
         };
-        let start = Path {
-            condition,
-            state: self.place.state.clone(),
-            locals: self.locals.clone(),
-            again: false,
-            parts: Vec::new(),
-        };
-        for mut path in self.run(&rule.body, vec![start])? {
+        for mut path in self.run(&rule.body, vec![self.path_from_here(condition)])? {
             let left = self.along(&mut path, |this, path| this.leave(path, rule.span))?;
             let Some((valid, after)) = left else { continue };
-            let legal = self.logic.all([branch.legal, path.condition, valid]);
+            let is_followed = self.window().map_or(Formula::TRUE, |window| window.reach.is_inside);
+            let legal = self.logic.all([branch.legal, path.condition, valid, is_followed]);
             if legal != Formula::FALSE {
                 branches.push(Branch { legal, after, again: path.again, ..branch.clone() });
             }
         }
         if branches.len() > MOST_BRANCHES { Err(Stop::TooLarge.into()) } else { Ok(()) }
+    }
+
+    fn path_from_here(&self, condition: Formula) -> Path {
+        Path {
+            condition,
+            state: self.place.state.clone(),
+            locals: self.locals.clone(),
+            again: false,
+            parts: Vec::new(),
+        }
+    }
+
+    /// The state after each path through `body`, with its condition.
+    pub(super) fn states_after(&mut self, body: &[Statement]) -> Lowered<Vec<(Formula, Vec<Sym>)>> {
+        let paths = self.run(body, vec![self.path_from_here(Formula::TRUE)])?;
+        Ok(paths.into_iter().map(|path| (path.condition, path.state)).collect())
     }
 
     /// The entries of a list of choices, as a set. So a filter on a list of any length is as good as a guard.
@@ -240,6 +304,13 @@ impl Lowering<'_> {
                 this.place.state[*state] = value.clone();
             }
             for (state, start) in this.instance.start().state.iter().enumerate() {
+                // For as long as the path is followed, it holds the state from before the move.
+                if let Sym::Array(before) = &path.state[state] {
+                    match &this.place.state[state] {
+                        Sym::Array(after) if after.dims == before.dims => continue,
+                        _ => return Err(this.inexpressible(span)),
+                    }
+                }
                 this.place.state[state] = this.spelt_out(this.place.state[state].clone(), span)?;
                 this.fault_if((!this.place.state[state].has_shape_of(&Sym::of(start)?)).into())?;
             }
@@ -349,7 +420,12 @@ impl Lowering<'_> {
         mut path: Path,
         span: Span,
     ) -> Lowered<Vec<Path>> {
-        let entries = self.along(&mut path, |this, _| this.value(list).and_then(|list| this.guarded(&list, span)))?;
+        let entries = self.along(&mut path, |this, _| match this.value(list)? {
+            Sym::Range(first, last) if this.open.is_some() && (&last - &first).as_constant().is_none() => {
+                this.run_pointwise(pattern, [first, last], body, span).map(|()| Vec::new())
+            }
+            list => this.guarded(&list, span),
+        })?;
         let Some(entries) = entries else { return Ok(Vec::new()) };
         let mut paths = vec![path];
         for (condition, entry) in entries {
@@ -411,6 +487,9 @@ impl Lowering<'_> {
         let Some((index, rest)) = indices.split_first() else {
             return operator.map_or(Ok(value.clone()), |operator| self.binary(operator, old, value, span));
         };
+        if let Sym::Array(array) = old {
+            return self.array_updated(array, indices, operator, value, span);
+        }
         let entries = self.entries(old, span)?;
         self.not_negative(index)?;
         self.not_negative(&(Term::from(entries.len() as i64 - 1) - index))?;

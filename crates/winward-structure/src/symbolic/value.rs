@@ -14,6 +14,7 @@ use winward_automata::logic::{Formula, Logic, Pattern, Term, Var};
 use winward_automata::{Numeration, Stop};
 use winward_lang::{Span, Value};
 
+use super::open::Array;
 use super::{Abort, Lowered, Lowering};
 
 /// The longest list that is spelt out.
@@ -42,6 +43,10 @@ pub enum Sym {
     Digits(Numeration, Term),
     /// `divisors` of this.
     Divisors(Term),
+    /// A list whose lengths are terms.
+    Array(Arc<Array>),
+    /// `product` of such a list.
+    Tuples(Arc<Array>),
 }
 
 /// Entries of a list: one for all values of `vars` that meet `condition`.
@@ -118,6 +123,7 @@ impl Sym {
             Self::Product(factors) => factors.iter().all(Self::has_its_entries_in_order),
             Self::Num(_) | Self::Bool(_) => false,
             Self::Columns(_) | Self::Parts(_) | Self::Digits(..) | Self::Divisors(_) => false,
+            Self::Array(_) | Self::Tuples(_) => false,
         }
     }
 
@@ -170,10 +176,10 @@ impl Lowering<'_> {
         Ok(entries.into_iter().map(|(_, entry)| entry).collect())
     }
 
-    /// The value as numbers, booleans and lists of known length, at every depth.
+    /// The value as numbers, booleans and lists of known length, at every depth. An array stays as it is.
     pub(super) fn spelt_out(&mut self, value: Sym, span: Span) -> Lowered<Sym> {
         self.spend(1)?;
-        if let Sym::Num(_) | Sym::Bool(_) = value {
+        if let Sym::Num(_) | Sym::Bool(_) | Sym::Array(_) = value {
             return Ok(value);
         }
         let entries = self.entries(&value, span)?;
@@ -193,6 +199,8 @@ impl Lowering<'_> {
             }
             Sym::Range(first, last) => self.range_members(first, last, unroll),
             Sym::Product(factors) => self.tuples(factors, unroll, span)?,
+            Sym::Array(array) => self.array_members(array, span)?,
+            Sym::Tuples(factors) => self.window_tuples(factors, span)?,
             Sym::Columns(numbers) => (0..=numbers.len())
                 .map(|ones| plain(self.logic.pattern(Pattern::Column(ones), numbers), number(ones)))
                 .collect(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use winward_core::Player;
-use winward_lang::{Move, Position, Value};
+use winward_lang::{Move, Position, Rules, Value};
 
 use super::{Place, Sym};
 
@@ -144,6 +144,13 @@ impl WidePosition {
 }
 
 impl WideMove {
+    /// As the rules language writes it.
+    pub fn spelt(&self, rules: &Rules) -> String {
+        let choices: Vec<String> = self.choices.iter().map(Wide::to_string).collect();
+        let name = &rules.moves[self.rule].name;
+        if choices.is_empty() { name.clone() } else { format!("{name}({})", choices.join(", ")) }
+    }
+
     /// The same move, if its numbers fit in 64 bits.
     pub fn narrowed(&self) -> Option<Move> {
         Some(Move { rule: self.rule, choices: self.choices.iter().map(Wide::narrowed).collect::<Option<_>>()? })

@@ -11,7 +11,9 @@ use serde_json::Value;
 use winward_core::Budget;
 
 use crate::argument::without_comments;
-use crate::{Argument, Checked, Claim, Game, Rejection, Subject, boards, check, listing, period, theorem};
+use crate::{
+    Argument, Checked, Claim, Game, Rejection, Subject, any_length, boards, check, every_size, listing, period, theorem,
+};
 
 const FORMAT: &str = "winward certificate";
 const VERSION: u32 = 2;
@@ -32,7 +34,9 @@ impl Kind {
     }
 }
 
-const KINDS: [Kind; 9] = [
+const KINDS: [Kind; 11] = [
+    Kind::of::<any_length::AnyLength>(),
+    Kind::of::<every_size::EverySize>(),
     Kind::of::<theorem::Theorem>(),
     Kind::of::<listing::Listing>(),
     Kind::of::<period::Periodic>(),

@@ -100,6 +100,8 @@ pub enum Source {
     List,
     /// The periodic values of a heap.
     Period,
+    /// Nothing but the formulas, which are always there.
+    Formula,
 }
 
 /// What takes a move to its image.

@@ -111,12 +111,14 @@ impl<'a> Checker<'a> {
         let coordinates = Coordinates::new(instance);
         let mut logic = Logic::default();
         let (mut vars, state, proper) = coordinates.general(&mut logic);
+        logic.anchor_divisions_of(if precision.anchors { &vars } else { &[] });
         let turn = logic.fresh();
         vars.push(turn);
         let mut sides = Vec::new();
         for mover in coordinates.movers() {
             sides.push(Side::new(instance, &mut logic, Place { state: state.clone(), mover }, proper, budget)?);
         }
+        logic.anchor_divisions_of(&[]);
         let compiler = Compiler::new(logic, Space::new(numeration, budget, steps), precision)?;
         Ok(Self { instance, compiler, coordinates, vars, proper, sides, stated: Vec::new(), budget: budget.clone() })
     }

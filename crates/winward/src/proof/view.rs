@@ -45,6 +45,8 @@ pub struct Conjecture {
     pub period: Option<(u64, u64)>,
     /// It holds wherever the free numbers, each counted from its least value, add up to at most this.
     pub checked_to: u64,
+    /// If it is about lists of any length, the longest that it was checked on.
+    pub longest: Option<u64>,
 }
 
 /// The first position at which a claim is wrong, by the sum of its numbers and then in dictionary order.
@@ -162,8 +164,15 @@ impl Proof {
             }
             typed::Proof::Unknown(setback, conjecture) => {
                 let guess = |typed::Conjecture { pattern, checked_to }| match pattern {
-                    Pattern::Formula(formula) => Conjecture { formula: Some(formula), period: None, checked_to },
-                    Pattern::Period(period) => Conjecture { formula: None, period: Some(pair(period)), checked_to },
+                    Pattern::Formula(formula, longest) => Conjecture {
+                        formula: Some(formula),
+                        period: None,
+                        checked_to,
+                        longest: longest.map(|own| own as u64),
+                    },
+                    Pattern::Period(period) => {
+                        Conjecture { formula: None, period: Some(pair(period)), checked_to, longest: None }
+                    }
                 };
                 Self { reason: Some(sentences::setback(&setback)), conjecture: conjecture.map(guess), ..blank }
             }
@@ -181,6 +190,8 @@ impl Proof {
                     (!theorem.reply.is_empty()).then(|| theorem.reply.iter().map(ToString::to_string).collect());
                 (theorem.states.clone(), Certificate::new(subject, theorem))
             }
+            Argument::AnyLength(theorem) => (theorem.states.clone(), Certificate::new(subject, theorem)),
+            Argument::EverySize(theorem) => (theorem.states.clone(), Certificate::new(subject, theorem)),
             Argument::Listing(listing) => (listing.states.clone(), Certificate::new(subject, listing)),
             Argument::Period(period) => {
                 self.period = Some((period.period.into(), period.preperiod.into()));
@@ -260,9 +271,9 @@ impl Proof {
                 found.values.iter().map(|(name, value)| (name.clone(), value_json(value))).collect();
             json["truth"] = json!({"outcome": found.outcome.word(), "grundy": found.grundy, "move": found.chosen});
         }
-        json["conjecture"] = json!(self.conjecture.as_ref().map(|Conjecture { formula, period, checked_to }| {
+        json["conjecture"] = json!(self.conjecture.as_ref().map(|Conjecture { formula, period, checked_to, longest }| {
             let (period, preperiod) = period.unzip();
-            json!({self.formula_field(): formula, "period": period, "preperiod": preperiod, "checked_to": checked_to})
+            json!({self.formula_field(): formula, "period": period, "preperiod": preperiod, "checked_to": checked_to, "longest": longest})
         }));
         json["any_length"] = json!(self.any_length);
         json["reason"] = json!(self.reason);
@@ -278,8 +289,8 @@ impl fmt::Display for Proof {
         }
         lines.extend(self.reason.as_deref().map(sentences::unknown));
         match &self.conjecture {
-            Some(Conjecture { formula: Some(formula), checked_to, .. }) => {
-                lines.push(sentences::conjectured_formula(formula, self.measure, *checked_to));
+            Some(Conjecture { formula: Some(formula), checked_to, longest, .. }) => {
+                lines.push(sentences::conjectured_formula(formula, self.measure, *checked_to, *longest));
             }
             Some(Conjecture { period: Some((period, preperiod)), checked_to, .. }) => {
                 lines.push(sentences::conjectured_period(*period, *preperiod, *checked_to));
@@ -291,6 +302,9 @@ impl fmt::Display for Proof {
         );
         if let (Some((period, preperiod)), Some(saltus @ 1..)) = (self.period, self.saltus) {
             lines.push(sentences::saltus(period, preperiod, saltus));
+        }
+        if let Some(Argument::EverySize(theorem)) = self.proved.as_ref().map(|proved| &proved.argument) {
+            lines.push(sentences::reasons(&theorem.reasons));
         }
         lines.extend(self.reply.as_deref().map(sentences::reply));
         lines.extend(self.automaton.as_deref().map(sentences::only_an_automaton));

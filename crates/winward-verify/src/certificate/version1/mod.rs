@@ -58,8 +58,7 @@ impl File {
 fn is_worded(claim: &Claim) -> bool {
     let (Claim::Values(values) | Claim::Period { besides: Some(values), .. }) = claim else { return true };
     let Values { scope, reply, source, .. } = values;
-    let has_a_later_source = !matches!(source, Source::Automaton | Source::List | Source::Period);
-    scope.condition.is_none() && scope.any_length.is_none() && reply.is_empty() && !has_a_later_source
+    scope.condition.is_none() && reply.is_empty() && *source != Source::Formula
 }
 
 /// `states` with `measure` in place of `is_grundy`.

@@ -90,7 +90,7 @@ fn values_sentence(values: &Values, form: Form) -> String {
         let source = match values.source {
             Source::Automaton => "the certificate's automaton",
             Source::List => "the certificate's list",
-            Source::Period => "those values",
+            Source::Period | Source::Formula => "those values",
         };
         clauses.push(format!("the {measure} is given by {source}"));
     }
