@@ -254,14 +254,36 @@ def generated_game(seed: int) -> str:
     return f"state a: nat = 0\nstate b: nat = 0\nmove take(v in {vectors}): a -= v[0]; b -= v[1]"
 
 
+def generated_heaps(kind: str, seed: int) -> str:
+    """A game on three to five heaps, with two or three moves of one kind besides taking a coin from any heap."""
+    rng = random.Random(f"{kind} {seed}")
+    heaps = rng.randint(3, 5)
+    lines = [f"state p: nat = [0] * {heaps}", "move one(i in indices(p)): p[i] -= 1"]
+    for number in range(rng.randint(2, 3)):
+        first, second = sorted(rng.sample(range(heaps), 2))
+        amount, modulus = rng.randint(1, 3), rng.randint(2, 4)
+        bodies = {
+            "several heaps at once": f": p[{first}] -= {amount}; p[{second}] -= {rng.randint(1, 2)}",
+            "transfers": f"(t in 1..{amount}): p[{second}] -= t; p[{first}] += t",
+            "limits by residue": f" if p[{first}] % {modulus} == {rng.randrange(modulus)}: p[{second}] -= {amount + 1}",
+        }
+        lines.append(f"move other{number}{bodies[kind]}")
+    return "\n".join(lines)
+
+
 def run_share() -> None:
-    print("| generated games | proved in 1 s | with a formula |\n|---|---|---|")
-    for parity, kind in enumerate(["subtraction", "vector"]):
-        command = [WINWARD, "prove", "-", "--time", "1", "--json"]
-        games = [generated_game(seed) for seed in range(parity, 200, 2)]
+    print("| generated games | proved in 5 s | with a formula |\n|---|---|---|")
+    groups = {
+        f"100 {kind} games": [generated_game(seed) for seed in range(parity, 200, 2)]
+        for parity, kind in enumerate(["subtraction", "vector"])
+    }
+    for kind in ["several heaps at once", "transfers", "limits by residue"]:
+        groups[f"20 on three to five heaps: {kind}"] = [generated_heaps(kind, seed) for seed in range(20)]
+    for name, games in groups.items():
+        command = [WINWARD, "prove", "-", "--time", "5", "--json"]
         runs = [subprocess.run(command, input=game, capture_output=True, text=True, check=False) for game in games]
         proved = [proof for run in runs if (proof := json.loads(run.stdout))["status"] == "proved"]
-        print(f"| 100 {kind} games | {len(proved)} | {sum(proof['lose'] is not None for proof in proved)} |")
+        print(f"| {name} | {len(proved)} | {sum(proof['lose'] is not None for proof in proved)} |")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,16 @@ use winward_core::{Budget, Limit};
 const BINARY: Numeration = Numeration::Base(2);
 const DECIMAL: Numeration = Numeration::Base(10);
 const ZECKENDORF: Numeration = Numeration::Zeckendorf;
-const ALL: [Numeration; 4] = [BINARY, Numeration::Base(3), DECIMAL, ZECKENDORF];
+const PELL: Numeration = Numeration::Recurrence(2, 1);
+const ALL: [Numeration; 7] = [
+    BINARY,
+    Numeration::Base(3),
+    DECIMAL,
+    ZECKENDORF,
+    PELL,
+    Numeration::Recurrence(2, 2),
+    Numeration::Recurrence(4, -1),
+];
 
 fn space(numeration: Numeration) -> Space {
     Space::new(numeration, &Budget::unlimited(), usize::MAX)

@@ -136,3 +136,13 @@ fn limits() {
 fn language() {
     run_cases(include_str!("cases/language.jsonl"), &[], |_| true);
 }
+
+#[test]
+fn families() {
+    run_cases(include_str!("cases/families.jsonl"), &[], |_| true);
+}
+
+#[test]
+fn papers() {
+    run_cases(include_str!("cases/papers.jsonl"), &[], |_| true);
+}

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use winward_automata::logic::{Point, Term, Var};
-use winward_automata::{Stop, Track};
+use winward_automata::{Space, Stop, Track};
 use winward_core::{Budget, Label, Measure, Outcome, Player};
 use winward_lang::{Domain, Instance};
 use winward_structure::symbolic::{Branch, Family, Wide, WideMove, WidePosition};
@@ -40,7 +40,8 @@ pub enum Aim<'a> {
 impl<'a> Applied<'a> {
     /// `theorem` must have been proved for `instance`.
     pub fn new(instance: &'a Instance, theorem: &Theorem, budget: &Budget) -> Result<Self, Stop> {
-        let mut checker = Checker::new(instance, theorem.numeration, theorem.precision, STEPS, budget)?;
+        let mut checker =
+            Checker::with_moves_in_order(instance, Space::new(theorem.numeration, budget, STEPS), theorem.precision)?;
         let (labels, formulas) = theorem.labels(&mut checker).map_err(|rejection| match rejection {
             Rejection::Limit(limit) => limit.into(),
             other => Stop::Inexpressible(other.to_string()),

@@ -21,8 +21,8 @@ use crate::samples::Oracle;
 
 /// Ever closer bounds on tests such as `is_prime`. Closer bounds make larger automata, so they come later.
 pub(crate) const PRECISIONS: [Precision; 5] = [
-    Precision::new(32, 2),
     Precision { anchors: true, ..Precision::new(32, 2) },
+    Precision::new(32, 2),
     Precision::new(128, 12),
     Precision::new(256, 60),
     Precision::new(512, 210),
@@ -101,7 +101,7 @@ impl<'a> Attempt<'a> {
         };
         self.ranking_of_all_moves = Some(of_all_moves.clone());
         let ranking = match of_all_moves {
-            None if oracle.measure == Measure::Outcome => {
+            None if oracle.measure == Measure::Outcome && !oracle.instance.rules().has_again() => {
                 let observe = |position: &Position, drops: &mut Drops| {
                     ranking::observe_forcing(oracle, &labelling, position, drops)
                 };

@@ -63,7 +63,8 @@ impl Conclusion<'_, '_> {
         if formula.is_none() && matches!(self.proved.labelling.source, Source::Formulas(..)) {
             return Err(Failure::Wrong);
         }
-        let wants_reply = states.lose.as_ref().is_some_and(|lose| lose.len() <= LONGEST_WITH_A_REPLY);
+        let wants_reply = !self.proved.ranking.allows_cycles
+            && states.lose.as_ref().is_some_and(|lose| lose.len() <= LONGEST_WITH_A_REPLY);
         let repetition = self.repetition();
         let theorem = self.checked_theorem(states)?;
         let with_reply = if wants_reply { self.with_reply(&theorem) } else { None };

@@ -4,10 +4,11 @@
 //! Zeckendorf's. Lowering an expression leaves such hints behind, so the choice costs one lowering and no compiling.
 
 use winward_automata::Numeration;
+use winward_automata::logic::Precision;
 use winward_lang::Formula;
 use winward_verify::theorem::ParsedLabels;
 
-use crate::attempt::{Attempt, PRECISIONS};
+use crate::attempt::Attempt;
 use crate::guess::Guess;
 use crate::question::Question;
 use crate::samples::Oracle;
@@ -42,7 +43,8 @@ pub(crate) fn to_prove_in(oracle: &Oracle<'_>, question: &Question<'_>, guess: &
 
 /// The one numeration that the rules, `formulas` or the claim need; or else binary and any that they hint at.
 fn hinted(oracle: &Oracle<'_>, question: &Question<'_>, formulas: &[Formula]) -> Vec<Numeration> {
-    let Ok(Attempt { mut checker, .. }) = Attempt::new(oracle.instance, BINARY, PRECISIONS[0], oracle.budget) else {
+    let Ok(Attempt { mut checker, .. }) = Attempt::new(oracle.instance, BINARY, Precision::default(), oracle.budget)
+    else {
         return vec![BINARY];
     };
     let general = checker.sides[0].place.clone();

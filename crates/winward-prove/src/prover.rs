@@ -37,6 +37,9 @@ const MANY_COORDINATES: usize = 4;
 const FIRST_TRUSTED_ROUND: usize = 2;
 /// A conjecture has fitted so many times the positions that it was made from.
 const TESTED_FOR_EACH_FITTED: usize = 3;
+/// A phase that was not asked about is worth only the smaller tables.
+const ROUNDS_OF_A_PHASE: usize = 3;
+const FIRST_ROUND_OF_GRIDS_FIRST: usize = 3;
 /// Of the automata that fit a grid in different numerations, only the smallest few are tried.
 const MOST_LEARNED: usize = 2;
 
@@ -126,8 +129,17 @@ impl<'a> Prover<'a> {
         for family in self.families() {
             self.tables.push(Tables::new(self.oracle, family)?);
         }
+        let is_about_a_phase =
+            |family: usize| family > 0 && self.tables[0].family == Family::whole(self.oracle.instance);
+        let rounds: Vec<usize> = (0..self.tables.len())
+            .map(|own| if is_about_a_phase(own) { ROUNDS_OF_A_PHASE } else { TABLE_SIZES.len() })
+            .collect();
         for round in 0..TABLE_SIZES.len() {
-            for family in 0..self.tables.len() {
+            for family in (0..rounds.len()).filter(|&family| round < rounds[family]) {
+                // A pattern that no smaller table has shown is seldom a short one.
+                if round >= FIRST_ROUND_OF_GRIDS_FIRST {
+                    self.guess_from_grid(family, round)?;
+                }
                 self.solve_through(family, round)?;
                 self.guess_from_table(family, round)?;
             }
@@ -150,8 +162,18 @@ impl<'a> Prover<'a> {
         let free =
             (0..domains.len()).map(|state| Some(state) == unbounded || whole.free[state] && !rules.assigns_to(state));
         let first_phase = Family::of_starts(free.collect(), whole.set.clone(), instance.start().mover);
-        let is_worth_a_try =
-            unbounded.is_some() && first_phase.free != whole.free && self.oracle.measure == Measure::Outcome;
+        // A second heap with a start of its own is no phase.
+        let is_a_heap = |state: usize| {
+            let starts_above_least =
+                instance.start().state[state].leaves().into_iter().any(|own| Some(own) != domains[state].least());
+            domains[state].greatest().is_none() && starts_above_least && !rules.reads(&rules.states[state].start).state
+        };
+        let mut others = (0..domains.len()).filter(|&state| whole.free[state] && !first_phase.free[state]).peekable();
+        let is_worth_a_try = unbounded.is_some()
+            && self.oracle.measure == Measure::Outcome
+            && others.peek().is_some()
+            && !others.any(is_a_heap)
+            && !Grid::is_a_plane(self.oracle, &whole);
         [asked].into_iter().chain(is_worth_a_try.then_some(first_phase)).collect()
     }
 
@@ -205,6 +227,8 @@ impl<'a> Prover<'a> {
         // These read worst and need the most positions, so they wait for the second round.
         if round > 0 {
             self.try_fitted(family, round, Form::Cases)?;
+        }
+        if (1..FIRST_ROUND_OF_GRIDS_FIRST).contains(&round) {
             self.guess_from_grid(family, round)?;
         }
         Ok(())
@@ -213,8 +237,8 @@ impl<'a> Prover<'a> {
     fn try_fitted(&mut self, family: usize, round: usize, form: Form) -> Step {
         let tables = &self.tables[family];
         let samples = tables.of_round(round);
-        let is_for_cones = form == Form::Cases && self.oracle.free(&tables.family).len() <= 2 && round > 1;
-        if is_for_cones {
+        // Of one number or two, a period or cones say the same more plainly.
+        if form == Form::Cases && round > 1 && self.oracle.free(&tables.family).len() <= 2 {
             return Ok(());
         }
         let Some(text) = formula::fit(self.oracle, &tables.family, samples, self.question.claimed_outcome(), form)
@@ -292,6 +316,7 @@ impl<'a> Prover<'a> {
                 let has_anchors = |attempt: &Attempt<'_>| !attempt.checker.compiler.logic.anchor_vars().is_empty();
                 // Labels that are worked back from a family cannot read anchors.
                 if precision.anchors && !(has_anchors(&attempt) && family == Family::whole(self.oracle.instance)) {
+                    self.attempts.push(attempt);
                     break;
                 }
                 let result = self.prove_in(&mut attempt, &family, &guess);

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use winward_core::Label;
+use winward_core::{Label, Outcome};
 use winward_lang::{Error, Position, Successor};
 use winward_verify::endless_outcome;
 use winward_verify::theorem::Ranking;
@@ -20,6 +20,7 @@ use crate::samples::Oracle;
 
 /// The moves that are looked at from one position, which may have as many as its numbers are large.
 const MOST_MOVES: usize = 2000;
+const MOST_ANSWERED_MOVES: usize = 100;
 /// A larger drop counts as this, so that weighted sums cannot overflow.
 const LARGEST_DROP: i64 = 1 << 30;
 /// The perceptron rule never ends where no sum will do.
@@ -58,41 +59,43 @@ pub(crate) fn observe(oracle: &Oracle<'_>, position: &Position, drops: &mut Drop
     Ok(())
 }
 
-/// The same for just the moves that must force an ending, where `labelling` promises a player more than endless play
-/// would: the one of hers that leaves the least, or all of the defender's that keep the label.
+/// The same where `labelling` gives the mover less than endless play would: for each of his moves that keeps the label,
+/// together with the answer that keeps it and leaves the least.
 pub(crate) fn observe_forcing(
     oracle: &Oracle<'_>,
     labelling: &Labelling,
     position: &Position,
     drops: &mut Drops,
 ) -> Result<(), Error> {
-    let Some(outcome) = labelling.at(oracle, position).map(Label::outcome) else { return Ok(()) };
     let endless = endless_outcome(oracle.instance.rules(), position.mover);
-    let is_defender = outcome < endless;
-    let mut keeping = first_moves(oracle, position)?;
-    keeping.retain(|next| outcome != endless && labelling.outcome_of(oracle, next) == Some(outcome));
-    if !is_defender {
-        keeping.sort_by_key(|next| Reverse(drop_between(oracle, position, &next.position).iter().sum::<i64>()));
-        keeping.truncate(1);
-    }
-    for next in keeping {
-        let of_the_role = i64::from(is_defender) - i64::from(is_defender == next.again);
-        drops.insert([drop_between(oracle, position, &next.position), vec![of_the_role]].concat());
+    let Some(outcome) = labelling.at(oracle, position).map(Label::outcome).filter(|&own| own < endless) else {
+        return Ok(());
+    };
+    let keeping = |position: &Position, outcome: Outcome| {
+        let moves = first_moves(oracle, position)?.into_iter();
+        Ok::<Vec<_>, Error>(moves.filter(|next| labelling.outcome_of(oracle, next) == Some(outcome)).collect())
+    };
+    for next in keeping(position, outcome)?.iter().take(MOST_ANSWERED_MOVES) {
+        let answers = keeping(&next.position, outcome.flipped())?;
+        drops.extend(
+            answers
+                .iter()
+                .map(|answer| drop_between(oracle, position, &answer.position))
+                .max_by_key(|drop| drop.iter().sum::<i64>()),
+        );
     }
     Ok(())
 }
 
 /// Weighted sums, of which each of `drops` lowers the first that it changes.
 pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops, allows_cycles: bool) -> Option<Ranking> {
-    let mut bounds = oracle.coordinates.bounds.clone();
-    bounds.extend(allows_cycles.then_some(Some(1)));
-    let plain = plain_sums(oracle, &bounds);
+    let plain = plain_sums(oracle);
     let mut remaining: Vec<&[i64]> = drops.iter().map(Vec::as_slice).collect();
     let mut sums = Vec::new();
     while !remaining.is_empty() {
         let weights = match most_lowered(&plain, &remaining) {
             Some(weights) => weights.clone(),
-            None => lowered_by_all(&remaining, &bounds)?,
+            None => lowered_by_all(&remaining, &oracle.coordinates.bounds)?,
         };
         remaining.retain(|drop| weigh(&weights, drop) == 0);
         sums.push(weights);
@@ -106,8 +109,9 @@ fn weigh(weights: &[i32], drop: &[i64]) -> i64 {
 }
 
 /// The sums that are easy to say, the simplest first.
-fn plain_sums(oracle: &Oracle<'_>, bounds: &[Option<u64>]) -> Vec<Weights> {
+fn plain_sums(oracle: &Oracle<'_>) -> Vec<Weights> {
     let owners = &oracle.coordinates.owners;
+    let bounds = &oracle.coordinates.bounds;
     let zeros = vec![0; bounds.len()];
     let changes = |own: usize| owners.get(own).is_some_and(|&state| oracle.instance.rules().assigns_to(state));
     let all_unbounded = (0..bounds.len()).map(|own| i32::from(bounds[own].is_none() && changes(own))).collect();

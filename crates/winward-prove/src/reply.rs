@@ -86,8 +86,7 @@ pub(crate) fn find(
         let guesses_conditions = round < ROUNDS_WITH_GUESSED_CONDITIONS;
         let rules = Search::new(oracle, &proved.labelling, &situations, patience)?.rules(lose, guesses_conditions)?;
         let reply = checker.read_reply(&rules).ok()?;
-        let Some(example) = checker.misplayed(&reply, proved.labelling.labels, oracle.measure, &proved.ranking).ok()?
-        else {
+        let Some(example) = checker.misplayed(&reply, proved.labelling.labels).ok()? else {
             return Some(rules);
         };
         situations.push(Situation::new(oracle, &proved.labelling, oracle.member_at(&whole, &example)?)?);
@@ -213,8 +212,10 @@ impl<'a> Search<'a> {
             conditional()
                 .find_map(|(own, _)| Some((self.rule(own, Some(self.leaves_a_loss(own, lose)?)), own.winning.clone())))
         };
-        let is_wide = |(_, settled): &Settling| 10 * settled.len() >= 9 * most;
-        guesses_conditions.then(guessed).flatten().filter(is_wide).or_else(derived).or_else(guessed)
+        let is_plain = |(rule, settled): &Settling| {
+            settled.len() == most && rule.condition.as_ref().is_none_or(|own| own.matches(" and ").count() <= 1)
+        };
+        guesses_conditions.then(guessed).flatten().filter(is_plain).or_else(derived).or_else(guessed)
     }
 
     /// Whether some choice whose list seems to read no number of the position is written with a term that varies.

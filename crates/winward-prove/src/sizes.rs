@@ -10,7 +10,6 @@ use num_bigint::BigUint;
 use winward_automata::Stop;
 use winward_automata::logic::{Formula, Point, Var};
 use winward_core::{Budget, Halt, Label, Limit, Measure, Outcome};
-use winward_lang::Interpreter;
 use winward_structure::boards::Turn;
 use winward_structure::symbolic::WideMove;
 use winward_verify::every_size::{Board, EverySize, Reason, Shown, start_for};
@@ -21,6 +20,7 @@ use crate::formula::tree;
 use crate::formula::varying::{Group, Varying};
 use crate::formula::vocabulary::Vocabulary;
 use crate::question::{Conjecture, Finding, Question, Refutation};
+use crate::refutation::is_right;
 use crate::samples::Oracle;
 use crate::smallest::tuples_by_sum;
 
@@ -39,7 +39,11 @@ fn reasons(is_impartial: bool) -> Vec<Reason> {
     };
     let stealing = [Turn::Diagonal, Turn::OtherDiagonal].map(|swap| Reason::Stealing { swap });
     let other_turns = Turn::ALL.into_iter().rev().filter(|&turn| turn != Turn::HalfTurn);
-    mirrors(Turn::HalfTurn).chain(stealing).chain([Reason::SpareMove]).chain(other_turns.flat_map(mirrors)).collect()
+    mirrors(Turn::HalfTurn)
+        .chain(stealing)
+        .chain([Reason::SpareMove, Reason::NoMove])
+        .chain(other_turns.flat_map(mirrors))
+        .collect()
 }
 
 /// The arguments so far, and the sizes that they leave open.
@@ -89,15 +93,24 @@ impl<'a> Coverage<'a> {
         self.board.params.iter().copied().zip(params.iter().cloned()).collect()
     }
 
-    /// The index of the first argument that holds for `params`.
-    fn shown_at(&mut self, params: &[BigUint]) -> Option<usize> {
+    fn is_true_at(&mut self, formula: Formula, params: &[BigUint]) -> Option<bool> {
         let mut point = self.point(params);
-        self.shown.iter().position(|(_, shown)| self.board.compiler.truth_at(shown.holds, &mut point) == Some(true))
+        self.board.compiler.truth_at(formula, &mut point)
     }
 
-    fn is_valid_at(&mut self, params: &[BigUint]) -> Option<bool> {
-        let mut point = self.point(params);
-        self.board.compiler.truth_at(self.board.valid, &mut point)
+    /// What the first argument that holds for `params` shows.
+    fn outcome_at(&mut self, params: &[BigUint]) -> Option<Outcome> {
+        let shown: Vec<(Formula, Outcome)> = self.shown.iter().map(|(_, own)| (own.holds, own.outcome)).collect();
+        shown.into_iter().find(|&(holds, _)| self.is_true_at(holds, params) == Some(true)).map(|(_, outcome)| outcome)
+    }
+
+    /// Whether `claim`, if there is one, is sure to be right where `params` have this outcome.
+    fn agrees_at(&mut self, claim: Option<&winward_lang::Formula>, outcome: Outcome, params: &[BigUint]) -> bool {
+        let Some(claim) = claim else { return true };
+        self.board.condition(claim).is_ok_and(|(holds, fault)| {
+            self.is_true_at(fault, params) == Some(false)
+                && self.is_true_at(holds, params) == Some(outcome == Outcome::Lose)
+        })
     }
 
     fn theorem(
@@ -177,12 +190,19 @@ impl Sizes<'_> {
         let mut tiny_boards = 0;
         for params in tuples_by_sum(count, SIZES) {
             let wide: Vec<BigUint> = params.iter().map(|&param| param.into()).collect();
-            if coverage.as_mut().and_then(|coverage| coverage.is_valid_at(&wide)) == Some(false) {
-                continue;
+            let mut outcome = None;
+            if let Some(coverage) = &mut coverage {
+                if coverage.is_true_at(coverage.board.valid, &wide) == Some(false) {
+                    continue;
+                }
+                outcome = coverage.outcome_at(&wide);
+                // Most boards need not be built.
+                if let Some(outcome) = outcome.filter(|&own| coverage.agrees_at(self.question.claim, own, &wide)) {
+                    self.known.push((params, outcome));
+                    continue;
+                }
             }
             let Some(game) = start_for(self.universe, &params, self.budget)? else { continue };
-            let mut outcome =
-                coverage.as_mut().and_then(|coverage| coverage.shown_at(&wide).map(|at| coverage.shown[at].1.outcome));
             let oracle = Oracle::new(&game, Measure::Outcome, self.question.packing, self.budget);
             let solve = |moves| {
                 Ok::<_, Halt>(
@@ -202,8 +222,7 @@ impl Sizes<'_> {
             }
             let Some(outcome) = outcome else { break };
             if let Some(claim) = self.question.claim
-                && Interpreter::new(&game, self.budget).evaluate(claim, game.start())?.as_bool()
-                    != Some(outcome == Outcome::Lose)
+                && !is_right(&oracle, claim, game.start(), Label::Outcome(outcome))?
             {
                 return Ok(Some(Refutation { position: game.start().clone(), label: Label::Outcome(outcome) }));
             }

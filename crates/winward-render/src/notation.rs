@@ -33,10 +33,6 @@ pub fn spell_each<'a>(moves: impl IntoIterator<Item = &'a Move>) -> Vec<String> 
     moves.into_iter().map(spell).collect()
 }
 
-fn joined(items: &[impl Display], separator: &str) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
-}
-
 /// A whole number of any length, as JSON.
 pub fn number_json(number: &impl Display) -> serde_json::Value {
     number.to_string().parse().unwrap_or_default()

@@ -105,6 +105,7 @@ pub fn reasons(reasons: &[Reason]) -> String {
         Reason::SpareMove => {
             Some("some move either wins or has a winning reply, which could have been played at once".to_owned())
         }
+        Reason::NoMove => Some("there is no move at all".to_owned()),
         Reason::Solved(_) => None,
     };
     let mut clauses: Vec<String> = reasons.iter().filter_map(clause).collect();

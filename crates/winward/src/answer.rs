@@ -162,7 +162,8 @@ impl Setup {
             winward_plan::solve_unbuilt(rules, &written, self.misere, self.turn, &options.0)?;
         let (basis, engine) = match found.theorem.reasons[0] {
             Reason::Mirror { .. } => (Basis::Mirror, Engine::Mirror),
-            _ => (Basis::Stealing, Engine::Stealing),
+            Reason::Stealing { .. } | Reason::SpareMove => (Basis::Stealing, Engine::Stealing),
+            Reason::NoMove | Reason::Solved(_) => (Basis::Theorem, Engine::Theorem),
         };
         Some(Answer {
             outcome: Some(found.outcome),

@@ -72,7 +72,7 @@ fn a_claim_that_first_fails_far_out_is_refuted_there() {
 #[test]
 fn a_conjecture_says_that_its_reach_is_a_sum() {
     let many_piles = named("moore-nim").set("piles", "0, 0, 0, 0, 0, 0, 0, 0");
-    let proof = many_piles.prove(&Goal::new(), &Options::new().memory(40 << 20)).unwrap();
+    let proof = many_piles.prove(&Goal::new(), &Options::new().threads(1).work(20_000)).unwrap();
     assert_eq!(proof.status, Status::Unknown);
     assert!(proof.to_string().contains("It was checked where the numbers add up to at most"), "{proof}");
 }

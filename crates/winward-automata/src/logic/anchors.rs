@@ -13,6 +13,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Signed;
 
+use super::bounds::Opaque;
 use super::{Formula, Logic, Term, Var};
 
 /// By how much a quotient may differ from its anchor's. Farther off, the division is only bounded.
@@ -42,9 +43,9 @@ impl Anchors {
     }
 }
 
-/// An anchor's quotient and remainder. Any will do where the divisor is not positive.
+/// An anchor's quotient and remainder. Where the divisor is not positive, they are 0 and the dividend.
 pub(super) fn divided(dividend: &BigInt, divisor: &BigInt) -> (BigInt, BigInt) {
-    if divisor.is_positive() { dividend.div_rem(divisor) } else { Default::default() }
+    if divisor.is_positive() { dividend.div_rem(divisor) } else { (BigInt::ZERO, dividend.clone()) }
 }
 
 impl Logic {
@@ -70,7 +71,8 @@ impl Logic {
             ];
             let cases = cases.map(|case| self.all(case));
             let divides = [self.less(remainder, &divisor), self.any(cases)];
-            let cases = [self.at_most(&divisor, 0), self.all(divides)];
+            let has_no_divisor = [self.at_most(&divisor, 0), cases[0]];
+            let cases = [self.all(has_no_divisor), self.all(divides)];
             conditions.push(self.any(cases));
         }
         self.all(conditions)
@@ -96,20 +98,41 @@ impl Logic {
         Some((quotient, remainder))
     }
 
-    /// `product`, which is `a` times `b`, but linear where one of those is an anchor's divisor and the other is near its
-    /// quotient.
-    pub(super) fn multiplied_by_anchor(&mut self, a: &Term, b: &Term, mut product: Term) -> Term {
-        for Anchor { dividend, divisor, quotient, remainder } in self.anchors.list.clone() {
-            let Some(factor) = [(a, b), (b, a)].into_iter().find(|pair| *pair.0 == divisor).map(|pair| pair.1) else {
-                continue;
-            };
-            for step in REACH {
-                let conditions = [self.less(0, &divisor), self.equal(factor, Term::from(quotient) + step)];
-                let is_this_step = self.all(conditions);
-                product = self.choose(is_this_step, &(&dividend - remainder + divisor.times(&step.into())), &product);
+    /// `a` times `b`, if one of them is natural and an anchor's divisor. That is linear if the other is near the quotient.
+    pub(super) fn multiply_by_anchor(&mut self, a: &Term, b: &Term) -> Option<Term> {
+        let is_natural = |term: &Term| self.range(term).0.is_some_and(|least| !least.is_negative());
+        let with_anchor = |(factor, divisor): (&Term, &Term)| {
+            let anchor = self.anchors.list.iter().find(|anchor| anchor.divisor == *divisor && is_natural(divisor))?;
+            Some((factor.clone(), anchor.clone()))
+        };
+        let (factor, Anchor { dividend, divisor, quotient, remainder }) =
+            [(a, b), (b, a)].into_iter().find_map(with_anchor)?;
+        let multiple = &dividend - remainder;
+        if let Some(step) = (&factor - quotient).as_constant() {
+            return Some(multiple + divisor.times(step));
+        }
+        let size = self.opaque(Opaque::LooseProduct, &factor, &divisor);
+        // Each of the two is 0 where the factor has the other sign.
+        let may_be_negative = self.range(&factor).0.is_none_or(|least| least.is_negative());
+        Some(if may_be_negative { size - self.opaque(Opaque::LooseProduct, &-&factor, &divisor) } else { size })
+    }
+
+    /// That `product`, which is `factor` times `divisor`, is no more than a multiple with a larger factor.
+    pub(super) fn bounded_by_anchors(&mut self, product: &Term, factor: &Term, divisor: Var) -> Formula {
+        let mut facts = Vec::new();
+        for anchor in self.anchors.list.clone() {
+            if self.natural(&anchor.divisor) == divisor {
+                let cases =
+                    [self.less(anchor.quotient, factor), self.at_most(product, &anchor.dividend - anchor.remainder)];
+                facts.push(self.any(cases));
             }
         }
-        product
+        self.all(facts)
+    }
+
+    /// Whether `term` is an anchor's quotient, give or take a constant.
+    pub fn is_near_a_quotient(&self, term: &Term) -> bool {
+        self.anchors.list.iter().any(|anchor| (term - anchor.quotient).as_constant().is_some())
     }
 
     fn add_anchor(&mut self, a: &Term, b: &Term) {

@@ -57,6 +57,8 @@ pub enum Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Opaque {
     Product,
+    /// The same, of which less is known, so that its automata are small in any numeration.
+    LooseProduct,
     /// 0 if the divisor is.
     Quotient,
     /// The dividend if the divisor is 0.
@@ -159,6 +161,9 @@ impl Logic {
         if let Some(constant) = b.as_constant() {
             return a.times(constant);
         }
+        if let Some(product) = self.multiply_by_anchor(a, b) {
+            return product;
+        }
         // An opaque function takes a negative argument for 0, so of the four cases of signs at most one is not 0.
         let mut product = Term::default();
         for (x, y, sign) in [(a, b, 1), (a, &-b, -1), (&-a, b, -1), (&-a, &-b, 1)] {
@@ -166,7 +171,7 @@ impl Logic {
                 product = product + self.opaque(Opaque::Product, x, y).times(&sign.into());
             }
         }
-        self.multiplied_by_anchor(a, b, product)
+        product
     }
 
     /// The quotient and the remainder, for a natural dividend and a positive divisor.
@@ -201,7 +206,7 @@ impl Logic {
         self.equal(truth, 1)
     }
 
-    fn opaque(&mut self, function: Opaque, a: &Term, b: &Term) -> Term {
+    pub(super) fn opaque(&mut self, function: Opaque, a: &Term, b: &Term) -> Term {
         let definition = Definition::Opaque(function, self.natural(a), self.natural(b));
         self.define(definition, (function == Opaque::IsPower).then(BigInt::one)).into()
     }
@@ -232,10 +237,10 @@ impl Logic {
     }
 
     /// A formula that holds whenever `value` is the function of `a` and `b`.
-    pub(super) fn facts(&mut self, function: Opaque, [value, a, b]: [Var; 3], precision: Precision) -> Formula {
+    pub(super) fn facts(&mut self, function: Opaque, [value, a, second]: [Var; 3], precision: Precision) -> Formula {
         let v = &Term::from(value);
         let a = &Term::from(a);
-        let b = &Term::from(b);
+        let b = &Term::from(second);
         let below = i64::from(precision.below);
         let modulus = i64::from(precision.modulus.max(1));
         let divisors = || (2..=modulus).filter(move |divisor| modulus % divisor == 0);
@@ -259,6 +264,13 @@ impl Logic {
                 for residue in 0..modulus {
                     fact!(self.divides(modulus, &(a - residue)) => self.divides(modulus, &(v - times(b, residue))));
                 }
+            }
+            Opaque::LooseProduct => {
+                for (x, y) in [(a, b), (b, a)] {
+                    fact!(self.equal(x, 0) => self.equal(v, 0));
+                    fact!(self.less(0, x) => self.at_most(y, v));
+                }
+                fact!(=> self.bounded_by_anchors(v, a, second));
             }
             Opaque::Quotient => {
                 fact!(self.equal(b, 0) => self.equal(v, 0));

@@ -165,7 +165,7 @@ fn completing(pattern: Pattern, numbers: &[BigUint]) -> Option<BigUint> {
 
 fn apply(function: Opaque, a: BigUint, b: BigUint) -> BigUint {
     match function {
-        Opaque::Product => a * b,
+        Opaque::Product | Opaque::LooseProduct => a * b,
         Opaque::Quotient if b.is_zero() => b,
         Opaque::Quotient => a / b,
         Opaque::Remainder if b.is_zero() => a,

@@ -45,6 +45,11 @@ impl Term {
         self.parts.iter().fold(self.constant.clone(), |sum, (var, factor)| sum + factor * of(var.0))
     }
 
+    /// How many variables it has.
+    pub fn variables(&self) -> usize {
+        self.parts.len()
+    }
+
     /// The multiple of `var` in it.
     pub fn factor(&self, var: Var) -> BigInt {
         self.parts.iter().find(|part| part.0 == var).map_or(BigInt::ZERO, |part| part.1.clone())

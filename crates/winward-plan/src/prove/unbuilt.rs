@@ -52,6 +52,10 @@ pub fn solve_unbuilt(
     let game = Game::new(instance.with_start(Position { mover: turn, ..instance.start().clone() }));
     let params: Vec<_> = large.into_iter().map(|(_, param)| param).collect();
     let found = winward_prove::solve_unbuilt(&game, &params, budget).ok()?;
-    let method = if let Reason::Mirror { .. } = found.theorem.reasons[0] { Method::Mirror } else { Method::Stealing };
+    let method = match found.theorem.reasons[0] {
+        Reason::Mirror { .. } => Method::Mirror,
+        Reason::Stealing { .. } | Reason::SpareMove => Method::Stealing,
+        Reason::NoMove | Reason::Solved(_) => Method::Theorem,
+    };
     options.method.is_none_or(|only| only == method).then_some(UnbuiltAnswer { found, settings })
 }

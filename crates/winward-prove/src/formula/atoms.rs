@@ -15,6 +15,7 @@ use super::vocabulary::Vocabulary;
 /// How many of a plain term's values, the nearest to 0, it is compared with. In an infinite family only the small cases
 /// are special; a finite one, such as a calendar, may turn on any.
 const CONSTANTS: usize = 5;
+const CONSTANTS_OF_A_NUMBER: usize = 16;
 const CONSTANTS_IF_FINITE: usize = 32;
 /// A residue that stays below this is compared with each of its values. Any other is compared only with 0, since the
 /// search can list its values anyway.
@@ -77,7 +78,9 @@ impl Atoms {
         let constant = |value| Feature::constant(value, len);
         let constants = if varying.is_finite { CONSTANTS_IF_FINITE } else { CONSTANTS };
         let mut atoms = Vec::new();
-        for term in vocabulary.plain.iter().chain(&vocabulary.phases) {
+        for (index, term) in vocabulary.plain.iter().chain(&vocabulary.phases).enumerate() {
+            let constants =
+                if index < varying.numbers.len() { constants.max(CONSTANTS_OF_A_NUMBER) } else { constants };
             for value in nearest_to_zero(&term.values, constants) {
                 atoms.extend([EQUAL, AT_MOST].map(|relation| Atom::compare(term, relation, &constant(value))));
             }

@@ -14,7 +14,7 @@ use super::but_for;
 use super::periodic::among_or_not;
 
 /// A border's direction has no larger coordinates.
-const LARGEST_STEP: i64 = 12;
+const LARGEST_STEP: i64 = 20;
 const WIDEST_BAND: i64 = 160;
 const MOST_EXCEPTIONS: usize = 400;
 
@@ -118,9 +118,14 @@ impl Plane<'_> {
         (0..self.side).flat_map(|a| (0..self.side).map(move |b| (a, b)))
     }
 
-    /// The condition, if the table is large enough to show it.
+    /// The condition, if the table is large enough to show it. Wide windows show long periods, and narrow ones thin cones.
     pub(crate) fn condition(&self) -> Option<String> {
-        let cones = self.cones();
+        let wide = ((3.0 * (self.side as f64).sqrt()) as i64).min(self.side / 2);
+        self.with_cones(&self.cones(&[wide]))
+            .or_else(|| self.with_cones(&self.cones(&[wide, wide * 2 / 3, wide * 2 / 5])))
+    }
+
+    fn with_cones(&self, cones: &[Cone]) -> Option<String> {
         let mut borders = vec![self.border(None, Some(cones.first()?))?];
         for (index, cone) in cones.iter().enumerate() {
             borders.push(self.border(Some(cone), cones.get(index + 1))?);
@@ -154,18 +159,19 @@ impl Plane<'_> {
         Some(but_for(&union, &self.names, &added, &removed))
     }
 
-    /// The cones that windows show, from the axis of the first number to that of the second.
-    fn cones(&self) -> Vec<Cone> {
-        let window = ((2.4 * (self.side as f64).sqrt()) as i64).min(self.side / 2);
-        let far = self.side - window;
-        let steps = || (0..far).step_by((window / 3).max(1) as usize);
-        let corners = steps()
-            .map(|b| (far, b))
-            .chain([(far, far)])
-            .chain(steps().map(|a| (a, far)).collect::<Vec<_>>().into_iter().rev());
-        let centre = |(a, b): Point| (a + window / 2, b + window / 2);
-        let seen: Vec<(Option<Pattern>, Point)> =
-            corners.map(|corner| (self.pattern(corner, window), centre(corner))).collect();
+    /// The cones that windows of these sizes show, from the axis of the first number to that of the second.
+    fn cones(&self, windows: &[i64]) -> Vec<Cone> {
+        let last = self.side - 1;
+        let steps: Vec<i64> = (0..last).step_by((windows[windows.len() - 1] / 3).max(1) as usize).collect();
+        let edge = steps.iter().map(|&b| (last, b)).chain([(last, last)]).chain(steps.iter().rev().map(|&a| (a, last)));
+        let look_at = |(a, b): Point| {
+            let through = |&window: &i64| {
+                let [a, b] = [a, b].map(|own| (own - window / 2).min(self.side - window));
+                Some((self.pattern((a >= 0 && b >= 0).then_some((a, b))?, window)?, (a + window / 2, b + window / 2)))
+            };
+            windows.iter().find_map(through).map_or((None, (a, b)), |(pattern, centre)| (Some(pattern), centre))
+        };
+        let seen: Vec<(Option<Pattern>, Point)> = edge.map(look_at).collect();
         let runs = seen.chunk_by(|a, b| a.0 == b.0).map(|run| run[run.len() / 2].clone());
         let mut cones: Vec<Cone> =
             runs.filter_map(|(pattern, centre)| Some(Cone { pattern: pattern?, centre })).collect();

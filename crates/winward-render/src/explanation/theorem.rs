@@ -35,9 +35,7 @@ fn why_play_ends(game: &Instance, Theorem { ranking, cycles, .. }: &Theorem) -> 
     if ranking.is_empty() {
         return if *cycles { "Nobody needs a move to force an ending." } else { "No position has a move." }.to_owned();
     }
-    let mut names = coordinate_names(game);
-    names.truncate(ranking[0].len() - usize::from(*cycles));
-    names.push("1 if the defender is to move".to_owned());
+    let names = coordinate_names(game);
     let term = |(&weight, name): (&i32, &String)| match weight {
         0 => None,
         1 => Some(name.clone()),
@@ -51,8 +49,8 @@ fn why_play_ends(game: &Instance, Theorem { ranking, cycles, .. }: &Theorem) -> 
     match cycles {
         false => format!("All play ends, since every move lowers {sums}."),
         true => format!(
-            "Play need not end, but a player who gains by an ending can force it. She has a move that keeps her result \
-             and lowers {sums}; so does each move of the defender that does not make it worse for him."
+            "Play need not end, but a player who gains by an ending can force it. To each move that does not help her, \
+             she has an answer such that the two together lower {sums}."
         ),
     }
 }

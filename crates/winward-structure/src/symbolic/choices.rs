@@ -1,7 +1,7 @@
 //! Passes between the moves of a [`Branch`] and the values of its variables.
 //!
 //! A variable stands for how far a choice lies above the first in its list, so dictionary order on the variables is
-//! the order of the moves.
+//! the order of the moves; unless the rules were lowered [in any order](super::Lowering::in_any_order).
 
 use std::collections::BTreeMap;
 
@@ -31,11 +31,12 @@ impl Branch {
         let wanted = chosen.choices.iter().flat_map(Wide::leaves);
         for (leaf, wanted) in self.choices.iter().flat_map(Sym::leaves).zip(wanted) {
             let Sym::Num(term) = leaf else { continue };
-            for &var in self.vars.iter().filter(|&&var| term.factor(var).to_u8() == Some(1)) {
-                if !point.has(var) {
-                    let first = compiler.value_at(&(term - Term::from(var)), &mut point)?;
-                    let Some(above) = (&wanted - first).to_biguint() else { return Some(None) };
-                    point.set(var, above);
+            for &var in &self.vars {
+                let factor = term.factor(var);
+                if factor.magnitude().to_u8() == Some(1) && !point.has(var) {
+                    let end = compiler.value_at(&(term - Term::from(var).times(&factor)), &mut point)?;
+                    let Some(distance) = ((&wanted - end) * factor).to_biguint() else { return Some(None) };
+                    point.set(var, distance);
                 }
             }
         }

@@ -70,6 +70,9 @@ pub struct Lowering<'a> {
     path: Formula,
     faults: Vec<Formula>,
     steps: usize,
+    /// Whether the variable for a range may count from its end, and whether it does at present.
+    may_count_down: bool,
+    counts_down: bool,
     /// Where lengths may be terms.
     open: Option<&'a mut open::Open>,
 }
@@ -87,8 +90,16 @@ impl<'a> Lowering<'a> {
             path: Formula::TRUE,
             faults: Vec::new(),
             steps: 0,
+            may_count_down: false,
+            counts_down: false,
             open: None,
         }
+    }
+
+    /// Whether the variables of a branch may go through its moves in any order, and not just in that of the rules.
+    #[must_use]
+    pub fn in_any_order(self, may_count_down: bool) -> Self {
+        Self { may_count_down, ..self }
     }
 
     /// The value of an expression that has no locals from outside.

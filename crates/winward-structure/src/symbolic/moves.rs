@@ -125,9 +125,12 @@ impl<'a> Lowering<'a> {
         }
         let in_domains = self.logic.all([declared, implied]);
         let is_lenient = self.open.as_ref().is_some_and(|open| open.is_lenient);
-        let requirements = if is_lenient { &[][..] } else { &instance.rules().requirements };
+        // What no move changes held before the move.
+        let rules = instance.rules();
+        let can_fail = |requirement: &&Expr| !is_lenient && !(after_a_move && rules.lasts(requirement));
+        let requirements = &Vec::from_iter(rules.requirements.iter().filter(can_fail));
         let meets = self.under(in_domains, |this| {
-            this.with_locals(Vec::new(), |this| this.all_in_turn(requirements, Self::holds))
+            this.with_locals(Vec::new(), |this| this.all_in_turn(requirements, |this, own| this.holds(own)))
         })?;
         Ok(self.logic.all([in_domains, meets.unwrap_or(Formula::FALSE)]))
     }
@@ -175,10 +178,37 @@ impl<'a> Lowering<'a> {
         for rule in 0..rules.moves.len() {
             let outside_moves = self.window().map(|window| window.reach.clone());
             self.window().into_iter().for_each(|window| window.reach.accesses = Some(Vec::new()));
-            self.under(expansion.live, |this| this.choose(Branch::of_rule(rule), &mut expansion.branches))?;
+            let branches = self.branches_of(rule, expansion.live)?;
+            expansion.branches.extend(branches);
+            if expansion.branches.len() > MOST_BRANCHES {
+                return Err(Stop::TooLarge);
+            }
             self.window().zip(outside_moves).into_iter().for_each(|(window, reach)| window.reach = reach);
         }
         Ok((expansion, &rules.endings[early..]))
+    }
+
+    /// The branches of one rule. Where choices may count down, they do if that leaves simpler terms: what `t in 1..n` leaves
+    /// of `n` is then a variable itself, which automata hide far more cheaply than a difference.
+    fn branches_of(&mut self, rule: usize, live: Formula) -> Result<Vec<Branch>, Stop> {
+        let lower = |this: &mut Self, counts_down: bool| {
+            let (known, mut branches) = (this.faults.len(), Vec::new());
+            this.counts_down = counts_down;
+            let done = this.under(live, |this| this.choose(Branch::of_rule(rule), &mut branches));
+            this.counts_down = false;
+            done.map(|_| (branches, this.faults.split_off(known)))
+        };
+        let variables_left = |(branches, _): &(Vec<Branch>, _)| {
+            let leaves =
+                branches.iter().flat_map(|branch| &branch.after).flat_map(|place| &place.state).flat_map(Sym::leaves);
+            leaves.map(|leaf| if let Sym::Num(term) = leaf { term.variables() } else { 0 }).sum::<usize>()
+        };
+        let mut best = lower(self, false)?;
+        if self.may_count_down && best.0.iter().any(|branch| !branch.vars.is_empty()) {
+            best = std::cmp::min_by_key(best, lower(self, true)?, variables_left);
+        }
+        self.faults.extend(best.1);
+        Ok(best.0)
     }
 
     fn add_late_endings(&mut self, endings: &[Ending], stuck: Formula, expansion: &mut Expansion) -> Result<(), Stop> {

@@ -236,10 +236,24 @@ impl Lowering<'_> {
         {
             return (0..=steps).map(|step| Member::plain(Formula::TRUE, Sym::Num(first + step))).collect();
         }
-        // A variable is natural, so only the upper end needs a condition.
+        // What the largest choices leave of a dividend is linear, so each of them is followed by itself.
+        if self.may_count_down && self.logic.is_near_a_quotient(last) {
+            let largest =
+                [last - 1, last.clone()].map(|value| Member::plain(self.logic.at_most(first, &value), Sym::Num(value)));
+            let var = self.logic.fresh();
+            let others = Member {
+                vars: vec![var],
+                condition: self.logic.at_most(first + var, last - 2),
+                value: Sym::Num(first + var),
+            };
+            return [others].into_iter().chain(largest).collect();
+        }
+        // A variable is natural, so only the far end needs a condition.
         let var = self.logic.fresh();
-        let value = first + var;
-        vec![Member { vars: vec![var], condition: self.logic.at_most(&value, last), value: Sym::Num(value) }]
+        let value = if self.counts_down { last - var } else { first + var };
+        let condition =
+            if self.counts_down { self.logic.at_most(first, &value) } else { self.logic.at_most(&value, last) };
+        vec![Member { vars: vec![var], condition, value: Sym::Num(value) }]
     }
 
     /// The members of a product, with the last factor varying fastest.

@@ -5,7 +5,7 @@ use winward_automata::{Numeration, Space, Stop};
 use winward_core::{Budget, Outcome, Player};
 use winward_lang::{Domain, Instance};
 use winward_structure::symbolic::open::{Open, Slot, Window};
-use winward_structure::symbolic::{Branch, Coordinates, Lowering, Place, Sym};
+use winward_structure::symbolic::{Branch, Coordinates, Expansion, Lowering, Place, Sym};
 
 use crate::theorem::{ParsedLabels, STEPS};
 
@@ -143,8 +143,7 @@ impl Viewer<'_, '_> {
         let mut lowering = Lowering::new(self.instance, self.logic, place.clone(), self.budget).opened(open);
         let valid = lowering.valid()?;
         let fault_in_validity = lowering.fault();
-        let (expansion, if_stuck) = lowering.expand_unless_stuck()?;
-        let fault_in_play = lowering.fault();
+        let (expansion, if_stuck, fault_in_play) = self.play(open, &place, size)?;
         let (label, fault_in_label) = self.label(open, &place)?;
 
         let valid = self.logic.all([is_a_window, valid]);
@@ -161,6 +160,25 @@ impl Viewer<'_, '_> {
         let is_an_entry = [open.is_an_entry(generic.entry, self.logic), self.logic.less(generic.index, length)];
         let faults = faults.into_iter().map(|fault| self.logic.all(fault.into_iter().chain(is_an_entry))).collect();
         Ok(View { valid, ended: expansion.ended, live: expansion.live, if_stuck, label, moves, faults })
+    }
+
+    /// The endings, and the moves by every route through the window; with what a stuck mover gets, and where play is an error.
+    fn play(&mut self, open: &mut Open, place: &Place, size: usize) -> Result<(Expansion, Outcome, Formula), Stop> {
+        let (mut branches, mut faults) = (Vec::new(), Vec::new());
+        // Its digits are the routes.
+        let mut counter = 0;
+        loop {
+            let routes = (0..size as u32).map(|ordinal| counter / size.pow(ordinal) % size).collect();
+            open.window.as_mut().expect("the list has windows").routes = routes;
+            let mut lowering = Lowering::new(self.instance, self.logic, place.clone(), self.budget).opened(open);
+            let (mut expansion, if_stuck) = lowering.expand_unless_stuck()?;
+            faults.push(lowering.fault());
+            branches.append(&mut expansion.branches);
+            counter += 1;
+            if counter >= size.pow(window_of(open).most_accesses.min(size) as u32) {
+                return Ok((Expansion { branches, ..expansion }, if_stuck, self.logic.any(faults)));
+            }
+        }
     }
 
     fn is_a_window(&mut self, open: &Open, size: usize) -> Formula {

@@ -19,6 +19,7 @@ use winward_structure::boards::Turn;
 use winward_structure::symbolic::Branch;
 
 pub use self::board::Board;
+use self::board::Play;
 use crate::any_length::resized;
 use crate::claim::Source;
 use crate::listing::Graph;
@@ -49,6 +50,8 @@ pub enum Reason {
     },
     /// The player to move wins, by some move or by the winning reply to it.
     SpareMove,
+    /// The start has no move.
+    NoMove,
     /// The start with these params is solved by search.
     Solved(Vec<u64>),
 }
@@ -107,6 +110,14 @@ impl Board<'_> {
             &Reason::Mirror { turn, swaps, opens } => self.mirror(turn, swaps, opens, wanted)?,
             &Reason::Stealing { swap } => win(self.stealing(swap)?),
             Reason::SpareMove => win(self.spare_move()?),
+            Reason::NoMove => {
+                let Play { expansion, if_stuck, fault } = self.play_at(&self.start.clone())?;
+                let mut conditions = vec![expansion.live, self.never(&[fault], &[])?];
+                for branch in &expansion.branches {
+                    conditions.push(self.never(&[branch.legal], &[])?);
+                }
+                Shown { holds: self.compiler.logic.all(conditions), outcome: if_stuck, openings: Vec::new() }
+            }
             Reason::Solved(params) => {
                 ensure(params.len() == self.params.len(), "a size needs a value for each param")?;
                 let outcome = searched(self.universe, params, &self.budget)?;

@@ -38,14 +38,15 @@ pub struct Side {
 
 impl Side {
     /// Lowers the rules at `place`, whose variables are coordinates of something where `proper` holds.
-    fn new(
+    pub(super) fn new(
         instance: &Instance,
         logic: &mut Logic,
         place: Place,
         proper: Formula,
+        in_any_order: bool,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let mut lowering = Lowering::new(instance, logic, place.clone(), budget);
+        let mut lowering = Lowering::new(instance, logic, place.clone(), budget).in_any_order(in_any_order);
         let valid = lowering.valid()?;
         let fault_in_validity = lowering.fault();
         let expansion = lowering.expand()?;
@@ -104,6 +105,16 @@ impl<'a> Checker<'a> {
         steps: usize,
         budget: &Budget,
     ) -> Result<Self, Stop> {
+        Self::lowered(instance, Space::new(numeration, budget, steps), precision, true)
+    }
+
+    /// The same, with the moves of each branch in the order of its variables. Automata then take longer.
+    pub fn with_moves_in_order(instance: &'a Instance, space: Space, precision: Precision) -> Result<Self, Stop> {
+        Self::lowered(instance, space, precision, false)
+    }
+
+    fn lowered(instance: &'a Instance, space: Space, precision: Precision, in_any_order: bool) -> Result<Self, Stop> {
+        let budget = &space.budget().clone();
         let state_size: u64 = instance.start().state.iter().map(Value::size).sum();
         if state_size > LARGEST_STATE {
             return Err(Stop::Inexpressible("the state is too large for automata".into()));
@@ -116,10 +127,17 @@ impl<'a> Checker<'a> {
         vars.push(turn);
         let mut sides = Vec::new();
         for mover in coordinates.movers() {
-            sides.push(Side::new(instance, &mut logic, Place { state: state.clone(), mover }, proper, budget)?);
+            sides.push(Side::new(
+                instance,
+                &mut logic,
+                Place { state: state.clone(), mover },
+                proper,
+                in_any_order,
+                budget,
+            )?);
         }
         logic.anchor_divisions_of(&[]);
-        let compiler = Compiler::new(logic, Space::new(numeration, budget, steps), precision)?;
+        let compiler = Compiler::new(logic, space, precision)?;
         Ok(Self { instance, compiler, coordinates, vars, proper, sides, stated: Vec::new(), budget: budget.clone() })
     }
 
@@ -134,21 +152,30 @@ impl<'a> Checker<'a> {
         Ok((value, lowering.fault()))
     }
 
-    /// Where `branch` is legal and leads to the label `value`. That of several parts is the exclusive or of theirs,
-    /// which is right for Grundy values alone.
+    /// Where `branch` is legal and leads to the label `value`.
     pub fn leads_to(&mut self, labels: Labels, branch: &Branch, value: &Term) -> Result<Formula, Stop> {
-        let mut conditions = vec![branch.legal];
-        let mut others = Vec::new();
-        let mut rest = value.clone();
-        for part in &branch.after[1..] {
+        let (vars, has_label) = self.add_up_to(labels, &Vec::from_iter(&branch.after), value)?;
+        let has_label = self.compiler.logic.exists(&vars, has_label);
+        Ok(self.compiler.logic.all([branch.legal, has_label]))
+    }
+
+    /// Where the label of some `parts` is `value`, given new variables for those of all but the first. It is the exclusive or
+    /// of theirs, which is right for Grundy values alone.
+    pub(super) fn add_up_to(
+        &mut self,
+        labels: Labels,
+        parts: &[&Place],
+        value: &Term,
+    ) -> Result<(Vec<Var>, Formula), Stop> {
+        let (mut vars, mut conditions, mut rest) = (Vec::new(), Vec::new(), value.clone());
+        for part in &parts[1..] {
             let own = self.compiler.logic.fresh();
             conditions.push(self.is(labels, part, &own.into())?);
             rest = self.compiler.logic.bitwise(Bitwise::Xor, &rest, &own.into());
-            others.push(own);
+            vars.push(own);
         }
-        conditions.push(self.is(labels, &branch.after[0], &rest)?);
-        let all = self.compiler.logic.all(conditions);
-        Ok(self.compiler.logic.exists(&others, all))
+        conditions.push(self.is(labels, parts[0], &rest)?);
+        Ok((vars, self.compiler.logic.all(conditions)))
     }
 
     /// Where some move meets the condition that `meets` gives for its branch.

@@ -4,8 +4,9 @@
 //! Each is written as a list of the ways in which it can fail, and holds if no position has any of them.
 
 use winward_automata::Stop;
-use winward_automata::logic::Term;
+use winward_automata::logic::{Formula, Term};
 use winward_core::{Label, Measure, Outcome};
+use winward_structure::symbolic::{Branch, Place, Sym};
 
 use super::checker::{Checker, Example, Failure, Side, output_for};
 use super::labels::Labels;
@@ -82,14 +83,17 @@ impl Checker<'_> {
         let is_lost = self.is(labels, &side.place, &output_for(Outcome::Lose))?;
         let is_drawn = self.is(labels, &side.place, &output_for(Outcome::Draw))?;
         let is_won = self.is(labels, &side.place, &output_for(Outcome::Win))?;
-        let can_draw = self.can_get(labels, side, Outcome::Draw)?;
-        let can_win = self.can_get(labels, side, Outcome::Win)?;
-        Ok(vec![
-            vec![side.valid, !is_won, can_win],
-            vec![side.valid, is_won, !can_win],
-            vec![side.valid, is_lost, can_draw],
-            vec![side.valid, is_drawn, !can_draw],
-        ])
+        let mut failures = Vec::new();
+        // These hide no choice, so they come first: most wrong labels fail them at little cost.
+        for (label, outcome) in [(!is_won, Outcome::Win), (is_lost, Outcome::Draw)] {
+            failures.push(vec![side.valid, label, side.has_ended(outcome)]);
+            for branch in &side.expansion.branches {
+                failures.push(vec![side.valid, side.expansion.live, label, self.gets(labels, branch, outcome)?]);
+            }
+        }
+        failures.push(vec![side.valid, is_won, !self.can_get(labels, side, Outcome::Win)?]);
+        failures.push(vec![side.valid, is_drawn, !self.can_get(labels, side, Outcome::Draw)?]);
+        Ok(failures)
     }
 
     /// No move keeps the Grundy value, and some move reaches each smaller one.
@@ -97,14 +101,39 @@ impl Checker<'_> {
         let mut failures = Vec::new();
         let excess = self.compiler.logic.fresh();
         for value in values {
-            let reaches_value = self.some_move(labels, side, value)?;
             let has_value = self.is(labels, &side.place, value)?;
+            for branch in &side.expansion.branches {
+                let (_, keeps_value) = self.add_up_to(labels, &Vec::from_iter(&branch.after), value)?;
+                failures.push(vec![side.valid, side.expansion.live, has_value, branch.legal, keeps_value]);
+            }
+            let reaches_value =
+                self.some_move_that(side, |checker, branch| checker.plainly_leads_to(labels, branch, value))?;
             let exceeds_by_so_much = self.is(labels, &side.place, &(value + excess + 1))?;
             let exceeds_value = self.compiler.logic.exists(&[excess], exceeds_by_so_much);
-            failures.push(vec![side.valid, has_value, reaches_value]);
             failures.push(vec![side.valid, exceeds_value, !reaches_value]);
         }
         Ok(failures)
+    }
+
+    /// Some of the moves of `branch` that lead to the Grundy value `value`. Of a split into three or more they are those with
+    /// two equal parts, which cancel: automata that hid all the parts' sizes would be far too large.
+    fn plainly_leads_to(&mut self, labels: Labels, branch: &Branch, value: &Term) -> Result<Formula, Stop> {
+        let parts = &branch.after;
+        if parts.len() < 3 {
+            return self.leads_to(labels, branch, value);
+        }
+        let mut cases = Vec::new();
+        for (first, second) in (0..parts.len()).flat_map(|second| (0..second).map(move |first| (first, second))) {
+            let others: Vec<&Place> =
+                (0..parts.len()).filter(|&own| own != first && own != second).map(|own| &parts[own]).collect();
+            let (vars, has_value) = self.add_up_to(labels, &others, value)?;
+            let [a, b] = [first, second].map(|own| Sym::List(parts[own].state.clone().into()));
+            let logic = &mut self.compiler.logic;
+            let conditions = [branch.legal, a.equals(&b, logic), has_value];
+            let all = logic.all(conditions);
+            cases.push(logic.exists(&[&branch.vars[..], &vars].concat(), all));
+        }
+        Ok(self.compiler.logic.any(cases))
     }
 
     /// Whether the Grundy value of the only number in the state grows by `saltus` with each `period`, from `preperiod` on.

@@ -19,7 +19,7 @@ mod stated;
 use serde::{Deserialize, Serialize};
 use winward_automata::logic::Precision;
 use winward_automata::{Automaton, Numeration, Stored};
-use winward_core::Budget;
+use winward_core::{Budget, Measure};
 use winward_structure::symbolic::{Family, sizes_follow_numbers};
 
 pub use self::checker::{Checker, Example, Side};
@@ -100,8 +100,9 @@ impl Argument for Theorem {
         // All of the above is about the rules as formulas.
         let mut of_all_positions = label_formulas.map_or_else(Vec::new, ParsedLabels::into_vec);
         if !self.reply.is_empty() {
+            ensure(measure == Measure::Outcome && !self.cycles, "a reply needs outcomes, and all play to end")?;
             let reply = checker.read_reply(&self.reply)?;
-            let misplayed = checker.misplayed(&reply, labels, measure, &ranking)?;
+            let misplayed = checker.misplayed(&reply, labels)?;
             ensure(misplayed.is_none(), "the reply may not win from some position that is won")?;
             of_all_positions.extend(reply.into_formulas());
         }

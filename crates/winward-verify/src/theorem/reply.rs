@@ -8,13 +8,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use winward_automata::Stop;
 use winward_automata::logic::Formula;
-use winward_core::{Label, Measure, Outcome};
+use winward_core::Outcome;
 use winward_lang::tree::Type;
-use winward_structure::symbolic::{Branch, Sym};
+use winward_structure::symbolic::Sym;
 
 use super::checker::{Checker, Example, Failure, Side, output_for};
 use super::labels::Labels;
-use super::ranking::Ranking;
 use crate::{Rejection, ensure, premise, read};
 
 /// `play NAME(CHOICES) if CONDITION`.
@@ -84,39 +83,14 @@ impl Checker<'_> {
         reply.iter().map(parse_rule).collect::<Result<_, _>>().map(Reply)
     }
 
-    /// A position that is won, at which `reply` is an error, has no move, or has one that does not win.
-    pub fn misplayed(
-        &mut self,
-        reply: &Reply,
-        labels: Labels,
-        measure: Measure,
-        ranking: &Ranking,
-    ) -> Result<Option<Example>, Stop> {
-        self.first_failure(|checker, side| {
-            let is_won = match measure {
-                Measure::Outcome => checker.is(labels, &side.place, &output_for(Outcome::Win))?,
-                Measure::Grundy => !checker.is(labels, &side.place, &Label::Grundy(0).output().into())?,
-            };
-            let wins = |checker: &mut Self, branch: &Branch| {
-                let keeps_the_win = match measure {
-                    Measure::Outcome => checker.gets(labels, branch, Outcome::Win)?,
-                    Measure::Grundy => checker.leads_to(labels, branch, &Label::Grundy(0).output().into())?,
-                };
-                let progresses =
-                    if ranking.allows_cycles { checker.lowers(ranking, side, branch, false) } else { Formula::TRUE };
-                Ok(checker.compiler.logic.all([keeps_the_win, progresses]))
-            };
-            checker.reply_failures(reply, side, is_won, wins)
-        })
+    /// A position that is won, at which `reply` is an error, has no move, or has one that does not keep the win. All play must
+    /// end, or keeping it would not be enough.
+    pub fn misplayed(&mut self, reply: &Reply, labels: Labels) -> Result<Option<Example>, Stop> {
+        self.first_failure(|checker, side| checker.reply_failures(reply, labels, side))
     }
 
-    fn reply_failures(
-        &mut self,
-        reply: &Reply,
-        side: &Side,
-        is_won: Formula,
-        mut wins: impl FnMut(&mut Self, &Branch) -> Result<Formula, Stop>,
-    ) -> Result<Vec<Failure>, Stop> {
+    fn reply_failures(&mut self, reply: &Reply, labels: Labels, side: &Side) -> Result<Vec<Failure>, Stop> {
+        let is_won = self.is(labels, &side.place, &output_for(Outcome::Win))?;
         // Where no rule so far has given a move.
         let mut open = self.compiler.logic.all([side.valid, side.expansion.live, is_won]);
         let mut failures = Vec::new();
@@ -137,7 +111,7 @@ impl Checker<'_> {
                 let is_chosen = Sym::List(branch.choices.clone().into()).equals(&chosen, &mut self.compiler.logic);
                 let is_played = self.compiler.logic.all([is_chosen, branch.legal]);
                 if is_played != Formula::FALSE {
-                    failures.push(vec![open, applies, is_played, !wins(self, branch)?]);
+                    failures.push(vec![open, applies, is_played, !self.gets(labels, branch, Outcome::Win)?]);
                     legal_cases.push(self.compiler.logic.exists(&branch.vars, is_played));
                 }
             }

@@ -2,9 +2,9 @@
 //!
 //! Each *slot* of the window has a variable for its index and one for its entry. One more, the *generic* slot, stands for
 //! each entry outside. A comprehension or a pointwise loop is lowered once for each slot, the generic one too. Any other
-//! read or write is an *access*, which is followed only where it falls in the window.
+//! read or write is an *access*, which is followed only where it falls in the slot that [`Window::routes`] names for it.
 //!
-//! So a branch holds the moves that stay in the window. Every move stays in some window that has as many slots as its
+//! So the branches for all routes hold the moves that stay in the window. Every move stays in some window that has as many slots as its
 //! branch has accesses: the one that holds the places which it reaches, in turn.
 //!
 //! A choice from a `product` over the list chooses something for each entry. Outside the window it is taken to be the
@@ -47,6 +47,8 @@ pub struct Window {
     pub generic: Slot,
     /// Those that the rules and formulas take.
     pub folds: Vec<Fold>,
+    /// The slot for the first access of a branch, for the second, and so on. Any later one goes to the first slot.
+    pub routes: Vec<usize>,
     /// The most accesses of one branch.
     pub most_accesses: usize,
     /// For each choice from a product, its variables, and where it is not the first that it can be in any slot.
@@ -79,6 +81,7 @@ impl Window {
             slots: (0..MOST_SLOTS).map(|_| slot()).collect(),
             generic: slot(),
             folds: Vec::new(),
+            routes: Vec::new(),
             most_accesses: 0,
             products: Vec::new(),
             chooses_freely: false,
@@ -135,8 +138,11 @@ impl Lowering<'_> {
         self.window_indices()?.iter().position(|own| own == index)
     }
 
-    /// Records an access. Returns where it is of each slot.
-    fn access(&mut self, index: &Term, span: Span) -> Lowered<Vec<Formula>> {
+    /// The slot that `index` is taken to be at, unless the window has none.
+    fn slot_for(&mut self, index: &Term, span: Span) -> Lowered<Option<usize>> {
+        if let Some(slot) = self.slot_at(index) {
+            return Ok(Some(slot));
+        }
         self.note_index(index)?;
         let (support, refusal) = (self.logic.support(index), self.inexpressible(span));
         let window = self.open.as_mut().and_then(|open| open.window.as_mut()).ok_or(Abort::Fault)?;
@@ -149,23 +155,21 @@ impl Lowering<'_> {
             .ok_or(refusal)?;
         accesses.extend((!accesses.contains(index)).then(|| index.clone()));
         window.most_accesses = window.most_accesses.max(accesses.len());
-        let is_of_slot: Vec<Formula> =
-            window.slots[..window.size].iter().map(|slot| self.logic.equal(index, slot.index)).collect();
-        let is_inside = self.logic.any(is_of_slot.iter().copied().chain([!self.path]));
+        let ordinal = accesses.iter().position(|own| own == index).unwrap_or(0);
+        let slot = Some(window.routes.get(ordinal).copied().unwrap_or(0)).filter(|&slot| slot < window.size);
+        let is_there = slot.map_or(Formula::FALSE, |slot| self.logic.equal(index, window.slots[slot].index));
+        let is_inside = self.logic.any([is_there, !self.path]);
         window.reach.is_inside = self.logic.all([window.reach.is_inside, is_inside]);
-        Ok(is_of_slot)
+        Ok(slot)
     }
 
     pub(super) fn window_entry(&mut self, entries: &[(Formula, Sym)], index: &Term, span: Span) -> Lowered<Sym> {
-        if let Some(slot) = self.slot_at(index) {
-            return Ok(entries[slot].1.clone());
-        }
-        // Outside the window any value of the right type will do.
-        let mut entry = if let Sym::Bool(_) = entries[0].1 { Sym::Bool(Formula::FALSE) } else { Sym::Num(0.into()) };
-        for (slot, (is_here, (_, own))) in self.access(index, span)?.into_iter().zip(entries).enumerate() {
-            entry = if slot == 0 { own.clone() } else { self.either(is_here, own, &entry, span)? };
-        }
-        Ok(entry)
+        Ok(match (self.slot_for(index, span)?, &entries[0].1) {
+            (Some(slot), _) => entries[slot].1.clone(),
+            // What is not followed needs only the right type.
+            (None, Sym::Bool(_)) => Sym::Bool(Formula::FALSE),
+            (None, _) => Sym::Num(0.into()),
+        })
     }
 
     pub(super) fn window_updated(
@@ -176,14 +180,8 @@ impl Lowering<'_> {
         span: Span,
     ) -> Lowered<Vec<(Formula, Sym)>> {
         let mut entries = entries.to_vec();
-        let is_of_slot = match self.slot_at(index) {
-            Some(slot) => (0..entries.len()).map(|own| (own == slot).into()).collect(),
-            None => self.access(index, span)?,
-        };
-        // With one slot, an access that is inside is of that one.
-        let is_sure = is_of_slot.len() == 1 && self.slot_at(index).is_none();
-        for (is_here, (_, entry)) in is_of_slot.into_iter().zip(&mut entries) {
-            *entry = if is_sure { value.clone() } else { self.either(is_here, value, entry, span)? };
+        if let Some(slot) = self.slot_for(index, span)? {
+            entries[slot].1 = value.clone();
         }
         Ok(entries)
     }
