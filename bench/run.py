@@ -10,6 +10,7 @@ Each time is the better of two runs, except those over 20 seconds. Run it on a q
 import json
 import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -99,6 +100,21 @@ THEOREMS = [
     "fibonacci-nim",
     "moore-nim piles=0,0,0,0",
     "blocking-nim-one-pile --for piles",
+    "blocking-nim",
+    "take --for k,n",
+    "take --for k,n --grundy",
+    "bench/between.game --for a,b,n --where '1 <= a <= b'",
+    "nim --any-length --misere",
+    "moore-nim --any-length",
+    "bench/stairs.game --any-length",
+    "cram --for rows,cols --where 'rows % 2 == 0'",
+    "hex --for size --where 'size >= 1'",
+    "bridg-it --for size --where 'size >= 1'",
+    "chomp --for rows,cols",
+    "bench/waiting.game",
+    "0.3F --grundy",
+    "bench/r-wythoff.game",
+    "bench/circular-nim.game",
 ]
 # Each engine, how its two jobs compare, and their command and sizes.
 GROWTH = [
@@ -231,7 +247,7 @@ def run_theorems() -> None:
     print("| `winward prove …` | seconds | seconds to verify |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for game in THEOREMS:
-            proving = timed([WINWARD, "prove", *game.split(), "--cert", f"{folder}/cert"]).seconds
+            proving = timed([WINWARD, "prove", *shlex.split(game), "--cert", f"{folder}/cert"]).seconds
             print(f"| `{game}` | {proving:.3f} | {timed([WINWARD, 'verify', f'{folder}/cert']).seconds:.3f} |")
 
 

@@ -28,7 +28,7 @@ fn is_valid(certificate: &Value) -> bool {
     match Certificate::parse(&certificate.to_string(), &Options::new()).unwrap().verify(&Options::new()) {
         Err(Error::False(reason)) => {
             let is_about_its_form =
-                ["cannot be read", "another claim", "error:"].iter().any(|words| reason.contains(words));
+                ["cannot be read", "another claim", "error:"].iter().any(|words| reason.to_string().contains(words));
             assert!(!is_about_its_form, "{reason}");
             false
         }
