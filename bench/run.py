@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [grundy] [points] [prove] [boards] [respelt] [planner] [share] [growth] [saved]
+Usage: bench/run.py [solve] [grundy] [points] [prove] [reading] [boards] [respelt] [planner] [share] [growth] [saved]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
 `cargo build --release`. The baselines are built, and the peers installed, under target/bench.
@@ -62,6 +62,12 @@ RACES = {
     "points": [
         Race("solve bench/coins.game", {"margin": 40985}, "squares 1000000"),
         Race("solve dots-and-boxes rows=3 cols=3", {"margin": -3}),
+    ],
+    "reading": [
+        Race("solve take n=10**100000+1", {"outcome": "win"}),
+        Race("solve nim piles=10**100000,3**200000,7**100000", {"outcome": "win"}),
+        Race("solve fibonacci-nim n=10**100000", {"outcome": "win"}),
+        Race("solve wythoff a=10**100000 b=2*10**100000+7", {"outcome": "win"}),
     ],
     "saved": [Race("solve connect-four rows=5 cols=6 --all --memory 2G --save FOLDER", {"outcome": "draw"})],
     "boards": [
@@ -303,6 +309,7 @@ def run_share() -> None:
 
 
 if __name__ == "__main__":
+    sys.set_int_max_str_digits(0)
     others = {
         "respelt": run_respelt,
         "planner": run_planner,

@@ -53,6 +53,13 @@ def test_certificates_and_strategies():
     assert [row.lose for row in winward.load("take", k=range(1, 3)).prove().rows] == ["n % 2 == 0", "n % 3 == 0"]
 
 
+def test_a_theorem_can_be_about_a_whole_family():
+    every_k = winward.load("take").prove(free=["n", "k"], where="k >= 2")
+    assert (every_k.lose, every_k.reply) == ("n % (k + 1) == 0", ["play take(n % (k + 1))"])
+    assert "k >= 2" in str(every_k)
+    assert winward.load("nim").prove(any_length=True).lose == "xor(piles) == 0"
+
+
 def test_saved_work_answers_later_questions(tmp_path):
     game = winward.load("noughts-and-crosses").limited(save=tmp_path)
     assert game.solve(all=True).positions == 765

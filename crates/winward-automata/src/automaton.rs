@@ -66,8 +66,13 @@ impl Automaton {
 
     /// The output when each track holds `value(track)`.
     pub fn run(&self, value: impl Fn(Track) -> BigUint) -> i64 {
+        self.run_on_words(|track| self.numeration.digits(&value(track)))
+    }
+
+    /// The output when each track holds the digits `word(track)`.
+    pub(crate) fn run_on_words(&self, word: impl Fn(Track) -> Vec<u8>) -> i64 {
         let tracks = self.tracks();
-        let words: Vec<_> = tracks.iter().map(|&track| self.numeration.digits(&value(track))).collect();
+        let words: Vec<_> = tracks.iter().copied().map(word).collect();
         let length = words.iter().map(Vec::len).max().unwrap_or(0);
         let mut state = 0;
         for place in (0..length).rev() {

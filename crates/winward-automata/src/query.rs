@@ -41,12 +41,12 @@ impl Space {
             }
         }
         // Without a member, the search for its length below would never end.
-        if self.exists(&set, target)?.run(|track| fixed[&track].clone()) == 0 {
+        if self.run(&self.exists(&set, target)?, |track| fixed[&track].clone()) == 0 {
             return Ok(None);
         }
         let set = self.well_formed(&set, &[target])?;
         let tracks: Vec<Track> = set.tracks().into_iter().filter(|&track| track != target).collect();
-        let words: Vec<Vec<u8>> = tracks.iter().map(|track| self.numeration().digits(&fixed[track])).collect();
+        let words: Vec<Vec<u8>> = tracks.iter().map(|track| self.digits(&fixed[track])).collect();
         let letter_at = |place| words.iter().map(move |word| digit_at(word, place) as u8);
         let next = |state: usize, place, digit| {
             let read = |track| tracks.binary_search(&track).map_or(digit, |index| digit_at(&words[index], place));
@@ -88,7 +88,7 @@ impl Space {
             state = next(state, place, digit);
             word.push(digit as u8);
         }
-        Ok(Some(self.numeration().value(&word)))
+        Ok(Some(self.value(&word)))
     }
 
     /// How many members of `set` have no number longer than `largest` is, and the sum over those of the number on

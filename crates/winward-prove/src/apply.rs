@@ -75,8 +75,9 @@ impl<'a> Applied<'a> {
     fn output(&mut self, position: &WidePosition) -> Result<BigUint, Stop> {
         if let Labels::Outputs(relation) = self.labels {
             let coordinates = self.coordinates(position);
-            let output =
-                self.checker.compiler.logic.automaton(relation).run(|track| coordinates[track as usize].clone());
+            let compiler = &self.checker.compiler;
+            let automaton = compiler.logic.automaton(relation);
+            let output = compiler.space().run(automaton, |track| coordinates[track as usize].clone());
             return BigUint::try_from(output).map_err(|_| Stop::TooLarge);
         }
         let mut values = Vec::new();

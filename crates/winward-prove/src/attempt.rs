@@ -133,7 +133,12 @@ impl<'a> Attempt<'a> {
         observe: impl Fn(&Position, &mut Drops) -> Result<(), winward_lang::Error>,
     ) -> Result<Option<Ranking>, Failure> {
         for _ in 0..MOST_RANKINGS {
-            let Some(ranking) = ranking::fit(oracle, drops, allows_cycles) else { break };
+            let mut fitted = ranking::fit(oracle, drops, allows_cycles);
+            if fitted.is_none() && !allows_cycles {
+                let mut rising = ranking::fit_rising(oracle, drops).into_iter();
+                fitted = rising.find(|ranking| self.checker.has_a_floor(ranking) == Ok(true));
+            }
+            let Some(ranking) = fitted else { break };
             let Some(example) = self.checker.unranked(&ranking, labelling.labels, oracle.measure)? else {
                 return Ok(Some(ranking));
             };

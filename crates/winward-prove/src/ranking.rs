@@ -87,20 +87,40 @@ pub(crate) fn observe_forcing(
     Ok(())
 }
 
-/// Weighted sums, of which each of `drops` lowers the first that it changes.
+/// Weighted sums, of which each of `drops` lowers the first that it changes. Only a bounded coordinate may have a negative
+/// weight.
 pub(crate) fn fit(oracle: &Oracle<'_>, drops: &Drops, allows_cycles: bool) -> Option<Ranking> {
-    let plain = plain_sums(oracle);
+    let is_bounded: Vec<bool> = oracle.coordinates.bounds.iter().map(Option::is_some).collect();
+    Some(Ranking { sums: fit_sums(oracle, drops, &is_bounded)?, allows_cycles })
+}
+
+/// The same for a game that counts up to a target, where any weight may be negative. The target may be a number that no
+/// move changes, so those get ever more weight in the later rankings.
+pub(crate) fn fit_rising(oracle: &Oracle<'_>, drops: &Drops) -> Vec<Ranking> {
+    let sums = fit_sums(oracle, drops, &vec![true; oracle.coordinates.bounds.len()]);
+    let lifted = |lift: i32| {
+        let mut sums = sums.clone()?;
+        for (weight, &state) in sums.iter_mut().flat_map(|weights| weights.iter_mut().zip(&oracle.coordinates.owners)) {
+            *weight += if oracle.instance.rules().assigns_to(state) { 0 } else { lift };
+        }
+        Some(Ranking { sums, allows_cycles: false })
+    };
+    [0, 1, 4].into_iter().filter_map(lifted).collect()
+}
+
+fn fit_sums(oracle: &Oracle<'_>, drops: &Drops, may_rise: &[bool]) -> Option<Vec<Weights>> {
+    let plain = plain_sums(oracle, may_rise);
     let mut remaining: Vec<&[i64]> = drops.iter().map(Vec::as_slice).collect();
     let mut sums = Vec::new();
     while !remaining.is_empty() {
         let weights = match most_lowered(&plain, &remaining) {
             Some(weights) => weights.clone(),
-            None => lowered_by_all(&remaining, &oracle.coordinates.bounds)?,
+            None => lowered_by_all(&remaining, may_rise)?,
         };
         remaining.retain(|drop| weigh(&weights, drop) == 0);
         sums.push(weights);
     }
-    Some(Ranking { sums, allows_cycles })
+    Some(sums)
 }
 
 /// By how much a move lowers a weighted sum.
@@ -109,7 +129,7 @@ fn weigh(weights: &[i32], drop: &[i64]) -> i64 {
 }
 
 /// The sums that are easy to say, the simplest first.
-fn plain_sums(oracle: &Oracle<'_>) -> Vec<Weights> {
+fn plain_sums(oracle: &Oracle<'_>, may_rise: &[bool]) -> Vec<Weights> {
     let owners = &oracle.coordinates.owners;
     let bounds = &oracle.coordinates.bounds;
     let zeros = vec![0; bounds.len()];
@@ -127,12 +147,11 @@ fn plain_sums(oracle: &Oracle<'_>) -> Vec<Weights> {
         }
         sums.extend([total, by_place]);
     }
-    for (coordinate, bound) in bounds.iter().enumerate() {
+    for (coordinate, &may_rise) in may_rise.iter().enumerate() {
         let mut alone = zeros.clone();
         alone[coordinate] = 1;
         sums.push(alone.clone());
-        // A bounded coordinate cannot rise for ever either.
-        if bound.is_some() {
+        if may_rise {
             alone[coordinate] = -1;
             sums.push(alone);
         }
@@ -161,15 +180,15 @@ fn times_lowered(weights: &[i32], drops: &[&[i64]]) -> Option<usize> {
 }
 
 /// One weighted sum that every move lowers, by the perceptron rule: add a drop that does not lower it to the weights.
-fn lowered_by_all(drops: &[&[i64]], bounds: &[Option<u64>]) -> Option<Weights> {
-    let mut weights = vec![0; bounds.len()];
+fn lowered_by_all(drops: &[&[i64]], may_rise: &[bool]) -> Option<Weights> {
+    let mut weights = vec![0; may_rise.len()];
     for _ in 0..MOST_CORRECTIONS {
         let failing = drops.iter().filter(|drop| weigh(&weights, drop) <= 0);
         // The smallest correction keeps the weights small.
         let smallest = failing.min_by_key(|drop| drop.iter().map(|fall| fall.abs()).sum::<i64>());
         let Some(drop) = smallest else { return Some(weights) };
         for (coordinate, weight) in weights.iter_mut().enumerate() {
-            let least = if bounds[coordinate].is_some() { -LARGEST_WEIGHT } else { 0 };
+            let least = if may_rise[coordinate] { -LARGEST_WEIGHT } else { 0 };
             *weight = (i64::from(*weight) + drop[coordinate]).clamp(least, LARGEST_WEIGHT) as i32;
         }
     }

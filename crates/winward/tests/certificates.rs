@@ -92,7 +92,7 @@ fn changes(value: &Value) -> Vec<Value> {
 
 #[test]
 fn each_kind_verifies_in_each_version_and_is_written_back_as_it_was() {
-    for (folder, version) in [("v1", 1), ("v2", 2)] {
+    for (folder, version, count) in [("v1", 1, 9), ("v2", 2, 9), ("families", 2, 3)] {
         let mut kinds = BTreeSet::new();
         for (name, text) in samples(folder) {
             let certificate = verified(&text).unwrap_or_else(|error| panic!("{folder}/{name}: {error}"));
@@ -100,7 +100,7 @@ fn each_kind_verifies_in_each_version_and_is_written_back_as_it_was() {
             assert_eq!(parsed(&text)["version"], version);
             kinds.insert(parsed(&text)["kind"].to_string());
         }
-        assert_eq!(kinds.len(), 9, "{kinds:?}");
+        assert_eq!(kinds.len(), count, "{kinds:?}");
     }
 }
 

@@ -224,8 +224,11 @@ fn a_guess_stands_apart_from_an_unknown_outcome() {
     for (n, outcome) in [("2**50", Outcome::Lose), ("3 * 2**50", Outcome::Win)] {
         let answer = setup(rules).set("n", n).solve(&Ask::new(), &tight).unwrap();
         let guess = answer.conjecture.as_ref().unwrap_or_else(|| panic!("{answer}"));
-        assert_eq!((answer.outcome, guess.outcome, &guess.varied[..]), (None, outcome, &["n".to_owned()][..]));
-        assert!(guess.checked_to > 200 && answer.to_json()["outcome"] == "unknown", "{answer}");
+        assert_eq!(
+            (answer.outcome, guess.outcome, &guess.varied[..]),
+            (None, outcome, &["n", "most"].map(String::from)[..])
+        );
+        assert!(guess.checked_to > 100 && answer.to_json()["outcome"] == "unknown", "{answer}");
     }
     assert_eq!(setup(rules).set("n", 128).solve(&Ask::new(), &tight).unwrap().conjecture, None);
 }

@@ -49,6 +49,8 @@ fn games_of_each_kind_are_proved() {
         ),
         ("state n: int = 9\nmove near(t in 1..2) if abs(n) >= t: n = n - t if n > 0 else n + t", "n", "-200..200"),
         ("state n: nat = 9\nmove one: n -= 1\nmove three:\n  n -= 3\n  again", "n", "0..300"),
+        ("state n = 0\nmove up(t in 1..10) if n + t <= 100: n += t", "n", "0..300"),
+        ("state n = 0\nmove up(t in [2, 5]): n += t\nmover wins if n >= 77", "n", "0..300"),
         ("state n: 0..50 = 9\nmove up(t in [3, 7]): n += t", "n", "0..50"),
     ] {
         let proof = setup(text).prove(&Goal::new(), &Options::new()).unwrap();
@@ -71,8 +73,11 @@ fn a_claim_that_first_fails_far_out_is_refuted_there() {
 
 #[test]
 fn a_conjecture_says_that_its_reach_is_a_sum() {
-    let many_piles = named("moore-nim").set("piles", "0, 0, 0, 0, 0, 0, 0, 0");
-    let proof = many_piles.prove(&Goal::new(), &Options::new().threads(1).work(20_000)).unwrap();
+    // Automata cannot express `factors`.
+    let game = setup(
+        "state a = 1\nstate b = 2\nmove left(t in 1..a) if len(factors(t)) < 99: a -= t\nmove right(t in 1..b): b -= t",
+    );
+    let proof = game.prove(&Goal::new(), &Options::new().threads(1).memory(4 << 20)).unwrap();
     assert_eq!(proof.status, Status::Unknown);
     assert!(proof.to_string().contains("It was checked where the numbers add up to at most"), "{proof}");
 }

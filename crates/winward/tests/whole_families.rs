@@ -28,7 +28,7 @@ fn is_valid(certificate: &Value) -> bool {
     match Certificate::parse(&certificate.to_string(), &Options::new()).unwrap().verify(&Options::new()) {
         Err(Error::False(reason)) => {
             let is_about_its_form =
-                ["cannot be read", "another claim", "error:"].iter().any(|words| reason.to_string().contains(words));
+                ["cannot be read", "another claim", "expected"].iter().any(|words| reason.to_string().contains(words));
             assert!(!is_about_its_form, "{reason}");
             false
         }
@@ -345,4 +345,22 @@ fn a_board_that_cannot_be_built_is_solved_by_its_argument() {
     assert_eq!(solve(named("chomp").set("rows", "10**18").set("cols", "10**9")), (Outcome::Win, None));
     let odd = named("cram").set("rows", "10**18 + 1").set("cols", "10**18 + 1").solve(&Ask::new(), &Options::new());
     assert!(odd.is_err_and(|error| error.to_string().contains("too large")));
+}
+
+#[test]
+fn a_ranking_that_counts_up_needs_a_ceiling() {
+    let race = setup("param target = 20\nstate n = 0\nmove up(t in 1..3) if n + t <= target: n += t");
+    let lose = proved(&race, &Goal::new().free("n").free("target")).lose.unwrap();
+    for target in 0..12 {
+        assert_loses_just_where(&race.clone().set("target", target).set("n", "0..20"), &lose);
+    }
+    // Without the ceiling these labels still follow the rules, though all play is endless.
+    let true_one =
+        certificate(&setup("state n = 0\nmove up if n < 50: n += 1"), &Goal::new().claim("n % 2 == 0 or n > 50"));
+    let mut endless = reworded(&reworded(&true_one, " if n < 50", ""), " or n > 50", "");
+    let argument = endless["argument"].as_object_mut().unwrap();
+    argument.insert("automaton".into(), Value::Null);
+    argument.insert("labels".into(), serde_json::json!({"outcomes": {"lose": "n % 2 == 0", "draw": "false"}}));
+    let verdict = Certificate::parse(&endless.to_string(), &Options::new()).unwrap().verify(&Options::new());
+    assert!(verdict.is_err_and(|reason| reason.to_string().contains("may fall for ever")));
 }

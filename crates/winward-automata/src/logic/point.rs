@@ -12,7 +12,7 @@ use super::bounds::Opaque;
 use super::compile::DEEPEST;
 use super::digits::Fold;
 use super::{Compiler, Definition, Formula, Node, Pattern, Term, Var};
-use crate::Numeration;
+use crate::{Numeration, Space};
 
 /// Values for some free variables, with what has been worked out from them.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +84,7 @@ impl Compiler {
             if !cover.set.tracks().into_iter().all(|track| point.has(Var(track))) {
                 return None;
             }
-            Some((cover.set.run(|track| point.values[&Var(track)].clone()) == 1, cover.exact))
+            Some((self.space().run(&cover.set, |track| point.values[&Var(track)].clone()) == 1, cover.exact))
         };
         match may_hold(formula)? {
             (true, false) => (!may_hold(!formula)?.0).then_some(true),
@@ -122,7 +122,7 @@ impl Compiler {
             Definition::Digits(pattern, arguments) => {
                 let numbers: Option<Vec<BigUint>> =
                     arguments.into_iter().map(|var| self.variable_at(var, point)).collect();
-                completing(pattern, &numbers?)?
+                completing(self.space(), pattern, &numbers?)?
             }
             Definition::Tally(tally, number, fold) => {
                 let count = tally.of(&self.variable_at(number, point)?);
@@ -142,8 +142,13 @@ impl Compiler {
 }
 
 /// The one number that makes `pattern` hold when it is put before `numbers`.
-fn completing(pattern: Pattern, numbers: &[BigUint]) -> Option<BigUint> {
+fn completing(space: &Space, pattern: Pattern, numbers: &[BigUint]) -> Option<BigUint> {
+    let written_in = |numeration: Numeration| match numeration == space.numeration() {
+        true => space.clone(),
+        false => Space::new(numeration, space.budget(), 0),
+    };
     let weight_of = |numeration: Numeration, place: fn(&[u8]) -> Option<usize>| {
+        let numeration = written_in(numeration);
         let digits = numeration.digits(&numbers[0]);
         let one_and_zeros = place(&digits).map(|place| [vec![1], vec![0; digits.len() - 1 - place]].concat());
         numeration.value(&one_and_zeros.unwrap_or_default())
@@ -155,7 +160,8 @@ fn completing(pattern: Pattern, numbers: &[BigUint]) -> Option<BigUint> {
             places.into_iter().zip(&table[1..]).filter(|(_, digit)| **digit == 1).map(|(places, _)| places).sum()
         }
         Pattern::Shifted => {
-            Numeration::Zeckendorf.value(&[Numeration::Zeckendorf.digits(&numbers[0]), vec![0]].concat())
+            let zeckendorf = written_in(Numeration::Zeckendorf);
+            zeckendorf.value(&[zeckendorf.digits(&numbers[0]), vec![0]].concat())
         }
         Pattern::LowestPart(numeration) => weight_of(numeration, |digits| digits.iter().rposition(|&digit| digit != 0)),
         Pattern::HighestPart(numeration) => weight_of(numeration, |digits| digits.iter().position(|&digit| digit != 0)),

@@ -11,8 +11,8 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-/// Up to so many digits are taken one at a time. It is a power of two.
-const SHORT: usize = 256;
+/// Up to so many digits are taken one at a time. It is a power of two, and a few more of any radix fit in 128 bits.
+const SHORT: usize = 32;
 
 /// How the weights of a numeration grow, and which words of digits are greedy.
 #[derive(Clone, Copy, Debug)]
@@ -65,23 +65,24 @@ impl Recurrence {
         digits
     }
 
-    fn appended(self, [value, carry]: &Pair, digit: u8) -> Pair {
-        let [of_value, of_carry] = self.carry_factors;
-        [value * self.value_factor + carry + digit, value * of_value + carry * of_carry + digit]
+    fn appended(self, [value, carry]: [u128; 2], digit: u8) -> [u128; 2] {
+        let [of_value, of_carry] = self.carry_factors.map(u128::from);
+        let shifted = [value * u128::from(self.value_factor) + carry, value * of_value + carry * of_carry];
+        shifted.map(|part| part + u128::from(digit))
     }
 
     fn short_pair(self, digits: &[u8]) -> Pair {
-        digits.iter().fold(Pair::default(), |pair, &digit| self.appended(&pair, digit))
+        digits.iter().fold([0, 0], |pair, &digit| self.appended(pair, digit)).map(BigUint::from)
     }
 
     /// Takes as many of each weight as fit, from the largest down.
-    fn short_digits(self, number: &BigUint) -> Vec<u8> {
-        let weights = std::iter::successors(Some(self.short_pair(&[1])), |pair| Some(self.appended(pair, 0)));
-        let weights: Vec<BigUint> = weights.map(|[value, _]| value).take_while(|weight| weight <= number).collect();
-        let mut rest = number.clone();
-        let digit = |weight: &BigUint| {
+    fn short_digits(self, number: u128) -> Vec<u8> {
+        let weights = std::iter::successors(Some([1, 1]), |&pair| Some(self.appended(pair, 0)));
+        let weights: Vec<u128> = weights.map(|[value, _]| value).take_while(|&weight| weight <= number).collect();
+        let mut rest = number;
+        let digit = |&weight: &u128| {
             let mut digit = 0;
-            while *weight <= rest {
+            while weight <= rest {
                 rest -= weight;
                 digit += 1;
             }
@@ -90,8 +91,9 @@ impl Recurrence {
         weights.iter().rev().map(digit).collect()
     }
 
-    /// Makes `digits`, which begin with a 0, those of the next number. Returns what that adds to their pair.
-    fn increment(self, digits: &mut [u8]) -> Pair {
+    /// Makes `digits`, which begin with a 0, those of the next number. Returns what that adds to their pair, and what it
+    /// takes away: the value grows by 1, but the carry may fall.
+    fn increment(self, digits: &mut [u8]) -> [Pair; 2] {
         let mut is_held = false;
         let mut last_with_room = 0;
         for (place, &digit) in digits.iter().enumerate() {
@@ -105,7 +107,8 @@ impl Recurrence {
         tail[0] += 1;
         tail[1..].fill(0);
         let [_, new_carry] = Halving::new(self).pair(tail);
-        [BigUint::one(), new_carry - old_carry]
+        let common = (&old_carry).min(&new_carry).clone();
+        [[BigUint::one(), new_carry - &common], [BigUint::zero(), old_carry - common]]
     }
 }
 
@@ -126,8 +129,7 @@ fn sum([a, b]: &Pair, [c, d]: &Pair) -> Pair {
 
 impl Halving {
     fn new(recurrence: Recurrence) -> Self {
-        let units = [[BigUint::one(), BigUint::zero()], [BigUint::zero(), BigUint::one()]];
-        Self { recurrence, powers: vec![units.map(|unit| recurrence.appended(&unit, 0))] }
+        Self { recurrence, powers: vec![[[1, 0], [0, 1]].map(|unit| recurrence.appended(unit, 0).map(BigUint::from))] }
     }
 
     /// `pair` with `2 ** level` zeros appended.
@@ -155,7 +157,7 @@ impl Halving {
         let bits_of_a_digit = (self.recurrence.radix() as f64).log2();
         let least_length = (number.bits() as f64 / bits_of_a_digit) as usize;
         if least_length <= SHORT {
-            let digits = self.recurrence.short_digits(number);
+            let digits = self.recurrence.short_digits(number.try_into().expect("it is short"));
             let pair = self.recurrence.short_pair(&digits);
             return (digits, pair);
         }
@@ -188,7 +190,8 @@ impl Halving {
         };
         loop {
             let mut next_digits = digits.clone();
-            let next = sum(&pair, &self.shifted(&self.recurrence.increment(&mut next_digits), level));
+            let [added, removed] = self.recurrence.increment(&mut next_digits).map(|own| self.shifted(&own, level));
+            let next = [0, 1].map(|part| &pair[part] + &added[part] - &removed[part]);
             if next[0] > *number {
                 return (digits, pair);
             }
@@ -201,19 +204,28 @@ impl Halving {
 mod tests {
     use super::*;
 
+    /// The value of `digits`, taken one at a time.
+    fn plain_value(recurrence: Recurrence, digits: &[u8]) -> BigUint {
+        let [of_value, of_carry] = recurrence.carry_factors;
+        let append = |[value, carry]: Pair, &digit: &u8| {
+            [&value * recurrence.value_factor + &carry + digit, value * of_value + carry * of_carry + digit]
+        };
+        digits.iter().fold(Pair::default(), append)[0].clone()
+    }
+
     #[test]
-    fn long_numbers_get_the_digits_that_taking_one_at_a_time_gives() {
+    fn long_numbers_get_the_greedy_digits_that_add_up_to_them() {
         let mut rng = fastrand::Rng::with_seed(1);
         for (a, b) in [(1, 1), (2, 1), (2, 2), (3, -1), (5, 3), (9, 9), (9, -1)] {
             let recurrence = Recurrence::new(a, b);
-            for length in [300, 511, 512, 513, 1024, 1500, 2500] {
-                let weight = recurrence.short_pair(&[vec![1], vec![0; length]].concat())[0].clone();
+            for length in (30..70).chain([300, 511, 512, 513, 1024, 1500, 2500]) {
+                let weight = plain_value(recurrence, &[vec![1], vec![0; length]].concat());
                 let random = BigUint::new((0..length / 16).map(|_| rng.u32(..)).collect());
                 for number in [&weight - 1u8, &weight + 1u8, weight, random] {
                     let digits = recurrence.digits(&number);
-                    assert!(digits == recurrence.short_digits(&number), "({a}, {b}) at {length}");
                     assert!(digits.iter().try_fold(false, |held, &digit| recurrence.holds_next(held, digit)).is_some());
-                    assert_eq!(recurrence.value(&digits), number);
+                    assert!(plain_value(recurrence, &digits) == number, "({a}, {b}) at {length}");
+                    assert!(recurrence.value(&digits) == number, "({a}, {b}) at {length}");
                 }
             }
         }

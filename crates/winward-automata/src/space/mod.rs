@@ -9,11 +9,13 @@ mod minimise;
 mod product;
 mod projection;
 mod rename;
+mod words;
 
 use std::hash::Hash;
 
 use winward_core::{Budget, Limit};
 
+use self::words::Words;
 use crate::diagram::Edge;
 use crate::{Automaton, Numeration};
 
@@ -55,13 +57,14 @@ pub struct Space {
     numeration: Numeration,
     budget: Budget,
     steps: usize,
+    words: Words,
 }
 
 impl Space {
     /// A space in which one operation may take about `steps` steps.
     pub fn new(numeration: Numeration, budget: &Budget, steps: usize) -> Self {
         // Edges have 31 bits.
-        Self { numeration, budget: budget.clone(), steps: steps.min(1 << 30) }
+        Self { numeration, budget: budget.clone(), steps: steps.min(1 << 30), words: Words::default() }
     }
 
     /// How its automata read numbers.

@@ -51,6 +51,21 @@ impl Line {
     /// A condition on `name` that holds where the value is 1.
     pub(super) fn condition(&self, name: &str) -> Option<String> {
         let holds: Vec<bool> = self.values.iter().map(|&value| value == 1).collect();
-        periodic_set(name, self.first, &holds, self.repetition()?.0)
+        let period = self.repetition()?.0;
+        let listed = periodic_set(name, self.first, &holds, period);
+        let up_to_a_target = self.up_to_a_target(name, period.preperiod).filter(|_| period.period == 1);
+        super::shortest(listed.into_iter().chain(up_to_a_target))
+    }
+
+    /// The same where the first `len` values repeat among themselves, and all later ones are alike.
+    fn up_to_a_target(&self, name: &str, len: usize) -> Option<String> {
+        let before = Self { first: self.first, values: self.values[..len].to_vec() };
+        let holds: Vec<bool> = before.values.iter().map(|&value| value == 1).collect();
+        let early = periodic_set(name, self.first, &holds, before.repetition()?.0)?;
+        let target = self.first + len as i64;
+        Some(match self.values[len] {
+            1 => format!("{early} or {name} >= {target}"),
+            _ => format!("({early}) and {name} < {target}"),
+        })
     }
 }

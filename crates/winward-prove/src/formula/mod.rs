@@ -100,6 +100,11 @@ impl Fitting<'_> {
     fn short_condition(&self) -> Option<String> {
         let by_period = self.for_lines().and_then(|varying| match (&varying.numbers[..], &varying.conditions[..]) {
             ([only], []) => Line::along(only, &self.target, |_| true).condition(&only.text),
+            ([only], [test]) => {
+                let along =
+                    |truth| Line::along(only, &self.target, |row| test.values[row] == truth).condition(&only.text);
+                Some(format!("({}) if {} else ({})", along(1)?, test.text, along(0)?))
+            }
             _ => None,
         });
         let by_search = self.corrected(SAMPLES_OF_A_TREE, |varying, target| {

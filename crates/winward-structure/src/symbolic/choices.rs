@@ -62,7 +62,7 @@ impl Branch {
             fixed.insert(var.track(), least.clone());
             values.push(least);
         }
-        let holds = set.run(|track| fixed.get(&track).cloned().unwrap_or_default()) == 1;
+        let holds = compiler.space().run(&set, |track| fixed.get(&track).cloned().unwrap_or_default()) == 1;
         Ok(holds.then_some(values))
     }
 }

@@ -18,6 +18,8 @@ use crate::subject::endless_outcome;
 
 /// The most sums in a ranking, each of which nests the formula for a move once more.
 const LONGEST_RANKING: usize = 100;
+/// Any bound would do. This one is below all that rules of 64 bits can set.
+const FLOOR: i64 = i64::MIN;
 
 /// What falls in play.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,15 +33,11 @@ pub struct Ranking {
 impl Checker<'_> {
     /// A position with a move that must lower the ranking and does not, or without one that must.
     pub fn unranked(&mut self, ranking: &Ranking, labels: Labels, measure: Measure) -> Result<Option<Example>, Stop> {
-        // Then no sum can fall for ever.
-        let bounds = &self.coordinates.bounds;
-        let is_bounded_below = |weights: &Vec<i32>| {
-            weights.len() == bounds.len() && weights.iter().zip(bounds).all(|(&own, bound)| own >= 0 || bound.is_some())
-        };
-        if ranking.sums.len() > LONGEST_RANKING || !ranking.sums.iter().all(is_bounded_below) {
-            return Err(Stop::Inexpressible(
-                "a ranking needs a weight for each coordinate, negative only for a bounded one".into(),
-            ));
+        let is_well_formed = |weights: &Vec<i32>| weights.len() == self.coordinates.bounds.len();
+        if ranking.sums.len() > LONGEST_RANKING || !ranking.sums.iter().all(is_well_formed) {
+            return Err(Stop::Inexpressible("a ranking needs a weight for each coordinate".into()));
+        } else if !self.has_a_floor(ranking)? {
+            return Err(Stop::Inexpressible("a sum of the ranking may fall for ever".into()));
         } else if ranking.allows_cycles && (measure == Measure::Grundy || self.instance.rules().has_again()) {
             return Err(Stop::Inexpressible("with Grundy values or `again`, every move must lower a ranking".into()));
         }
@@ -52,6 +50,25 @@ impl Checker<'_> {
             };
             Ok(side.expansion.branches.iter().map(keeps_ranking).collect())
         })
+    }
+
+    /// Whether each sum is bounded below wherever play goes on, so that it cannot fall for ever.
+    pub fn has_a_floor(&mut self, ranking: &Ranking) -> Result<bool, Stop> {
+        let bounds = self.coordinates.bounds.clone();
+        let may_sink =
+            |weights: &&Vec<i32>| weights.iter().zip(&bounds).any(|(&own, bound)| own < 0 && bound.is_none());
+        for weights in ranking.sums.iter().filter(may_sink) {
+            let too_low = self.first_failure(|checker, side| {
+                let logic = &mut checker.compiler.logic;
+                let terms = checker.coordinates.terms(logic, &side.place).into_iter().zip(weights);
+                let sum = terms.fold(Term::from(0), |sum, (term, &weight)| sum + term.times(&weight.into()));
+                Ok(vec![vec![side.valid, side.expansion.live, logic.less(sum, FLOOR)]])
+            })?;
+            if too_low.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The ways in which the mover of `side`, as the defender, may hold out.
