@@ -60,6 +60,12 @@ def test_a_theorem_can_be_about_a_whole_family():
     assert winward.load("nim").prove(any_length=True).lose == "xor(piles) == 0"
 
 
+def test_a_solution_can_be_about_a_whole_family():
+    solution = winward.load("take").explain(free=["n", "k"])
+    assert "take(r)" in str(solution) and "<h2>The claim</h2>" in solution.html
+    assert "Work backwards" in str(winward.load("take").explain(backwards=True))
+
+
 def test_saved_work_answers_later_questions(tmp_path):
     game = winward.load("noughts-and-crosses").limited(save=tmp_path)
     assert game.solve(all=True).positions == 765

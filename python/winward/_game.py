@@ -185,9 +185,22 @@ class Game:
         """Checks the rules and their hints, and whether all play ends."""
         return Check(*self._setup().check(self.limits))
 
-    def explain(self, *, grundy: bool = False, theorem: bool = False) -> Explanation:
-        """The argument in words; by the options' Grundy values, or by a theorem, if so asked."""
-        return Explanation(*self._setup().explain(grundy, theorem, self.limits))
+    def explain(
+        self,
+        *,
+        grundy: bool = False,
+        theorem: bool = False,
+        backwards: bool = False,
+        free: str | Iterable[str] = (),
+        where: str | None = None,
+    ) -> Explanation:
+        """The solution in words; by the options' Grundy values, by a theorem or from the end, if so asked.
+
+        With `free` or `where`, it is about the family that `prove` would take.
+        """
+        approach = "grundy" if grundy else "theorem" if theorem else "backwards" if backwards else "best"
+        scope = ([free] if isinstance(free, str) else list(free), where)
+        return Explanation(*self._setup().explain(approach, scope, self.limits))
 
     def tree(self, *, depth: int | None = None, strategy: bool = False) -> Tree:
         """The game graph, or with `strategy` the winner's moves alone."""

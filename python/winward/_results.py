@@ -107,14 +107,16 @@ class Explanation(Result):
     title: str
     blocks: list[dict[str, Any]]
 
-    def __init__(self, fields: str, text: str, markdown: str, latex: str) -> None:
+    def __init__(self, fields: str, text: str, markdown: str, latex: str, html: str) -> None:
         super().__init__(fields, text)
-        self.markdown, self.latex = markdown, latex
+        self.markdown, self.latex, self.html = markdown, latex, html
 
     def _repr_html_(self) -> str:
         def shown(block: dict[str, Any]) -> str:
             if "list" in block:
                 return "<ul>" + "".join(f"<li>{sentences_html(item)}</li>" for item in block["list"]) + "</ul>"
+            if "heading" in block:
+                return f"<h5>{sentences_html(block['paragraph'])}</h5>"
             if "table" in block:
                 return table_html(block["table"])
             return f"<p>{block.get('svg') or sentences_html(block['paragraph'])}</p>"

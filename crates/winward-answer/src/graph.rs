@@ -13,6 +13,16 @@ pub struct Graph {
     pub limit: Option<Limit>,
 }
 
+impl Graph {
+    /// A best move of `node` that gets nearer the end, or else any best move.
+    pub fn best_edge<'a>(&self, node: &'a Node) -> Option<&'a Edge> {
+        let mut best = node.edges.iter().filter(|edge| edge.is_best);
+        let is_nearer =
+            |edge: &&Edge| self.nodes[edge.to].remoteness.is_some_and(|moves| Some(moves) < node.remoteness);
+        best.clone().find(is_nearer).or(best.next())
+    }
+}
+
 /// A position in a [`Graph`].
 #[derive(Clone, Debug)]
 pub struct Node {

@@ -199,6 +199,17 @@ impl Position {
         Ok(line)
     }
 
+    /// Every number of the state, grids row by row, unless this is a sum or has a number beyond 64 bits.
+    pub fn cells(&self) -> Option<Vec<i64>> {
+        Some(self.single()?.plain()?.start().state.iter().flat_map(winward_lang::Value::leaves).collect())
+    }
+
+    /// The places among [`Position::cells`] at which `other` differs, if it has as many.
+    pub fn cells_changed_in(&self, other: &Self) -> Option<Vec<usize>> {
+        let (own, theirs) = (self.cells()?, other.cells()?);
+        (own.len() == theirs.len()).then(|| (0..own.len()).filter(|&cell| own[cell] != theirs[cell]).collect())
+    }
+
     /// Who can force the better result, and what that is. In a draw it is the player to move.
     pub fn favourite(&self, outcome: Outcome) -> (Player, Outcome) {
         match outcome {

@@ -32,7 +32,7 @@ pub use list::{List, permuted_places};
 pub use position::{Move, Position, abridged_line};
 pub use rules::{Formula, Rules};
 pub use setting::{Graphs, Setting, Template, Written};
-pub use source::{Source, Span};
+pub use source::{Source, Span, unbracketed};
 pub use suggest::nearest;
 pub use syntax::{highlight, without_comments};
 pub use value::Value;

@@ -66,3 +66,15 @@ impl Source {
         if self.text.get(start..end).is_some() { start..end } else { 0..0 }
     }
 }
+
+/// The text of an expression, without brackets round the whole of it.
+pub fn unbracketed(text: &str) -> &str {
+    let closes_early = |inner: &str| {
+        let mut depths = inner.chars().scan(0, |depth, symbol| {
+            *depth += i32::from(symbol == '(') - i32::from(symbol == ')');
+            Some(*depth)
+        });
+        depths.any(|depth| depth < 0)
+    };
+    text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|inner| !closes_early(inner)).unwrap_or(text)
+}

@@ -42,6 +42,11 @@ pub(crate) fn for_a_formula(budget: &Budget) -> Budget {
     share_of(budget, FOR_A_FORMULA)
 }
 
+/// For each kind of proof that an explanation tries. A user who sets a limit lets each have a third of what is left.
+pub(crate) fn for_an_argument(budget: &Budget) -> Budget {
+    budget.clone().with_time(budget.time_left().map_or(FOR_A_FORMULA, |left| left / 3))
+}
+
 pub(crate) fn for_a_guess(budget: &Budget) -> Budget {
     share_of(budget, FOR_A_GUESS)
 }

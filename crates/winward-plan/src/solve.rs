@@ -1,8 +1,9 @@
 //! Who wins some positions. Every other question comes down to this one.
 
 use winward_answer::plan::Method;
-use winward_answer::{Answer, Depth, Ground, MovesWanted, Position, Wanted};
-use winward_core::{Limit, Measure, Outcome};
+use winward_answer::{Answer, Depth, Ground, Hint, MovesWanted, Position, Wanted};
+use winward_core::{Budget, Limit, Measure, Outcome};
+use winward_lang::tree::SymmetryKind;
 
 use crate::guess::Guesswork;
 use crate::methods::{self, search, theorem};
@@ -27,7 +28,21 @@ fn without_guessing(position: &Position, wanted: Wanted, access: Access, options
     if is_stolen && wanted.argument && options.method.is_none() {
         answer.best_move = search::quick_move(position, options)?;
     }
+    prove_hints(position, &mut answer, false, &patience::for_a_detail(&options.budget));
     Ok(answer)
+}
+
+/// Takes each `symmetry order` that follows from the rules off the hints that `answer` assumes. At a limit they stay.
+pub(crate) fn prove_hints(position: &Position, answer: &mut Answer, by_automata: bool, budget: &Budget) {
+    let Some((evidence, part)) = answer.evidence.as_mut().zip(position.single()) else { return };
+    for symmetry in part.rules().symmetries.iter().filter(|symmetry| symmetry.kind == SymmetryKind::Order) {
+        let hint = Hint::at(part.rules(), symmetry.span);
+        if evidence.assumes.contains(&hint)
+            && winward_explain::ignores_order(part.game(), symmetry.state, by_automata, budget) == Ok(true)
+        {
+            evidence.assumes.retain(|own| *own != hint);
+        }
+    }
 }
 
 /// The answer with no guess, and from saved work only if that is there already.

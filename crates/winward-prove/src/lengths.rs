@@ -64,7 +64,9 @@ pub fn prove_any_length(question: &Question<'_>, budget: &Budget) -> Result<Find
         match lengths.checked(&conjecture.formula, budget) {
             Ok(finding) => return Ok(finding),
             Err(rejection) => {
-                unknown.get_or_insert(Finding::Unknown { conjecture: Some(conjecture), reason: rejection.to_string() })
+                // A condition may leave no list short enough to try it on.
+                let conjecture = lengths.tables.iter().any(|samples| !samples.is_empty()).then_some(conjecture);
+                unknown.get_or_insert(Finding::Unknown { conjecture, reason: rejection.to_string() })
             }
         };
     }

@@ -40,3 +40,4 @@ pub use lengths::prove_any_length;
 pub use prover::prove;
 pub use question::{Conjecture, Finding, Question, Refutation, Repetition};
 pub use sizes::{Unbuilt, has_no_size, prove_every_size, solve_unbuilt};
+pub use smallest::smallest_positions;

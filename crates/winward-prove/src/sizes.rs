@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 use winward_automata::Stop;
-use winward_automata::logic::{Formula, Point, Var};
+use winward_automata::logic::{Formula, Point};
 use winward_core::{Budget, Halt, Label, Limit, Measure, Outcome};
 use winward_structure::boards::Turn;
 use winward_structure::symbolic::WideMove;
@@ -26,6 +26,8 @@ use crate::smallest::tuples_by_sum;
 
 /// The smallest values of the params that are looked at.
 const SIZES: usize = 400;
+/// The same for the first that has no argument.
+const SIZES_TO_NAME: usize = 4000;
 /// The moves that solving one board may look at; and that one may take which the checker is to solve again.
 const MOVES_FOR_A_BOARD: u64 = 1 << 24;
 const MOVES_FOR_A_TINY_BOARD: u64 = 1 << 13;
@@ -54,10 +56,11 @@ struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    fn new(universe: &'a Universe, budget: &Budget) -> Result<Self, Stop> {
+    /// It tries `first`, and then every argument.
+    fn new(universe: &'a Universe, first: Option<Reason>, budget: &Budget) -> Result<Self, Stop> {
         let board = Board::new(universe, budget)?;
         let mut coverage = Self { open: board.valid, board, shown: Vec::new() };
-        for reason in reasons(universe.instance.rules().is_impartial()) {
+        for reason in first.into_iter().chain(reasons(universe.instance.rules().is_impartial())) {
             if coverage.is_complete()? {
                 break;
             }
@@ -148,7 +151,7 @@ pub fn prove_every_size(question: &Question<'_>, budget: &Budget) -> Result<Find
             "where the size of a list varies, only params can be free, and only outcomes are proved".to_owned();
         return Ok(Finding::Unknown { conjecture: None, reason });
     }
-    let mut coverage = match Coverage::new(universe, budget) {
+    let mut coverage = match Coverage::new(universe, None, budget) {
         Err(Stop::Limit(limit)) => return Err(limit.into()),
         coverage => coverage,
     };
@@ -233,10 +236,23 @@ impl Sizes<'_> {
 
     fn conclude(&self, coverage: &mut Coverage<'_>, names: &[&str]) -> Result<Checked<EverySize>, Rejection> {
         if let Some(example) = coverage.board.compiler.example(coverage.open)? {
-            let value = |(name, var): (&&str, &Var)| {
-                format!("{name} = {}", example.get(&var.track()).cloned().unwrap_or_default())
-            };
-            let size = names.iter().zip(&coverage.board.params).map(value).collect::<Vec<_>>().join(", ");
+            let any = coverage
+                .board
+                .params
+                .iter()
+                .map(|var| example.get(&var.track()).cloned().unwrap_or_default())
+                .collect();
+            let mut smallest = tuples_by_sum(names.len(), SIZES_TO_NAME)
+                .into_iter()
+                .map(|own| own.into_iter().map(BigUint::from).collect::<Vec<_>>());
+            let params =
+                smallest.find(|params| coverage.is_true_at(coverage.open, params) == Some(true)).unwrap_or(any);
+            let size = names
+                .iter()
+                .zip(params)
+                .map(|(name, value)| format!("{name} = {value}"))
+                .collect::<Vec<_>>()
+                .join(", ");
             return Err(Rejection::Invalid(format!(
                 "no mirror and no stolen strategy was found for {size}; --where can leave sizes out"
             )));
@@ -279,7 +295,8 @@ pub fn solve_unbuilt(game: &Game, params: &[(String, BigUint)], budget: &Budget)
     let (names, values): (Vec<String>, Vec<BigUint>) = params.iter().cloned().unzip();
     let states = Statement { free: Some(names), condition: Some(condition), ..Statement::default() };
     let universe = states.universe(game, Lengths::Following, budget)?;
-    let mut coverage = Coverage::new(&universe, budget)?;
+    // Where there is no move, a mirror holds too, but is not the reason.
+    let mut coverage = Coverage::new(&universe, Some(Reason::NoMove), budget)?;
     let (_, Shown { outcome, openings, .. }) =
         coverage.shown.first().ok_or_else(|| Rejection::invalid("no argument applies"))?;
     let (outcome, openings) = (*outcome, openings.clone());

@@ -6,8 +6,9 @@
 
 use std::ops::ControlFlow;
 
-use winward_core::Halt;
-use winward_lang::Position;
+use winward_core::{Budget, Halt, Measure};
+use winward_lang::{Instance, Position};
+use winward_pack::Packing;
 use winward_structure::symbolic::{Family, Unfollowed};
 
 use crate::samples::Oracle;
@@ -17,6 +18,11 @@ use crate::samples::Oracle;
 const MOST_OVERSHOOT: usize = 8;
 /// The tuples that are tried for each position that was asked for, since nearly all may be invalid.
 const TRIES_FOR_A_POSITION: usize = 100;
+
+/// About `size` of the smallest valid positions of `instance`.
+pub fn smallest_positions(instance: &Instance, size: usize, budget: &Budget) -> Result<Vec<Position>, Halt> {
+    Oracle::new(instance, Measure::Outcome, Packing::default(), budget).smallest(&Family::whole(instance), size)
+}
 
 impl Oracle<'_> {
     /// About `size` valid positions of `family`, in whole levels. They stop short of any start that has another shape,

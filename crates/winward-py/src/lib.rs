@@ -173,17 +173,28 @@ impl Setup {
             .map(|picture| (picture.to_svg(), picture.to_latex()))
     }
 
-    /// The JSON, the text, Markdown and LaTeX.
-    fn explain(&self, py: Python<'_>, grundy: bool, theorem: bool, limits: Limits) -> PyResult<[String; 4]> {
-        let approach = if grundy {
-            Approach::Grundy
-        } else if theorem {
-            Approach::Theorem
-        } else {
-            Approach::Best
+    /// The JSON, the text, Markdown, LaTeX and HTML.
+    fn explain(
+        &self,
+        py: Python<'_>,
+        approach: &str,
+        scope: (Vec<String>, Option<String>),
+        limits: Limits,
+    ) -> PyResult<[String; 5]> {
+        let approach = match approach {
+            "grundy" => Approach::Grundy,
+            "theorem" => Approach::Theorem,
+            "backwards" => Approach::Backwards,
+            _ => Approach::Best,
         };
-        let found = run(py, &limits, |options| self.0.position(options)?.explain(approach, options))?;
-        Ok([found.to_json().to_string(), found.to_string(), found.to_markdown(), found.to_latex()])
+        let (free, condition) = scope;
+        let is_a_family = !free.is_empty() || condition.is_some();
+        let goal = condition.into_iter().fold(free.into_iter().fold(Goal::new(), Goal::free), Goal::condition);
+        let found = run(py, &limits, |options| match self.0.position(options)? {
+            position if is_a_family => position.explain_for(&goal, options),
+            position => position.explain(approach, options),
+        })?;
+        Ok([found.to_json().to_string(), found.to_string(), found.to_markdown(), found.to_latex(), found.to_html()])
     }
 
     /// The JSON, the text, SVG, LaTeX and DOT.

@@ -109,7 +109,7 @@ fn scope_phrase(scope: &Scope) -> String {
 }
 
 /// All that the scope says besides what is free, if there is anything.
-fn conditions(scope: &Scope) -> Option<String> {
+pub(crate) fn conditions(scope: &Scope) -> Option<String> {
     let mut conditions =
         Vec::from_iter(scope.any_length.as_ref().map(|list| format!("`{list}` has one entry or any number more")));
     conditions.extend(scope.condition.as_ref().map(|condition| format!("`{condition}`")));
@@ -138,7 +138,7 @@ fn fixed_clause(fixed: &Fixed) -> String {
     }
 }
 
-fn symmetry_phrase(symmetry: &Symmetry) -> String {
+pub(crate) fn symmetry_phrase(symmetry: &Symmetry) -> String {
     match symmetry {
         Symmetry::Turn(turn) => turn.words().to_owned(),
         Symmetry::Exchange { pairs, more } => {

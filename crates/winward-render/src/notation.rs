@@ -127,16 +127,22 @@ fn board(game: &Instance, index: usize) -> Option<String> {
     let style = game.rules().shows.first().map(|show| show.style);
     let value = Some(&game.start().state[index]).filter(|_| !game.rules().states[index].is_resizable)?;
     let bar = if style == Some(Style::Chocolate) { chocolate(value) } else { None };
-    // In a game of two colours, 1 and 2 are the players' marks.
-    let is_marks = !game.rules().is_impartial() && game.domains()[index] == Domain::Range(0, 2);
-    let cells = cells(bar.as_ref().unwrap_or(value), is_marks)?;
+    laid_out(&cells(bar.as_ref().unwrap_or(value), holds_marks(game, index))?, style == Some(Style::Hex))
+}
 
+/// Whether the entries 1 and 2 of this state variable are the players' marks.
+pub(crate) fn holds_marks(game: &Instance, index: usize) -> bool {
+    !game.rules().is_impartial() && game.domains()[index] == Domain::Range(0, 2)
+}
+
+/// Cells in rows and columns, with their numbers and letters.
+pub(crate) fn laid_out(cells: &[Vec<String>], is_slanted: bool) -> Option<String> {
     let width = cells.iter().flatten().map(String::len).max()? + 1;
     let padded = |cell: &dyn Display| format!("{cell:>width$}");
     let letters: String = ('a'..='z').take(cells.iter().map(Vec::len).max()?).map(|letter| padded(&letter)).collect();
     let mut lines = vec![format!("  {letters}")];
     for (row, cells) in cells.iter().enumerate() {
-        let slant = " ".repeat(if style == Some(Style::Hex) { row } else { 0 });
+        let slant = " ".repeat(if is_slanted { row } else { 0 });
         let cells: String = cells.iter().map(|cell| padded(cell)).collect();
         lines.push(format!("{slant}{:>2}{cells}", row + 1));
     }
@@ -170,7 +176,7 @@ fn chocolate(lengths: &Value) -> Option<Value> {
     lengths.as_list()?.iter().map(row).collect()
 }
 
-fn cells(grid: &Value, is_marks: bool) -> Option<Vec<Vec<String>>> {
+pub(crate) fn cells(grid: &Value, is_marks: bool) -> Option<Vec<Vec<String>>> {
     let cell = |cell: Value| match cell {
         Value::Int(0) | Value::Bool(false) => Some(".".to_owned()),
         Value::Int(number) if is_marks => Some(if number == 1 { "X" } else { "O" }.to_owned()),
@@ -180,6 +186,38 @@ fn cells(grid: &Value, is_marks: bool) -> Option<Vec<Vec<String>>> {
     };
     let row = |row: Value| row.as_list().filter(|row| row.len() <= LARGEST_BOARD)?.iter().map(cell).collect();
     grid.as_list().filter(|rows| (1..=LARGEST_BOARD).contains(&rows.len()))?.iter().map(row).collect()
+}
+
+/// The state variable that holds a cell, and the cell's place in that. Cells are numbered through the state.
+pub(crate) fn holder(game: &Instance, mut cell: usize) -> Option<(usize, usize)> {
+    for (index, value) in game.start().state.iter().enumerate() {
+        match cell.checked_sub(value.leaves().len()) {
+            Some(rest) => cell = rest,
+            None => return Some((index, cell)),
+        }
+    }
+    None
+}
+
+/// A cell as its board is labelled, `b2`, if it lies on the state's only grid.
+pub(crate) fn square_name(game: &Instance, cell: usize) -> Option<String> {
+    let (index, place) = holder(game, cell)?;
+    let mut grids =
+        game.rules().states.iter().enumerate().filter(|(_, state)| state.ty.depth == 2 && !state.is_resizable);
+    (grids.next()?.0 == index && grids.next().is_none()).then_some(())?;
+    let lengths = game.start().state[index].as_list()?.iter().map(|row| row.leaves().len());
+    let mut places = lengths.enumerate().flat_map(|(row, len)| (0..len).map(move |column| (row, column)));
+    let (row, column) = places.nth(place)?;
+    Some(format!("{}{}", ('a'..='z').nth(column)?, row + 1))
+}
+
+/// The same, or else as the rules write it, in backticks.
+pub(crate) fn cell_name(game: &Instance, cell: usize) -> String {
+    let in_the_rules = || {
+        let (index, place) = holder(game, cell)?;
+        Some(format!("`{}`", game.start().state[index].leaf_names(&game.rules().states[index].name)[place]))
+    };
+    square_name(game, cell).or_else(in_the_rules).unwrap_or_else(|| format!("cell {cell}"))
 }
 
 /// What each of the naturals that a theorem reads is called. The last is the turn.

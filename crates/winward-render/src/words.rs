@@ -84,8 +84,17 @@ pub fn signed(margin: i64) -> String {
 
 /// `a, b and c`.
 pub(crate) fn listed(items: &[String]) -> String {
+    joined_by("and", items)
+}
+
+/// `a, b or c`.
+pub(crate) fn one_of(items: &[String]) -> String {
+    joined_by("or", items)
+}
+
+fn joined_by(conjunction: &str, items: &[String]) -> String {
     match items {
-        [all @ .., last] if !all.is_empty() => format!("{} and {last}", all.join(", ")),
+        [all @ .., last] if !all.is_empty() => format!("{} {conjunction} {last}", all.join(", ")),
         _ => items.concat(),
     }
 }

@@ -105,7 +105,7 @@ def test_proving_and_the_other_tabs(page):
     page.click("#tree-out summary >> nth=0")
     expect(page.locator("#tree-out details details")).to_have_count(3)
     page.click("button[value=explain]")
-    expect(page.locator("#explain-out")).to_contain_text("All are wins for the opponent")
+    expect(page.locator("#explain-out")).to_contain_text("From a lost position, every move leads to a won one")
 
 
 def test_a_long_solve_is_cancelled_and_harms_no_other(page, server):

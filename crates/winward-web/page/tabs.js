@@ -50,11 +50,11 @@ export function showTree() {
   ]);
 }
 
-/** @param {{paragraph?: string, list?: string[], table?: string[][], svg?: string}} block */
-function explained({ paragraph, list, table, svg }) {
+/** @param {{paragraph?: string, heading?: boolean, list?: string[], table?: string[][], svg?: string}} block */
+function explained({ paragraph, heading, list, table, svg }) {
   if (list) return html("ul", {}, ...list.map((item) => html("li", {}, ...sentences(item))));
   if (table) return html("table", {}, ...table.map((row, at) => html("tr", {}, ...row.map((cell) => html(at ? "td" : "th", {}, cell)))));
-  return svg ? html("div", { class: "picture" }, picture(svg)) : html("p", {}, ...sentences(paragraph ?? ""));
+  return svg ? html("div", { class: "picture" }, picture(svg)) : html(heading ? "h3" : "p", {}, ...sentences(paragraph ?? ""));
 }
 
 export function showExplanation() {

@@ -159,7 +159,10 @@ impl Setup {
         let written = game.written(options.budget()).ok()?;
         let rules = &game.rules.0;
         let UnbuiltAnswer { found, settings } =
-            winward_plan::solve_unbuilt(rules, &written, self.misere, self.turn, &options.0)?;
+            match winward_plan::solve_unbuilt(rules, &written, self.misere, self.turn, &options.0)? {
+                Ok(answer) => answer,
+                Err(limit) => return Some(Answer::view(winward_answer::Answer::unknown(limit), None, *ask)),
+            };
         let (basis, engine) = match found.theorem.reasons[0] {
             Reason::Mirror { .. } => (Basis::Mirror, Engine::Mirror),
             Reason::Stealing { .. } | Reason::SpareMove => (Basis::Stealing, Engine::Stealing),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use winward_core::Limit;
+use winward_core::{Limit, Measure};
 use winward_render::document::{self, Document};
 use winward_render::words::limit_word;
 
@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::options::Options;
 use crate::picture::Picture;
 use crate::position::Position;
+use crate::proof::Goal;
 
 /// Which argument is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,12 +23,16 @@ pub enum Approach {
     Grundy,
     /// By a theorem for all sizes, if one is found.
     Theorem,
+    /// From the end of the game, if it has at most 30 positions.
+    Backwards,
 }
 
 /// A part of an [`Explanation`]. In its text, backticks enclose what is written in the rules language.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Block {
+    /// What the blocks below it are about.
+    Heading(String),
     /// Sentences.
     Paragraph(String),
     /// Points, one below the other.
@@ -57,11 +62,26 @@ impl Position {
             Approach::Best => winward_plan::Approach::Best,
             Approach::Grundy => winward_plan::Approach::Grundy,
             Approach::Theorem => winward_plan::Approach::Theorem,
+            Approach::Backwards => winward_plan::Approach::Backwards,
         };
+        self.explain_by(&approach, options)
+    }
+
+    /// The same by the theorem that `goal` asks for, such as one for every value of a param.
+    pub fn explain_for(&self, goal: &Goal, options: &Options) -> Result<Explanation, Error> {
+        let rules = self.typed.rules();
+        let is_set =
+            self.origin.as_ref().map_or_else(|| vec![false; rules.states.len()], |own| own.subject.sets(rules));
+        let goal = winward_plan::Goal { measure: Measure::Outcome, ..goal.0.clone() };
+        self.explain_by(&winward_plan::Approach::Family(goal, is_set), options)
+    }
+
+    fn explain_by(&self, approach: &winward_plan::Approach, options: &Options) -> Result<Explanation, Error> {
         let reasoning = winward_plan::explain(&self.typed, approach, &options.0)?;
         let Document { title, blocks } =
             winward_render::explanation::document(&self.typed, &reasoning, &options.budget().or_grace())?;
         let view = |block| match block {
+            document::Block::Heading(text) => Block::Heading(text),
             document::Block::Paragraph(text) => Block::Paragraph(text),
             document::Block::List(items) => Block::List(items),
             document::Block::Table(rows) => Block::Table(rows),
@@ -79,6 +99,7 @@ impl Explanation {
     /// The fields are public, so each format is made from what they hold now.
     fn document(&self) -> Document {
         let block = |block| match block {
+            Block::Heading(text) => document::Block::Heading(text),
             Block::Paragraph(text) => document::Block::Paragraph(text),
             Block::List(items) => document::Block::List(items),
             Block::Table(rows) => document::Block::Table(rows),
@@ -89,7 +110,17 @@ impl Explanation {
 
     /// Markdown, with each figure as preformatted text.
     pub fn to_markdown(&self) -> String {
-        self.document().to_markdown()
+        self.document().to_markdown(None).0
+    }
+
+    /// Markdown that links to its figures, and the name and the SVG of each. They are called `STEM-1.svg` and so on.
+    pub fn to_markdown_with_pictures(&self, stem: &str) -> (String, Vec<(String, String)>) {
+        self.document().to_markdown(Some(stem))
+    }
+
+    /// A whole HTML file, with the figures inside it.
+    pub fn to_html(&self) -> String {
+        self.document().to_html()
     }
 
     /// A whole LaTeX file.
@@ -97,7 +128,8 @@ impl Explanation {
         self.document().to_latex()
     }
 
-    /// `title`, and `blocks`, each a `paragraph`, a `list`, a `table`, or an `svg` with its `text`.
+    /// `title`, and `blocks`, each a `paragraph`, a `list`, a `table`, or an `svg` with its `text`. A paragraph
+    /// that is a heading has `heading` too.
     pub fn to_json(&self) -> serde_json::Value {
         let mut json = self.document().to_json();
         json["limit"] = self.limit.map(limit_word).into();

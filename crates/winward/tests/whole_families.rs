@@ -364,3 +364,38 @@ fn a_ranking_that_counts_up_needs_a_ceiling() {
     let verdict = Certificate::parse(&endless.to_string(), &Options::new()).unwrap().verify(&Options::new());
     assert!(verdict.is_err_and(|reason| reason.to_string().contains("may fall for ever")));
 }
+
+#[test]
+fn a_race_is_proved_for_every_target_and_step() {
+    let race = setup(
+        "param target = 21\nparam step = 3\nstate total = 0\nmove say(d in 1..step) if total + d <= target: total += d",
+    );
+    let lose = proved(&race, &goal("target,step,total", "step >= 1")).lose.unwrap();
+    for (target, step) in (0..14).flat_map(|target| (1..6).map(move |step| (target, step))) {
+        assert_loses_just_where(&race.clone().set("target", target).set("step", step).set("total", "0..16"), &lose);
+    }
+}
+
+#[test]
+fn a_large_param_is_answered_by_the_theorem_for_all_its_values() {
+    let game = named("take").set("k", "10**12").set("n", "7 * (10**12 + 1) + 5");
+    let answer = game.solve(&Ask::new().certificate(true), &Options::new()).unwrap();
+    assert_eq!((answer.outcome, answer.chosen.as_deref()), (Some(Outcome::Win), Some("take(5)")));
+    answer.certificate.unwrap().verify(&Options::new()).unwrap();
+}
+
+#[test]
+fn a_claim_that_was_tried_nowhere_is_no_conjecture() {
+    let long_lists = goal("", "len(piles) > 10").any_length(true).claim("xor(piles) == 1");
+    let proof = named("nim").prove(&long_lists, &Options::new()).unwrap();
+    assert!(proof.status == Status::Unknown && proof.conjecture.is_none(), "{proof}");
+}
+
+#[test]
+fn the_first_size_without_an_argument_is_named() {
+    let game = setup(
+        "param n = 5\nstate b: 0..1 = [0] * n\nmove mark(i in indices(b)) if b[i] == 0 and (n < 37 or i != 2): b[i] = 1",
+    );
+    let proof = game.prove(&goal("n", ""), &Options::new()).unwrap();
+    assert!(proof.to_string().contains("for n = 37;"), "{proof}");
+}

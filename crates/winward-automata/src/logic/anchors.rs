@@ -21,7 +21,7 @@ const REACH: RangeInclusive<i64> = -2..=1;
 
 #[derive(Clone, Debug)]
 struct Anchor {
-    /// It has only positive factors, and so is natural.
+    /// It is natural: a sum with positive factors, or a variable for what a difference exceeds 0 by.
     dividend: Term,
     divisor: Term,
     quotient: Var,
@@ -136,12 +136,14 @@ impl Logic {
     }
 
     fn add_anchor(&mut self, a: &Term, b: &Term) {
-        let Anchors { list, open_to } = &self.anchors;
-        let dividend = without_vars_of(a, b);
-        let is_open = a.parts.iter().chain(&b.parts).all(|(var, _)| open_to.contains(var));
-        let is_natural = !dividend.parts.is_empty() && dividend.parts.iter().all(|(_, factor)| factor.is_positive());
-        let is_new = !list.iter().any(|anchor| anchor.dividend == dividend && anchor.divisor == *b);
-        if is_open && is_natural && is_new {
+        let mut dividend = without_vars_of(a, b);
+        let is_open = a.parts.iter().chain(&b.parts).all(|(var, _)| self.anchors.open_to.contains(var));
+        if !is_open || !dividend.parts.iter().any(|(_, factor)| factor.is_positive()) {
+            return;
+        } else if dividend.parts.iter().any(|(_, factor)| factor.is_negative()) {
+            dividend = self.natural(&dividend).into();
+        }
+        if !self.anchors.list.iter().any(|anchor| anchor.dividend == dividend && anchor.divisor == *b) {
             let (quotient, remainder) = (self.fresh(), self.fresh());
             self.anchors.open_to.extend([quotient, remainder]);
             self.anchors.list.push(Anchor { dividend, divisor: b.clone(), quotient, remainder });

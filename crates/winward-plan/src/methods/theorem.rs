@@ -20,9 +20,9 @@ use winward_lang::tree::Global;
 use winward_lang::{Instance, Template};
 use winward_pack::Packing;
 use winward_prove::{Aim, Applied, Finding};
-use winward_structure::symbolic::{Coordinates, Family, Lowering, Place, Wide, WidePlay};
+use winward_structure::symbolic::{Coordinates, Family, Lowering, Place, Wide, WidePlay, sizes_follow_numbers};
 use winward_verify::theorem::{Checker, STEPS};
-use winward_verify::{Checked, Game, Statement};
+use winward_verify::{Checked, Game, Lengths, Statement, Universe};
 
 use super::{Run, Technique};
 use crate::error::{Attempt, Failure, require};
@@ -43,6 +43,10 @@ const MOST_JUDGED: u64 = 1 << 20;
 /// Each best move takes a new automaton to find, and so does each Grundy value to count.
 const MOST_BEST_MOVES: usize = 64;
 const MOST_COUNTED_VALUES: u64 = 1 << 12;
+
+/// With a param above the first, a theorem for every value of each param above the second is looked for first.
+const LARGE_PARAM: i64 = 2000;
+const SMALL_PARAM: i64 = 64;
 
 /// Against finding a theorem before a table is filled. With a test that automata can only bound, such as `is_prime`,
 /// a proof seldom succeeds at all.
@@ -68,8 +72,19 @@ impl Technique for Theorem {
         let pinned = &constant_states(singles.game, question.positions);
         let goal =
             Goal { pinned, with_formulas: question.wanted.argument, ..Goal::new(singles.game, Measure::Outcome) };
-        let theorem = find_in_turn(goal, singles.starts().is_err(), run)?;
-        let mut reader = TheoremReader::new(singles.game, theorem, run.budget())?;
+        let is_only_hope = singles.starts().is_err();
+        // Automata for a large constant are large, but those for every value of it need not be.
+        let varying = &large_params(singles.game, run.budget())?;
+        let general = match (!varying.is_empty()).then(|| find_in_turn(Goal { varying, ..goal }, is_only_hope, run)) {
+            Some(Ok(theorem)) => Some((Goal { varying, ..goal }.universe(run.budget())?.instance, theorem)),
+            Some(Err(Failure::Declined(_))) | None => None,
+            Some(Err(error)) => return Err(error),
+        };
+        let (game, theorem) = match general {
+            Some(found) => found,
+            None => (singles.game.clone(), find_in_turn(goal, is_only_hope, run)?),
+        };
+        let mut reader = TheoremReader::new(&game, theorem, run.budget())?;
         Ok(question
             .positions
             .iter()
@@ -131,7 +146,9 @@ impl Technique for Theorem {
         let theorem = theorem.filter(|theorem| theorem.states.lose.is_some() && theorem.states.draw.is_some());
         // An automaton is hard to follow, but where the answer needed it no table can be made.
         let theorem = match answer.evidence.as_ref().map(|evidence| &evidence.ground) {
-            Some(Ground::Theorem(Some(own))) if position.parts()[0].largest_number() > MOST_JUDGED => {
+            Some(Ground::Theorem(Some(own)))
+                if own.states.free.is_none() && position.parts()[0].largest_number() > MOST_JUDGED =>
+            {
                 theorem.or(Some(Arc::clone(own)))
             }
             _ => theorem,
@@ -160,17 +177,52 @@ struct Goal<'a> {
     with_formulas: bool,
     /// The state variables that are kept at the values of the game's start.
     pinned: &'a [usize],
+    /// The params for all values of which it is.
+    varying: &'a [usize],
 }
 
 impl<'a> Goal<'a> {
     fn new(game: &'a Instance, measure: Measure) -> Self {
-        Self { game, measure, with_formulas: false, pinned: &[] }
+        Self { game, measure, with_formulas: false, pinned: &[], varying: &[] }
     }
 
     fn statement(&self) -> Statement {
-        let pinned = self.pinned.iter().map(|&state| self.game.rules().states[state].name.clone()).collect();
-        Statement { measure: self.measure, pinned, ..Statement::default() }
+        let rules = self.game.rules();
+        let is_free = |global: &&Global| match global {
+            Global::Constant(param) => self.varying.contains(param),
+            Global::State(state) => !self.pinned.contains(state),
+        };
+        let free = rules.globals.iter().filter(is_free).map(|&global| rules.global(global).0.to_owned());
+        let pinned = self.pinned.iter().map(|&state| rules.states[state].name.clone()).collect();
+        Statement {
+            measure: self.measure,
+            pinned,
+            free: (!self.varying.is_empty()).then(|| free.collect()),
+            ..Statement::default()
+        }
     }
+
+    /// It declines if the params cannot vary.
+    fn universe(&self, budget: &Budget) -> Attempt<Universe> {
+        match self.statement().universe(&Game::new(self.game.clone()), Lengths::Fixed, budget) {
+            Err(winward_lang::Error::Invalid(_)) => Err(Obstacle::OtherFamily.into()),
+            universe => Ok(universe?),
+        }
+    }
+}
+
+/// If some param is a large number, those that are not small, provided that no list's length follows from them.
+fn large_params(game: &Instance, budget: &Budget) -> Result<Vec<usize>, Limit> {
+    let above = |least: i64| {
+        let params = game.rules().constants.iter().zip(game.constants()).enumerate();
+        let is_above =
+            params.filter(|(_, (param, value))| param.is_param && value.as_int().is_some_and(|own| own > least));
+        is_above.map(|(index, _)| index).collect::<Vec<_>>()
+    };
+    let params = if above(LARGE_PARAM).is_empty() { Vec::new() } else { above(SMALL_PARAM) };
+    let recast = (!params.is_empty()).then(|| game.with_varying(&params).ok()).flatten();
+    let can_vary = recast.map(|recast| sizes_follow_numbers(&recast, budget)).transpose()? == Some(false);
+    Ok(if can_vary { params } else { Vec::new() })
 }
 
 /// The state variables that no move changes, and that all of `positions` have as the start of `game` does.
@@ -194,7 +246,7 @@ impl Theorems {
         let serves = |(game, with_formulas, theorem): &&(Instance, bool, Proved)| {
             game.is_same_game(goal.game)
                 && theorem.states.measure == goal.measure
-                && theorem.states.pinned == goal.statement().pinned
+                && (&theorem.states.pinned, &theorem.states.free) == (&goal.statement().pinned, &goal.statement().free)
                 && goal.pinned.iter().all(|&state| game.start().state[state] == goal.game.start().state[state])
                 && *with_formulas >= goal.with_formulas
         };
@@ -245,7 +297,11 @@ fn find_in_turn(goal: Goal<'_>, is_only_hope: bool, run: &Run<'_>) -> Attempt<Pr
     if run.turn.has_a_sure_rival() && is_only_bounded(goal.game, run.budget()) {
         run.turn.gamble(ODDS_IF_ONLY_BOUNDED)?;
     }
-    let patience = if is_alone { patience::for_a_theorem } else { patience::for_a_theorem_beside_a_search };
+    let patience = match is_alone {
+        _ if !goal.varying.is_empty() => patience::for_a_formula,
+        true => patience::for_a_theorem,
+        false => patience::for_a_theorem_beside_a_search,
+    };
     find(goal, &patience(run.budget()), &run.options)
 }
 
@@ -267,12 +323,12 @@ fn is_only_bounded(game: &Instance, budget: &Budget) -> bool {
 
 /// Proves `goal` within `patience`, which is a part of the budget of `options`.
 fn find(goal: Goal<'_>, patience: &Budget, options: &Options) -> Attempt<Proved> {
-    let instance = &goal.game.pinning(goal.pinned);
+    let Universe { instance, family } = &goal.universe(&options.budget)?;
     let question = winward_prove::Question {
         game: &Game::new(goal.game.clone()),
         states: &goal.statement(),
         instance,
-        family: &Family::whole(instance),
+        family,
         claim: None,
         wants_formulas: goal.with_formulas,
         time_for_reply: None,
@@ -308,6 +364,8 @@ pub(crate) fn with_formulas(game: &Instance, measure: Measure, options: &Options
 
 /// Reads answers off a theorem.
 struct TheoremReader<'a> {
+    /// Each param that the theorem frees is a state variable of it.
+    game: &'a Instance,
     applied: Applied<'a>,
     theorem: Proved,
     budget: Budget,
@@ -315,7 +373,12 @@ struct TheoremReader<'a> {
 
 impl<'a> TheoremReader<'a> {
     fn new(game: &'a Instance, theorem: Proved, budget: &Budget) -> Attempt<Self> {
-        Ok(Self { applied: Applied::new(game, &theorem, budget).map_err(declined)?, theorem, budget: budget.clone() })
+        Ok(Self {
+            game,
+            applied: Applied::new(game, &theorem, budget).map_err(declined)?,
+            theorem,
+            budget: budget.clone(),
+        })
     }
 
     fn answer(&mut self, position: &Position, wanted: Wanted) -> Result<Answer, Error> {
@@ -323,11 +386,13 @@ impl<'a> TheoremReader<'a> {
         let part = &position.parts()[0];
         let evidence = self.evidence(part);
         if wanted.moves == MovesWanted::Each && self.has_few_moves(part)? {
-            let worth_of = &mut |part: &Part| Ok(Some(self.applied.outcome(&part.widened())?.into()));
+            let worth_of = &mut |part: &Part| {
+                Ok(Some(self.applied.outcome(&part.widened().recast(part.rules(), self.game))?.into()))
+            };
             return Reader { worth_of, limit: None, evidence, budget: &self.budget }.answer(position, wanted);
         }
 
-        let outcome = self.applied.outcome(&part.widened())?;
+        let outcome = self.applied.outcome(&part.widened().recast(part.rules(), self.game))?;
         let answer = Answer::new(outcome, evidence);
         let most = match wanted.moves {
             MovesWanted::Nothing => return Ok(answer),
@@ -336,7 +401,9 @@ impl<'a> TheoremReader<'a> {
         };
         let (best, are_all) = match outcome {
             Outcome::Lose => (Vec::new(), true),
-            Outcome::Draw | Outcome::Win => self.applied.moves(&part.widened(), Aim::Outcome(outcome), most)?,
+            Outcome::Draw | Outcome::Win => {
+                self.applied.moves(&part.widened().recast(part.rules(), self.game), Aim::Outcome(outcome), most)?
+            }
         };
         let moves =
             best.into_iter().map(|chosen| JudgedMove::new(position.move_in(0, chosen.into()), outcome)).collect();

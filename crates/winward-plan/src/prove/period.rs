@@ -53,7 +53,7 @@ impl OnePeriod {
 
 /// How the search for a period ended.
 enum Ending {
-    Found(Periodic),
+    Found(Box<Periodic>),
     /// The claim is wrong at this heap.
     Refuted(u64),
     Stopped(Limit),
@@ -73,7 +73,7 @@ pub(super) fn prove(question: &Question<'_>, options: &Options) -> Result<Option
         super::refuted(question, heap_at(n), truth, options).map(Some)
     };
     let mut argument = match search(&mut heaps, question)? {
-        Ending::Found(argument) => argument,
+        Ending::Found(argument) => *argument,
         Ending::Refuted(n) => return refuted(&mut heaps, n),
         Ending::Stopped(limit) => return Ok(Some(unproved(&heaps, limit))),
     };
@@ -101,7 +101,7 @@ fn search(heaps: &mut Heaps, question: &Question<'_>) -> Result<Ending, Error> {
     let mut compared = 0;
     loop {
         if let Some(argument) = heaps.period() {
-            return Ok(Ending::Found(argument));
+            return Ok(Ending::Found(Box::new(argument)));
         }
         let last = 2 * compared + FIRST_ROUND;
         if let Err(limit) = heaps.reach(last) {

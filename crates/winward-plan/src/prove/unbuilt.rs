@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use winward_answer::plan::Method;
-use winward_core::Player;
+use winward_core::{Limit, Player};
 use winward_lang::tree::Global;
 use winward_lang::{Instance, Position, Rules, Setting, Written};
 use winward_prove::Unbuilt;
 use winward_structure::symbolic::{Wide, wide_value};
-use winward_verify::Game;
 use winward_verify::every_size::Reason;
+use winward_verify::{Game, Rejection};
 
 use crate::{Options, patience};
 
@@ -24,15 +24,15 @@ pub struct UnbuiltAnswer {
     pub settings: Vec<Setting>,
 }
 
-/// Nothing unless some param is large, and an argument settles the start.
+/// Nothing unless some param is large, and an argument settles the start or a limit ends the search for one.
 pub fn solve_unbuilt(
     rules: &Arc<Rules>,
     written: &[(&str, Written)],
     misere: bool,
     turn: Player,
     options: &Options,
-) -> Option<UnbuiltAnswer> {
-    let budget = &patience::for_a_formula(&options.budget);
+) -> Option<Result<UnbuiltAnswer, Limit>> {
+    let budget = &patience::for_a_theorem_beside_a_search(&options.budget);
     let by_default = Instance::unvalidated(Arc::clone(rules), &[], misere, budget).ok()?;
     let (mut large, mut settings) = (Vec::new(), Vec::new());
     for (name, value) in written {
@@ -51,11 +51,14 @@ pub fn solve_unbuilt(
     let instance = Instance::new(Arc::clone(rules), &settings, misere, budget).ok()?;
     let game = Game::new(instance.with_start(Position { mover: turn, ..instance.start().clone() }));
     let params: Vec<_> = large.into_iter().map(|(_, param)| param).collect();
-    let found = winward_prove::solve_unbuilt(&game, &params, budget).ok()?;
+    let found = match winward_prove::solve_unbuilt(&game, &params, budget) {
+        Err(Rejection::Limit(limit)) => return Some(Err(limit)),
+        found => found.ok()?,
+    };
     let method = match found.theorem.reasons[0] {
         Reason::Mirror { .. } => Method::Mirror,
         Reason::Stealing { .. } | Reason::SpareMove => Method::Stealing,
         Reason::NoMove | Reason::Solved(_) => Method::Theorem,
     };
-    options.method.is_none_or(|only| only == method).then_some(UnbuiltAnswer { found, settings })
+    options.method.is_none_or(|only| only == method).then_some(Ok(UnbuiltAnswer { found, settings }))
 }

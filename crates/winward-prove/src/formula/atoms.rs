@@ -91,7 +91,9 @@ impl Atoms {
             vocabulary.plain[index + 1..].iter().for_each(|other| compare(term, other));
         }
         for phase in &vocabulary.phases {
-            varying.params.iter().for_each(|&param| compare(phase, &varying.numbers[param]));
+            for (&param, factor) in varying.params.iter().flat_map(|param| [(param, 1), (param, 2)]) {
+                compare(phase, &varying.numbers[param].times(factor));
+            }
         }
         for (number, term) in &vocabulary.partial {
             for other in varying.numbers.iter().filter(|other| other.text != number.text) {

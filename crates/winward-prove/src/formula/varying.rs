@@ -114,8 +114,30 @@ impl Varying {
 
     /// The small linear forms in the params that are positive at every sample, and so can be moduli.
     pub(crate) fn moduli(&self) -> Vec<Feature> {
-        let params: Vec<&Feature> = self.params.iter().take(3).map(|&index| &self.numbers[index]).collect();
-        let sums = weightings(params.len(), 3).map(|weights| Feature::weighted_sum(&params, &weights));
+        self.moduli_of(&self.params)
+    }
+
+    /// The remainders of what is left up to a target that is a param, or of the target itself, by forms in the other params.
+    pub(crate) fn phases_of_a_race(&self) -> Vec<Feature> {
+        let mut phases = Vec::new();
+        for &target in self.params.iter().take(3) {
+            let others: Vec<usize> = self.params.iter().copied().filter(|&own| own != target).collect();
+            let distances: Vec<Feature> = match self.changing()[..] {
+                [] => vec![self.numbers[target].clone()],
+                [only] => vec![self.numbers[target].minus(only)],
+                _ => Vec::new(),
+            };
+            for modulus in self.moduli_of(&others) {
+                phases.extend(distances.iter().map(|distance| distance.remainder(&modulus)));
+            }
+        }
+        phases
+    }
+
+    fn moduli_of(&self, params: &[usize]) -> Vec<Feature> {
+        let params: Vec<&Feature> = params.iter().take(3).map(|&index| &self.numbers[index]).collect();
+        let radix = if params.len() == 1 { 5 } else { 3 };
+        let sums = weightings(params.len(), radix).map(|weights| Feature::weighted_sum(&params, &weights));
         let forms = sums.flat_map(|sum| [0, 1, 2, -1].map(|offset| sum.shifted(offset)));
         forms.filter(|form| form.is_at_least(1)).collect()
     }

@@ -90,6 +90,7 @@ impl Vocabulary {
                     .extend([number.remainder(&modulus), number.quotient(&modulus)].map(|own| own.modulo(2)));
             }
         }
+        vocabulary.phases.extend(varying.phases_of_a_race());
         vocabulary
     }
 

@@ -21,18 +21,11 @@ pub(super) fn explain(graph: &Graph) -> Vec<Block> {
     ]
 }
 
-/// A best move that gets nearer the end, or else any best move.
-fn best_edge<'a>(graph: &Graph, node: &'a Node) -> Option<&'a Edge> {
-    let mut best = node.edges.iter().filter(|edge| edge.is_best);
-    let is_nearer = |edge: &&Edge| graph.nodes[edge.to].remoteness.is_some_and(|moves| Some(moves) < node.remoteness);
-    best.clone().find(is_nearer).or(best.next())
-}
-
 fn sentence(graph: &Graph, node: &Node) -> String {
     let at = one_line(&node.position);
     let own = outcome_adjective(node.outcome);
     let leaves = |edge: &Edge| format!("`{}` leaves `{}`", spell(&edge.made), one_line(&graph.nodes[edge.to].position));
-    match (node.outcome, best_edge(graph, node)) {
+    match (node.outcome, graph.best_edge(node)) {
         _ if node.edges.is_empty() => format!("At `{at}` the game is over: it is {own}."),
         (Some(Outcome::Win), Some(edge)) if node.remoteness.is_none() => {
             format!(

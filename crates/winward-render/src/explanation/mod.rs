@@ -1,17 +1,25 @@
-//! The argument for an answer, as a textbook would give it. Every sentence comes from computed facts.
+//! The argument for an answer, in words. Each kind of step has a file.
+//!
+//! The player whose strategy is told is "she", and her opponent is "he".
 
+mod analysis;
 mod backwards;
+mod boards;
+mod columns;
+mod formula;
+mod invariant;
+mod parts;
 mod points;
 mod theorem;
 mod values;
 
-use winward_answer::reasoning::{Reason, Reasoning};
+use winward_answer::reasoning::{Played, Reason, Reasoning};
 use winward_answer::{Ground, Move, Position};
-use winward_core::Budget;
+use winward_core::{Budget, Player};
 use winward_lang::Error;
 
 use crate::document::{Block, Document};
-use crate::notation::{in_full, spell, spell_each, title};
+use crate::notation::{in_full, spell, square_name, title};
 use crate::words::assumption;
 use crate::{answer, picture};
 
@@ -39,8 +47,52 @@ pub fn document(position: &Position, reasoning: &Reasoning, budget: &Budget) -> 
     Ok(Document { title: title(position.rules()).to_owned(), blocks })
 }
 
-fn paragraph(text: &str) -> Block {
-    Block::Paragraph(text.to_owned())
+fn heading(text: impl Into<String>) -> Block {
+    Block::Heading(text.into())
+}
+
+fn paragraph(text: impl Into<String>) -> Block {
+    Block::Paragraph(text.into())
+}
+
+/// A player's name. In an impartial game that has none, the first player is the one to move at `position`.
+fn who(position: &Position, player: Player) -> String {
+    match position.rules() {
+        rules if rules.players.is_some() || !rules.is_impartial() => rules.player_name(player),
+        _ if player == position.mover() => "the first player".to_owned(),
+        _ => "the second player".to_owned(),
+    }
+}
+
+/// The same, to begin a sentence with. A declared name stays as it is.
+fn who_first(position: &Position, player: Player) -> String {
+    let name = who(position, player);
+    if position.rules().players.is_some() { name } else { name[..1].to_uppercase() + &name[1..] }
+}
+
+/// The square that a move marks, if it changes nothing else; and otherwise the move.
+fn move_name(played: &Played) -> String {
+    let square = played.cell.and_then(|cell| square_name(played.left.parts()[0].game(), cell));
+    square.unwrap_or_else(|| format!("`{}`", spell(&played.made)))
+}
+
+/// The move, with its square if it has one.
+fn move_in_full(played: &Played) -> String {
+    let (spelt, name) = (format!("`{}`", spell(&played.made)), move_name(played));
+    if name == spelt { spelt } else { format!("{spelt}, which is {name}") }
+}
+
+/// Why play ends, where every move lowers the first of `ranking` that it changes.
+fn why_play_ends(ranking: &[String]) -> String {
+    match ranking {
+        [only] => format!(
+            "Every move lowers `{only}`, which is a whole number and never negative. So play cannot go on for ever."
+        ),
+        _ => format!(
+            "Every move lowers `{}`. These are whole numbers and never negative, so play cannot go on for ever.",
+            ranking.join("`, or else keeps that and lowers `")
+        ),
+    }
 }
 
 fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Block {
@@ -53,48 +105,37 @@ fn figure(position: &Position, budget: &Budget) -> Result<Block, Error> {
 
 fn step(position: &Position, reason: &Reason, budget: &Budget) -> Result<Vec<Block>, Error> {
     Ok(match reason {
-        Reason::Theorem(proved) => theorem::conditions(position.parts()[0].game(), proved),
-        Reason::ByRemainder { modulus, heaps } => theorem::by_remainder(position.rules(), *modulus, heaps),
+        Reason::Invariant(proof) => invariant::explain(proof),
+        Reason::Columns(proof) => columns::explain(proof),
+        Reason::Parts(proof) => parts::explain(proof),
+        Reason::Theorem(claim) => theorem::by_machine(position.rules(), claim),
+        Reason::EverySize(claim, reasons) => theorem::every_size(position.rules(), claim, reasons),
+        Reason::NoTheorem(setback) => {
+            let reason = crate::proof::setback(setback);
+            vec![paragraph(format!(
+                "No theorem was found for the whole family: {reason}. What follows is about this game."
+            ))]
+        }
         Reason::Examples(examples) => theorem::examples(examples),
-        Reason::Mex { value, options, is_whole } => values::mex(value, options, *is_whole),
-        Reason::Columns { before, after } => values::columns(position.rules(), before, after.as_ref()),
+        Reason::Mex { value, options, is_whole, heaps } => values::mex(value, options, *is_whole, heaps.as_ref()),
+        Reason::Sum { before, after, heaps } => values::sum(position.rules(), before, after.as_ref(), heaps.as_ref()),
         Reason::Backwards(graph) if position.rules().is_for_points() => points::backwards(position, graph),
         Reason::Margins { moves, is_whole } => points::margins(moves, *is_whole),
         Reason::BestPlay { line, length, totals } => points::best_play(position, line, *length, *totals),
         Reason::Backwards(graph) => backwards::explain(graph),
-        Reason::Argument(ground) => answer::argument(ground)
-            .into_iter()
-            .map(Block::Paragraph)
-            .chain([paragraph(why_it_works(ground))])
-            .collect(),
-        Reason::Response { line, response, result } => {
-            let line = spell_each(line).join(" ");
-            let example = format!("For example, after `{line}`, the answer `{}` keeps the result:", spell(response));
-            vec![Block::Paragraph(example), figure(result, budget)?]
-        }
-        Reason::Computed(ground) => {
-            let search = "No short argument was found, so this rests on a search of the positions.";
-            vec![paragraph(answer::source(ground).unwrap_or(search))]
-        }
+        Reason::Board(argument) => boards::explain(position, argument, budget)?,
+        Reason::Analysis(analysis) => analysis::explain(position, analysis, budget)?,
+        Reason::Computed(ground) => vec![paragraph(match ground {
+            Ground::Theorem(_) => {
+                "No short argument was found: this rests on a theorem for all sizes, which a machine checked."
+            }
+            Ground::Period(_) => {
+                "No short argument was found: this rests on a period of the Grundy values, which was proved."
+            }
+            _ => "No short argument was found: this rests on a search of the positions.",
+        })],
         Reason::Replies { opening, replies, is_whole } => answers_to_replies(opening.as_ref(), replies, *is_whole),
     })
-}
-
-fn why_it_works(ground: &Ground) -> &'static str {
-    match ground {
-        Ground::Mirror(_) => {
-            "The position is then symmetric, and no legal move spoils its own image. So the image is always legal, and it \
-             makes the position symmetric again. A player who always has an answer is never stuck."
-        }
-        Ground::Stealing(_) | Ground::SpareMove(_) => {
-            "Suppose that the opponent could force a win. Then the player to move could begin with the spare move, and \
-             from there on play just as the opponent would have. Both would win, which is absurd."
-        }
-        _ => {
-            "Whatever the opponent takes, its partner is still free and is taken at once. So the opponent never gets \
-             both, and needs both to win."
-        }
-    }
 }
 
 fn answers_to_replies(opening: Option<&Move>, replies: &[(Move, Option<Move>)], is_whole: bool) -> Vec<Block> {

@@ -1,79 +1,98 @@
-//! A theorem: the set, the conditions that prove it, and which move to make from where.
+//! What a theorem says, and an honest word where only a machine can check it.
 
 use winward_answer::reasoning::Example;
-use winward_lang::{Instance, Rules};
-use winward_verify::Checked;
-use winward_verify::theorem::Theorem;
+use winward_lang::Rules;
+use winward_verify::claim::{Scope, Source, Values};
+use winward_verify::every_size;
 
-use super::{paragraph, table};
-use crate::claim::statement;
+use super::formula::in_words;
+use super::{heading, paragraph, table};
+use crate::claim::conditions;
 use crate::document::Block;
-use crate::notation::{coordinate_names, one_line, spell};
+use crate::notation::{one_line, spell};
+use crate::words::{listed, outcome_adjective};
 
-pub(super) fn conditions(game: &Instance, theorem: &Checked<Theorem>) -> Vec<Block> {
-    let may_draw = theorem.states.draw.as_deref() != Some("false");
-    let set = if theorem.states.lose.is_some() { "in this set" } else { "that is lost" };
-    let into = if theorem.states.lose.is_some() { "into the set" } else { "to one that is lost" };
-    let others = if may_draw { " that is not drawn" } else { "" };
-    let mut conditions = vec![
-        format!("From a position {set}, every move leads to a win for the opponent; or the game is over, and lost."),
-        format!("From any other position{others}, some move leads {into}; or the game is over, and won."),
-        why_play_ends(game, theorem),
+/// The sentence that says which positions a claim is about.
+pub(super) fn scope_sentence(scope: &Scope) -> String {
+    let names = |free: &Vec<String>| listed(&free.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>());
+    let positions = match &scope.free {
+        Some(free) => format!("at every start, for all values of {}", names(free)),
+        None => "in every position".to_owned(),
+    };
+    let lengths =
+        scope.any_length.as_ref().map_or(String::new(), |list| format!(", with any number of entries in `{list}`"));
+    let fixed = conditions(&Scope { any_length: None, ..scope.clone() });
+    format!("That holds {positions}{lengths}{}.", fixed.map_or(String::new(), |fixed| format!(", where {fixed}")))
+}
+
+/// The lost and the drawn positions, in words and as formulas, and then the scope.
+pub(super) fn claim(rules: &Rules, claim: &Values) -> Option<String> {
+    let exactly_when = |text: &str| match (in_words(rules, text), text) {
+        (_, "true") => "always".to_owned(),
+        (_, "false") => "never".to_owned(),
+        (Some(words), _) => format!("exactly when {words}. As a formula, that is `{text}`"),
+        (None, _) => format!("exactly when `{text}`"),
+    };
+    let lost = match claim.lose.as_deref()? {
+        "false" => "The player to move never loses.".to_owned(),
+        "true" => "The player to move always loses.".to_owned(),
+        lose => format!("The player to move loses {}.", exactly_when(lose)),
+    };
+    let others = match claim.draw.as_deref() {
+        Some("false") => "Every other position is won.".to_owned(),
+        Some(draw) => format!("The game is drawn {}. Every other position is won.", exactly_when(draw)),
+        None => "No formula was found for the draws.".to_owned(),
+    };
+    Some(format!("{lost} {others} {}", scope_sentence(&claim.scope)))
+}
+
+pub(super) fn by_machine(rules: &Rules, values: &Values) -> Vec<Block> {
+    let means = if values.source == Source::List { "a list of all positions" } else { "automata" };
+    let Some(statement) = claim(rules, values) else {
+        let found = if values.source == Source::List {
+            "a table of all positions"
+        } else {
+            "an automaton that reads the digits"
+        };
+        return vec![paragraph(format!(
+            "No formula and no short argument was found: who wins was read off {found}, which a machine checked against the rules."
+        ))];
+    };
+    let mut blocks = vec![
+        heading("The pattern"),
+        paragraph(statement),
+        paragraph(format!(
+            "A machine proved this with {means}, and found no proof of it that is short enough to check by hand."
+        )),
     ];
-    if may_draw {
-        conditions.push(format!(
-            "From a drawn position, no move leads {into}, and some move keeps the draw; or the game is over, and drawn."
-        ));
+    if !values.reply.is_empty() {
+        blocks.push(paragraph("From a won position, the first of these rules that gives a legal move wins:"));
+        blocks.push(Block::List(values.reply.iter().map(|rule| format!("`{rule}`")).collect()));
     }
-    let claim = statement(theorem.claim());
-    let introduction = format!("{claim} That follows from these conditions, each of which was proved for all sizes.");
-    vec![Block::Paragraph(introduction), Block::List(conditions)]
+    blocks
 }
 
-/// Each row of `ranking` weighs the coordinates, and every move lowers the first sum that it changes.
-fn why_play_ends(game: &Instance, Theorem { ranking, cycles, .. }: &Theorem) -> String {
-    if ranking.is_empty() {
-        return if *cycles { "Nobody needs a move to force an ending." } else { "No position has a move." }.to_owned();
-    }
-    let names = coordinate_names(game);
-    let term = |(&weight, name): (&i32, &String)| match weight {
-        0 => None,
-        1 => Some(name.clone()),
-        _ => Some(format!("{weight} * ({name})")),
-    };
-    let sum = |weights: &Vec<i32>| {
-        format!("`{}`", weights.iter().zip(&names).filter_map(term).collect::<Vec<_>>().join(" + "))
-    };
-    let sums: Vec<String> = ranking.iter().map(sum).collect();
-    let sums = sums.join(", or else keeps that and lowers ");
-    match cycles {
-        false => format!("All play ends, since every move lowers {sums}."),
-        true => format!(
-            "Play need not end, but a player who gains by an ending can force it. To each move that does not help her, \
-             she has an answer such that the two together lower {sums}."
-        ),
-    }
+pub(super) fn every_size(rules: &Rules, values: &Values, reasons: &[every_size::Reason]) -> Vec<Block> {
+    let statement = claim(rules, values).unwrap_or_default();
+    let reasons = crate::proof::reasons(reasons);
+    vec![heading("Every size"), paragraph(format!("{statement} {reasons} Here is the argument for this board."))]
 }
 
-fn move_cell(example: &Example) -> String {
-    example.best_move.as_ref().map_or("-".to_owned(), spell)
-}
-
-pub(super) fn by_remainder(rules: &Rules, modulus: i64, heaps: &[(i64, Example)]) -> Vec<Block> {
-    let name = &rules.states[0].name;
-    let row = |(size, example): &(i64, Example)| {
-        [(size % modulus).to_string(), size.to_string(), example.outcome.to_string(), move_cell(example)]
+/// A row for each position.
+pub(super) fn example_table(examples: &[Example]) -> Block {
+    let row = |Example { position, outcome, best_move }: &Example| {
+        [
+            one_line(position),
+            outcome_adjective(Some(*outcome)).to_owned(),
+            best_move.as_ref().map_or("-".to_owned(), spell),
+        ]
     };
-    vec![
-        paragraph("Here is the move to make, for one heap of each remainder."),
-        table([&format!("{name} % {modulus}"), name, "outcome", "move"], heaps.iter().map(row)),
-    ]
+    table(["position", "is", "by"], examples.iter().map(row))
 }
 
 pub(super) fn examples(examples: &[Example]) -> Vec<Block> {
-    let row = |example: &Example| [one_line(&example.position), example.outcome.to_string(), move_cell(example)];
     vec![
         paragraph("Here is the move to make from this position, and from some that can follow it."),
-        table(["position", "outcome", "move"], examples.iter().map(row)),
+        example_table(examples),
     ]
 }

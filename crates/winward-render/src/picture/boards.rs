@@ -7,7 +7,7 @@ use winward_lang::tree::Style;
 use super::{BLUE, Colour, GREY, INK, ORANGE, PALE, Paint, Picture, Point, Shape, WHITE};
 
 /// The width of a cell.
-const CELL: f64 = 32.0;
+pub(super) const CELL: f64 = 32.0;
 /// Anything with more cells or coins than this is written out instead.
 pub(super) const MOST_CELLS: i64 = 4096;
 const LABEL: f64 = 12.0;
@@ -52,12 +52,30 @@ impl Picture {
     }
 }
 
+/// The centre of a cell of [`squares`].
+pub(super) fn square_centre(r: usize, c: usize, with_labels: bool) -> Point {
+    let margin = if with_labels { 22.0 } else { 2.0 };
+    (margin + CELL * (c as f64 + 0.5), margin + CELL * (r as f64 + 0.5))
+}
+
+/// The same for [`hexagons`].
+pub(super) fn hexagon_centre(r: usize, c: usize, with_labels: bool) -> Point {
+    let margin = if with_labels { 24.0 } else { 4.0 };
+    (margin + CELL * (c as f64 + 0.5 + r as f64 / 2.0), margin + CELL / 3f64.sqrt() * (1.0 + 1.5 * r as f64))
+}
+
+/// The ends of the link that `owner` has or could have at a cell with this centre: the two posts beside it that are hers.
+pub(super) fn link_ends(rows: &Rows, (r, c): (usize, usize), (x, y): Point, owner: i64) -> [Point; 2] {
+    let is_across = c > 0 && rows[r][c - 1] == owner;
+    if is_across { [(x - CELL, y), (x + CELL, y)] } else { [(x, y - CELL), (x, y + CELL)] }
+}
+
 /// A board in the style `grid`, `dominoes` or `links`.
 pub(super) fn squares(rows: &Rows, style: Style, entries: Entries, with_labels: bool) -> Picture {
-    let margin = if with_labels { 22.0 } else { 2.0 };
     let cols = column_count(rows);
-    let centre = |r: usize, c: usize| (margin + CELL * (c as f64 + 0.5), margin + CELL * (r as f64 + 0.5));
-    let mut picture = Picture::new(margin + CELL * cols as f64 + 2.0, margin + CELL * rows.len() as f64 + 2.0);
+    let centre = |r: usize, c: usize| square_centre(r, c, with_labels);
+    let (right, bottom) = centre(rows.len(), cols);
+    let mut picture = Picture::new(right - CELL / 2.0 + 2.0, bottom - CELL / 2.0 + 2.0);
     for (r, c, entry) in cells(rows) {
         let (x, y) = centre(r, c);
         if style != Style::Links {
@@ -66,11 +84,9 @@ pub(super) fn squares(rows: &Rows, style: Style, entries: Entries, with_labels: 
         match (style, entry) {
             (_, 0) => {}
             (Style::Dominoes, _) => picture.square((x, y), CELL - 2.0, Paint::solid(colour(entry))),
-            // Links and dots alternate. A link joins the two dots beside it that are its owner's.
+            // Links and dots alternate.
             (Style::Links, _) if (r + c) % 2 == 0 => {
-                let is_across = c > 0 && rows[r][c - 1] == entry;
-                let ends = if is_across { [(x - CELL, y), (x + CELL, y)] } else { [(x, y - CELL), (x, y + CELL)] };
-                picture.line(&ends, colour(entry), 5.0);
+                picture.line(&link_ends(rows, (r, c), (x, y), entry), colour(entry), 5.0)
             }
             (Style::Links, 1) => picture.circle((x, y), 7.0, Paint::solid(BLUE)),
             (Style::Links, _) => picture.circle((x, y), 7.0, Paint { fill: Some(WHITE), ..Paint::line(ORANGE, 3.0) }),
@@ -95,11 +111,8 @@ pub(super) fn squares(rows: &Rows, style: Style, entries: Entries, with_labels: 
 /// A rhombus of hexagons, whose top and bottom have the colour of `downward_player`.
 pub(super) fn hexagons(rows: &Rows, downward_player: i64, with_labels: bool) -> Picture {
     let radius = CELL / 3f64.sqrt();
-    let margin = if with_labels { 24.0 } else { 4.0 };
     let cols = column_count(rows);
-    let centre = |r: usize, c: usize| {
-        (margin + CELL * (c as f64 + 0.5 + r as f64 / 2.0), margin + radius * (1.0 + 1.5 * r as f64))
-    };
+    let centre = |r: usize, c: usize| hexagon_centre(r, c, with_labels);
     // Corners are numbered clockwise from the top.
     let corners = |(x, y): Point, first: usize, count: usize| -> Vec<Point> {
         let angles = (first..first + count).map(|number| TAU * number as f64 / 6.0);

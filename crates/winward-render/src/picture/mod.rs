@@ -2,6 +2,7 @@
 
 mod boards;
 pub(crate) mod graph;
+pub(crate) mod marked;
 mod objects;
 mod position;
 mod svg;
@@ -10,8 +11,9 @@ mod tikz;
 mod vertices;
 
 pub use self::position::{of_position, sketch};
+pub(crate) use self::svg::escape as escape_xml;
 pub use self::targets::targets;
-pub(crate) use self::tikz::escape as escape_tex;
+pub(crate) use self::tikz::{escape as escape_tex, latex_file};
 
 /// Across and down from the top left corner, in pixels.
 pub(crate) type Point = (f64, f64);

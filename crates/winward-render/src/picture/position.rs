@@ -3,7 +3,7 @@
 use winward_answer::Position;
 use winward_core::{Budget, Points};
 use winward_lang::tree::{Builtin, Expr, ExprKind, Style, Way, Winner};
-use winward_lang::{Domain, Error, Instance, Interpreter, Value, adjacency};
+use winward_lang::{Error, Instance, Interpreter, Value, adjacency};
 
 use super::boards::{self, Entries, MOST_CELLS, Rows};
 use super::vertices::vertices;
@@ -66,8 +66,8 @@ fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Pictu
     // Rules that say nothing of pictures have their grids drawn, and their lists with an entry for each vertex of a graph.
     let graph = game.constants().iter().find(|constant| is_a_graph(constant));
     for (index, declared) in rules.states.iter().enumerate().filter(|_| rules.shows.is_empty()) {
-        let holds_players = !rules.is_impartial() && game.domains()[index] == Domain::Range(0, 2);
-        let entries = if declared.ty.boolean || holds_players { Entries::Pieces } else { Entries::Numbers };
+        let entries =
+            if declared.ty.boolean || notation::holds_marks(game, index) { Entries::Pieces } else { Entries::Numbers };
         let drawing = match (declared.ty.depth, graph) {
             _ if declared.is_resizable => None,
             (2, _) => styled(game, Style::Grid, &state[index..=index], entries, with_labels),
@@ -127,7 +127,7 @@ fn is_a_graph(value: &Value) -> bool {
 }
 
 /// A flat list is one row.
-fn rows(value: &Value) -> Rows {
+pub(super) fn rows(value: &Value) -> Rows {
     match value.as_list() {
         Some(list) if list.get(0).is_some_and(|first| first.as_list().is_some()) => {
             list.iter().map(|row| row.leaves()).collect()
@@ -137,7 +137,7 @@ fn rows(value: &Value) -> Rows {
 }
 
 /// The player who joins top to bottom, by the endings; player 1 if they do not say.
-fn downward_player(game: &Instance) -> i64 {
+pub(super) fn downward_player(game: &Instance) -> i64 {
     let is_down = |condition: &Expr| matches!(condition.kind, ExprKind::Builtin(Builtin::Joins(Way::Down, _), _));
     let winner = game.rules().endings.iter().find(|ending| is_down(&ending.condition)).map(|ending| ending.winner);
     if let Some(Winner::Fixed(player)) = winner { player.number() } else { 1 }

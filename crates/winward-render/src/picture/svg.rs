@@ -4,7 +4,7 @@ use super::{Paint, Picture, Shape};
 use crate::words::is_unprintable;
 
 /// Text that stays text. XML has no way to hold most control characters, so they go.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let text = text.replace(is_unprintable, "");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -1,5 +1,7 @@
 //! Pictures as TikZ.
 
+use std::collections::BTreeSet;
+
 use super::{Colour, Paint, Picture, Point, Shape};
 use crate::words::is_unprintable;
 
@@ -23,6 +25,24 @@ pub(crate) fn escape(text: &str) -> String {
         _ => symbol.to_string(),
     };
     text.chars().map(one).collect()
+}
+
+/// A whole file that loads TikZ. A character that pdfLaTeX has no glyph for is set as its code, so that the file compiles.
+pub(crate) fn latex_file(layout: &str, body: &str) -> String {
+    let stand_in = |symbol: char| {
+        let code = format!("{:04X}", u32::from(symbol));
+        format!(
+            "\\ifcsname u8:\\detokenize{{{symbol}}}\\endcsname\\else\\DeclareUnicodeCharacter{{{code}}}{{[U+{code}]}}\\fi\n"
+        )
+    };
+    let beyond_ascii: BTreeSet<char> = body.chars().filter(|symbol| !symbol.is_ascii()).collect();
+    let mut glyphs: String = beyond_ascii.into_iter().map(stand_in).collect();
+    if !glyphs.is_empty() {
+        glyphs = format!("\\ifdefined\\DeclareUnicodeCharacter\n\\usepackage[T1]{{fontenc}}\n{glyphs}\\fi\n");
+    }
+    format!(
+        "\\documentclass{{article}}\n\\usepackage{{tikz}}\n{glyphs}{layout}\\begin{{document}}\n{body}\\end{{document}}\n"
+    )
 }
 
 fn colour(colour: Colour) -> String {
@@ -90,16 +110,7 @@ impl Picture {
     /// A whole LaTeX file with a page of the picture's size.
     pub fn to_latex(&self) -> String {
         let [width, height] = [self.size.0, self.size.1].map(|side| (SCALE * side).min(LARGEST) + 24.0);
-        format!(
-            "\\documentclass{{article}}\n\
-             \\usepackage[paperwidth={width:.0}pt,paperheight={height:.0}pt,margin=10pt]{{geometry}}\n\
-             \\usepackage{{tikz}}\n\
-             \\pagestyle{{empty}}\n\
-             \\begin{{document}}\n\
-             \\noindent\n\
-             {}\
-             \\end{{document}}\n",
-            self.to_tikz()
-        )
+        let page = format!("\\usepackage[paperwidth={width:.0}pt,paperheight={height:.0}pt,margin=10pt]{{geometry}}\n");
+        latex_file(&(page + "\\pagestyle{empty}\n"), &format!("\\noindent\n{}", self.to_tikz()))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use winward_core::{Budget, Player};
 use winward_lang::{Error, Instance, Move};
 
+use super::Involution;
 use crate::cells::{CellGame, CellMove, Code, Diagram, ILLEGAL};
 use crate::{facts, play_surely_ends};
 
@@ -58,6 +59,11 @@ impl Board {
     /// The value of a cell, or one that no move tells from it.
     pub fn value(&self, cell: usize) -> i64 {
         self.game.values[usize::from(self.codes[cell])]
+    }
+
+    /// The image of each cell, unless `involution` does not fit the state.
+    pub fn images(&self, involution: &Involution) -> Option<Vec<usize>> {
+        Some(involution.images(&self.game.numbering)?.into_iter().map(|image| image as usize).collect())
     }
 
     /// One value for each class of those that no move tells apart.

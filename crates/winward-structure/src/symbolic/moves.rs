@@ -127,7 +127,7 @@ impl<'a> Lowering<'a> {
         let is_lenient = self.open.as_ref().is_some_and(|open| open.is_lenient);
         // What no move changes held before the move.
         let rules = instance.rules();
-        let can_fail = |requirement: &&Expr| !is_lenient && !(after_a_move && rules.lasts(requirement));
+        let can_fail = |requirement: &&Expr| !(is_lenient || after_a_move && rules.lasts(requirement));
         let requirements = &Vec::from_iter(rules.requirements.iter().filter(can_fail));
         let meets = self.under(in_domains, |this| {
             this.with_locals(Vec::new(), |this| this.all_in_turn(requirements, |this, own| this.holds(own)))

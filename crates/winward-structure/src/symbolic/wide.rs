@@ -137,6 +137,17 @@ impl WidePosition {
         Some(Position { state: self.state.iter().map(Wide::narrowed).collect::<Option<_>>()?, mover: self.mover })
     }
 
+    /// This position of a game with `rules` as one of `recast`, in which some params are state variables that keep their
+    /// start values.
+    #[must_use]
+    pub fn recast(&self, rules: &Rules, recast: &winward_lang::Instance) -> Self {
+        let value = |(state, start): (&winward_lang::tree::State, &Value)| {
+            let index = rules.states.iter().position(|own| own.name == state.name);
+            index.map_or_else(|| Wide::from(start), |index| self.state[index].clone())
+        };
+        Self { state: recast.rules().states.iter().zip(&recast.start().state).map(value).collect(), mover: self.mover }
+    }
+
     /// The position as constants in formulas.
     pub fn to_place(&self) -> Place {
         Place { state: self.state.iter().map(Wide::to_sym).collect(), mover: self.mover }

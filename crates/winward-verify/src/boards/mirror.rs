@@ -44,6 +44,20 @@ impl Mirror {
         }
     }
 
+    /// What takes each cell to its image, unless the argument is malformed.
+    pub fn involution(&self) -> Option<Involution> {
+        match (self.image, self.width, &self.pairs[..]) {
+            (Some(turn), width, []) => Some(Involution::Turn { turn, width }),
+            (None, None, [_, ..]) => Some(Involution::Pairs(self.pairs.clone())),
+            _ => None,
+        }
+    }
+
+    /// Two values that trade places as well.
+    pub fn swaps(&self) -> Option<[i64; 2]> {
+        self.swaps
+    }
+
     fn symmetry(&self, game: &Game) -> Symmetry {
         if let Some(turn) = self.image {
             return Symmetry::Turn(turn);
@@ -73,11 +87,7 @@ impl Argument for Mirror {
     }
 
     fn establish(&self, game: &Game, budget: &Budget) -> Result<(), Rejection> {
-        let involution = match (self.image, self.width, &self.pairs[..]) {
-            (Some(turn), width, []) => Involution::Turn { turn, width },
-            (None, None, [_, ..]) => Involution::Pairs(self.pairs.clone()),
-            _ => return Err(Rejection::invalid("a mirror is either a turn of the board or a list of pairs")),
-        };
+        let involution = premise(self.involution(), "a mirror is either a turn of the board or a list of pairs")?;
         let instance = opened(game, self.opening.as_ref(), budget)?;
         let reason = "this is no game on cells that always ends, and only by a player being stuck and losing";
         let board = premise(Board::new(&instance, budget)?, reason)?;

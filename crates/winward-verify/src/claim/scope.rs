@@ -70,6 +70,11 @@ pub struct Mover {
 }
 
 impl Scope {
+    /// Every valid position that has the shape and the params of the start of `game`; or any length, for its one list.
+    pub fn of_all_positions(game: &winward_lang::Instance, lengths: Lengths) -> Self {
+        Self::new(&Game::new(game.clone()), &Statement::default(), lengths)
+    }
+
     /// What `statement` is about. The params that it frees must be state variables of `game`.
     pub(crate) fn new(game: &Game, statement: &Statement, lengths: Lengths) -> Self {
         let free = statement.free.as_deref();

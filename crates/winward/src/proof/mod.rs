@@ -19,7 +19,7 @@ const MOST_THEOREMS: u64 = 10_000;
 
 /// What to prove.
 #[derive(Clone, Debug, Default)]
-pub struct Goal(winward_plan::Goal);
+pub struct Goal(pub(crate) winward_plan::Goal);
 
 impl Goal {
     /// The outcome of every valid position.

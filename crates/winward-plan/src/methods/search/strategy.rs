@@ -13,7 +13,10 @@ use winward_verify::boards::{StrategyTable, written};
 
 use crate::error::checked;
 use crate::question::Question;
-use crate::{Error, Options};
+use crate::{Error, Options, patience};
+
+/// A longer table belongs to a game that is too large to list, and nobody would read it.
+const MOST_ROWS_TO_SHORTEN: usize = 5000;
 
 /// A position in which the strategy's player is to move.
 pub(crate) struct Decision<'a> {
@@ -100,7 +103,29 @@ pub(super) fn find(game: &Instance, player: Player, guarantee: Outcome, options:
         }
         other => other,
     };
-    Ok(Strategy { player, guarantee, recipe: Recipe::Table(checked(table?, game, budget)?), assumes: Vec::new() })
+    let table = shortened(table?, game, player, guarantee, budget);
+    Ok(Strategy { player, guarantee, recipe: Recipe::Table(checked(table, game, budget)?), assumes: Vec::new() })
+}
+
+/// `table`, or a shorter one if that is found soon.
+fn shortened(
+    table: StrategyTable,
+    game: &Instance,
+    player: Player,
+    guarantee: Outcome,
+    budget: &Budget,
+) -> StrategyTable {
+    let budget = &patience::for_an_argument(budget);
+    let shorter = || {
+        (2..=MOST_ROWS_TO_SHORTEN).contains(&table.moves.len()).then_some(())?;
+        let moves = winward_explain::short_strategy(game, player, guarantee, budget).ok()??;
+        let choose = |decision: &Decision<'_>| {
+            let chosen = moves.get(decision.position);
+            Ok(decision.moves.iter().position(|next| Some(&next.chosen) == chosen).ok_or(Limit::Size)?)
+        };
+        tabulate_strategy(game, player, guarantee, budget, choose).ok()
+    };
+    shorter().filter(|own| own.moves.len() < table.moves.len()).unwrap_or(table)
 }
 
 /// Of the moves that keep the outcome and get nearer the end, one that leads to a position met before keeps the table small.

@@ -1,11 +1,19 @@
 //! The steps of an explanation. Each holds computed facts, and no words.
 
-use std::sync::Arc;
+pub mod analysis;
+pub mod boards;
+pub mod digits;
+pub mod invariant;
 
 use winward_core::{Limit, Outcome, Points};
-use winward_verify::Checked;
-use winward_verify::theorem::Theorem;
+use winward_verify::claim::Values;
+use winward_verify::every_size;
 
+use self::analysis::Analysis;
+use self::boards::BoardArgument;
+use self::digits::{Columns, Parts};
+use self::invariant::Invariant;
+use crate::proof::Setback;
 use crate::{Answer, Graph, Ground, JudgedMove, Move, Nimber, Position};
 
 /// The most moves, options or rows that one sentence or table of an explanation lists.
@@ -25,44 +33,44 @@ pub struct Reasoning {
 /// One step of an explanation.
 #[derive(Clone, Debug)]
 pub enum Reason {
-    /// A theorem, with the conditions that prove it.
-    Theorem(Arc<Checked<Theorem>>),
-    /// The move to make from one heap of each remainder.
-    ByRemainder {
-        /// What the heap is divided by.
-        modulus: i64,
-        /// Each size, and what to do there.
-        heaps: Vec<(i64, Example)>,
-    },
+    /// A proof for all sizes, by what each move does to a few numbers.
+    Invariant(Box<Invariant>),
+    /// A proof for all sizes, by columns of binary digits.
+    Columns(Box<Columns>),
+    /// A proof for all sizes, by the smallest part of a heap.
+    Parts(Box<Parts>),
+    /// A theorem that was proved by machine, and of which no proof for people was found.
+    Theorem(Values),
+    /// A theorem about boards of every size, with the kinds of argument that it rests on.
+    EverySize(Values, Vec<every_size::Reason>),
+    /// What stood in the way of the theorem that was asked for.
+    NoTheorem(Setback),
     /// The move to make from this position and from some that follow it.
     Examples(Vec<Example>),
     /// The Grundy value as the least that no option has.
     Mex {
         /// The value.
         value: Nimber,
-        /// The first moves, with what each leaves and the value of that.
-        options: Vec<(Move, Position, Nimber)>,
+        /// The first moves.
+        options: Vec<Valued>,
         /// Whether those are all the moves.
         is_whole: bool,
+        /// If the game is on heaps.
+        heaps: Option<HeapValues>,
     },
     /// The values of a sum's parts in binary columns.
-    Columns {
+    Sum {
         /// Those of the position.
         before: Vec<Summand>,
         /// If it is won, the winning move and the parts after it.
         after: Option<(Move, Vec<Summand>)>,
+        /// If the parts are heaps of one game.
+        heaps: Option<HeapValues>,
     },
-    /// A mirror, a pairing or stealing.
-    Argument(Ground),
-    /// How that argument meets one move.
-    Response {
-        /// The play up to and including the opponent's move.
-        line: Vec<Move>,
-        /// The answer to it.
-        response: Move,
-        /// The position after that.
-        result: Position,
-    },
+    /// A mirror, a pairing, two trees or stealing.
+    Board(Box<BoardArgument>),
+    /// How one player gets her result in a small game, case by case.
+    Analysis(Box<Analysis>),
     /// A whole small game, to be worked backwards.
     Backwards(Graph),
     /// In a game for points, the margin of each move.
@@ -114,4 +122,43 @@ pub struct Summand {
     pub entry: Option<usize>,
     /// Its Grundy value.
     pub value: Nimber,
+}
+
+/// A move, with the Grundy value of each part that it leaves.
+#[derive(Clone, Debug)]
+pub struct Valued {
+    /// The move.
+    pub made: Move,
+    /// What it leaves.
+    pub left: Position,
+    /// For each part of that.
+    pub values: Vec<Nimber>,
+}
+
+/// A move with the position after it.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// The move.
+    pub made: Move,
+    /// What it leaves.
+    pub left: Position,
+    /// The one number of the state that it changes, if it changes just one. They count from 0, and grids row by row.
+    pub cell: Option<usize>,
+}
+
+impl Played {
+    /// `made`, which leads from `before` to `left`.
+    pub fn new(before: &Position, made: Move, left: Position) -> Self {
+        let cell = before.cells_changed_in(&left).filter(|cells| cells.len() == 1).map(|cells| cells[0]);
+        Self { made, left, cell }
+    }
+}
+
+/// The Grundy values of the smallest heaps.
+#[derive(Clone, Debug)]
+pub struct HeapValues {
+    /// What a heap's size is called.
+    pub name: String,
+    /// From the size 0 up.
+    pub values: Vec<Nimber>,
 }
