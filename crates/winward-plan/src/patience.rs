@@ -47,6 +47,11 @@ pub(crate) fn for_an_argument(budget: &Budget) -> Budget {
     budget.clone().with_time(budget.time_left().map_or(FOR_A_FORMULA, |left| left / 3))
 }
 
+/// For the theorem that an explanation is asked to rest on. If there is none, time is left to explain the one game.
+pub(crate) fn for_a_family(budget: &Budget) -> Budget {
+    share_of(budget, budget.time_left().unwrap_or(FOR_A_THEOREM))
+}
+
 pub(crate) fn for_a_guess(budget: &Budget) -> Budget {
     share_of(budget, FOR_A_GUESS)
 }

@@ -246,7 +246,7 @@ impl Sizes<'_> {
                 .into_iter()
                 .map(|own| own.into_iter().map(BigUint::from).collect::<Vec<_>>());
             let params =
-                smallest.find(|params| coverage.is_true_at(coverage.open, params) == Some(true)).unwrap_or(any);
+                smallest.find(|params| coverage.is_true_at(coverage.open, params) != Some(false)).unwrap_or(any);
             let size = names
                 .iter()
                 .zip(params)

@@ -72,7 +72,8 @@ pub enum Options {
 pub struct Threat {
     /// The move, as it is played after one of those.
     pub played: Played,
-    /// The cells by which she then has her result, if that is how the game is won.
+    /// The cells by which she then has her result, if that is how the game is won, and he can stop the move only by taking
+    /// its cell. Either all threats at a position have them, or none does.
     pub completes: Vec<usize>,
 }
 

@@ -28,6 +28,8 @@ pub struct Invariant {
     pub lose: String,
     /// Each legal move is of one of these kinds.
     pub kinds: Vec<Kind>,
+    /// Each rule with a condition that its kinds do not state, as it is written with its choices, and that condition.
+    pub guards: Vec<(String, String)>,
     /// Each position of the range at which play goes on is in one of these.
     pub cases: Vec<Case>,
     /// The positions at which the game is over, if they are few. The claim is true at all such positions.

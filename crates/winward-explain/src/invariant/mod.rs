@@ -39,6 +39,8 @@ use crate::samples::{Sample, Samples};
 
 /// More endings than this are not listed.
 const MOST_ENDINGS: usize = 4;
+/// With more, the cases only give a name to each quantity after each move, which shows nothing.
+const MOST_HELPERS: usize = 2;
 
 /// What the prover found.
 #[derive(Clone, Copy)]
@@ -80,9 +82,11 @@ fn find(known: Known<'_>, position: &Position, budget: &Budget) -> Found<Invaria
         let range = range(frame, bound, samples)?;
         let here = optional(here(frame, &cases, position))?;
         let helpers = reading.helpers_in(&cases);
+        require(helpers.len() <= MOST_HELPERS)?;
+        let guards = plays::unstated_guards(game.rules(), &kinds, &cases);
         let Reading { quantities, named: [lose, _], .. } = reading.clone();
         let (game, claim, ranking) = (game.clone(), claim.clone(), ranking.clone());
-        Ok(Invariant { game, claim, range, quantities, helpers, lose, kinds, cases, endings, ranking, here })
+        Ok(Invariant { game, claim, range, quantities, helpers, lose, kinds, guards, cases, endings, ranking, here })
     })
 }
 

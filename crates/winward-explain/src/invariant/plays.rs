@@ -1,8 +1,8 @@
 //! Moves as a proof names them: a rule with a term for each choice, or with a name for one that may be anything.
 
 use std::collections::BTreeSet;
+use winward_answer::reasoning::invariant::{Case, Kind, spelling};
 
-use winward_answer::reasoning::invariant::spelling;
 use winward_automata::logic::Formula as Truth;
 use winward_lang::{Formula, Move, Position, Rules, Value};
 use winward_structure::symbolic::{Place, Sym};
@@ -84,9 +84,7 @@ impl Play {
         let ranges = free.map(|((choice, name), _)| format!("{name} in {}", rules.source.slice(choice.list.span)));
         let guard = declared.guard.iter().filter(|_| self.has_free_choices());
         let texts = ranges.chain(guard.map(|guard| rules.source.slice(guard.span).to_owned()));
-        texts
-            .map(|text| winward_lang::without_comments(&text).split_whitespace().collect::<Vec<_>>().join(" "))
-            .collect()
+        texts.map(|text| on_one_line(&text)).collect()
     }
 
     /// Each legal move of this play at the samples of `region`.
@@ -184,4 +182,24 @@ pub(super) fn kinds(frame: &mut Frame<'_, '_>, most_values: usize, most: usize) 
         }
     }
     Ok(kinds)
+}
+
+fn on_one_line(text: &str) -> String {
+    winward_lang::without_comments(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The conditions of rules that no kind states, each after the rule's head. A term may be wrong where its move is not legal,
+/// so a reader needs them wherever `cases` have terms.
+pub(super) fn unstated_guards(rules: &Rules, kinds: &[Kind], cases: &[Case]) -> Vec<(String, String)> {
+    let has_terms =
+        |kind: usize| cases.iter().filter_map(|case| case.moves.get(kind)?.as_ref()).any(|own| !own.terms.is_empty());
+    let unstated = |rule: &winward_lang::tree::MoveRule| {
+        let guard = on_one_line(rules.source.slice(rule.guard.as_ref()?.span));
+        let is_of_the_rule = |kind: &Kind| kind.spelling.split('(').next() == Some(&rule.name);
+        let lacks_it =
+            |(index, kind): (usize, &Kind)| is_of_the_rule(kind) && !kind.choices.contains(&guard) && has_terms(index);
+        let choices: Vec<String> = rule.choices.iter().map(|choice| rule.locals[choice.slot].name.clone()).collect();
+        kinds.iter().enumerate().any(lacks_it).then(|| (spelling(&rule.name, &choices), guard.clone()))
+    };
+    rules.moves.iter().filter_map(unstated).collect()
 }

@@ -360,10 +360,14 @@ fn clause(
         }
         ExprKind::If(test, then, otherwise) => match inner(test)? {
             Clause::Always(truth) => inner(if truth { then } else { otherwise })?,
-            test => {
-                let [test, then, otherwise] = [test, inner(then)?, inner(otherwise)?].map(|own| own.operand());
-                Clause::Text(format!("{then} if {test} else {otherwise}"), true)
-            }
+            test => match (inner(then)?, inner(otherwise)?) {
+                (Clause::Always(a), Clause::Always(b)) if a == b => Clause::Always(a),
+                (Clause::Always(true), Clause::Always(false)) => test,
+                (Clause::Always(false), Clause::Always(true)) => Clause::Text(format!("not ({})", test.text()), false),
+                (then, otherwise) => {
+                    Clause::Text(format!("{} if {} else {}", then.operand(), test.operand(), otherwise.operand()), true)
+                }
+            },
         },
         ExprKind::Compare(first, rest) => match constant_truth(expr) {
             Some(truth) => Clause::Always(truth),

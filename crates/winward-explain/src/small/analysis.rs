@@ -148,7 +148,7 @@ impl<'a> Analyst<'a> {
         let held = marks.held[node];
         match &self.patterns {
             Some(classes) => classes.iter().flatten().copied().find(|pattern| pattern & held == *pattern),
-            None => marks.essential(held),
+            None => marks.winning_set(self.stage.game, self.stage.arena, node, self.stage.hero),
         }
     }
 
@@ -254,11 +254,26 @@ impl<'a> Analyst<'a> {
         if cases.len() > 1 {
             self.told.insert(stage.symmetries.orbits[node]);
         }
-        let threat = |(at, edge): (usize, Edge)| Threat {
+        let sets: Option<Vec<Cells>> = threats.iter().map(|&(at, edge)| self.threatened_set(node, at, edge)).collect();
+        let threat = |(index, (at, edge)): (usize, (usize, Edge))| Threat {
             played: stage.played(at, edge),
-            completes: self.pattern_at(edge.1).map(members).unwrap_or_default(),
+            completes: sets.as_ref().map_or(Vec::new(), |sets| members(sets[index])),
         };
-        Ok(Options::Open { fatal: each(&fatal), threats: threats.into_iter().map(threat).collect(), cases })
+        Ok(Options::Open { fatal: each(&fatal), threats: threats.into_iter().enumerate().map(threat).collect(), cases })
+    }
+
+    /// The set that the hero's move from `at` completes, if she could make it after every move from `node` that leaves its
+    /// cell free. Only then does she threaten it: otherwise it is the opponent's move that opens it to her.
+    fn threatened_set(&self, node: usize, at: usize, (made, next): Edge) -> Option<Cells> {
+        let (arena, marks) = (self.stage.arena, self.stage.marks.as_ref()?);
+        let cell = (marks.held[next] & !marks.held[at]).trailing_zeros() as usize;
+        let set = self.pattern_at(next).filter(|set| set >> cell & 1 == 1)?;
+        let stands = |reply: usize| {
+            self.is_settled[reply]
+                || arena.nodes[reply].cells[cell] != arena.nodes[node].cells[cell]
+                || arena.after(reply, made).is_some_and(|end| self.is_settled[end])
+        };
+        arena.successors(node).all(stands).then_some(set)
     }
 
     /// Whether the hero's line from `model` has no fork, and succeeds move for move from `other`.

@@ -130,7 +130,8 @@ impl Explainer<'_> {
     pub(super) fn by_family(&mut self, goal: &Goal, is_set: &[bool]) -> Result<bool, Error> {
         let part =
             self.position.single().ok_or_else(|| Error::input("a theorem is about one game that does not split"))?;
-        let proved = match prove(part.game(), is_set.to_vec(), goal, self.options)? {
+        let options = self.options.within(patience::for_a_family(&self.options.budget));
+        let proved = match prove(part.game(), is_set.to_vec(), goal, &options)? {
             Proof::Proved(proved) => proved,
             Proof::Unknown(setback, _) => {
                 self.steps.push(Reason::NoTheorem(setback));

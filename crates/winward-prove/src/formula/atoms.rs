@@ -115,7 +115,7 @@ impl Atoms {
 
     pub(super) fn extend(&mut self, atoms: Vec<Atom>) {
         self.list.extend(atoms);
-        self.list.sort_by_key(|atom| atom.text.len());
+        self.list.sort_by_cached_key(|atom| super::reading_length(&atom.text));
         let mut seen = FxHashSet::from_iter([false, true].map(|holds| SampleSet::new(self.len, |_| holds)));
         self.list.retain(|atom| seen.insert(atom.holds.clone()));
     }

@@ -182,9 +182,15 @@ impl Fitting<'_> {
     }
 }
 
+/// How long `text` is to a reader, for whom a trick with bits such as `n & -n` counts as much as a longer, plain term.
+fn reading_length(text: &str) -> usize {
+    const FOR_A_TRICK: usize = 20;
+    text.len() + FOR_A_TRICK * (text.matches(" & -").count() + text.matches(" ^ (").count())
+}
+
 /// The first of the shortest.
 fn shortest(texts: impl IntoIterator<Item = String>) -> Option<String> {
-    texts.into_iter().min_by_key(String::len)
+    texts.into_iter().min_by_key(|text| reading_length(text))
 }
 
 /// `condition`, made true where the numbers called `names` have the values `added`, and false at `removed`. It must hold

@@ -48,6 +48,15 @@ fn names(moves: &[Played]) -> Vec<String> {
     moves.iter().map(move_name).collect()
 }
 
+/// The verb for the opponent's move where `case` is the only one.
+fn plays_only(case: &Case, has_no_other_moves: bool) -> &'static str {
+    match (case.symmetric.is_empty() && case.likewise.is_empty(), has_no_other_moves) {
+        (false, _) => "plays, say,",
+        (true, true) => "can only play",
+        (true, false) => "is forced to play",
+    }
+}
+
 struct Teller<'a> {
     position: &'a Position,
     game: &'a Instance,
@@ -181,25 +190,19 @@ impl Teller<'_> {
                 match &cases[..] {
                     [only] if are_named || threats.is_empty() => {
                         sentences.extend(threat);
-                        let is_merged = !only.symmetric.is_empty() || !only.likewise.is_empty();
-                        let verb = match (threats.is_empty() && fatal.is_empty(), is_merged) {
-                            (true, true) => "plays, say,",
-                            (true, false) => "can only play",
-                            (false, _) => "is forced to play",
-                        };
-                        sentences.push(self.case(only, verb));
+                        sentences.push(self.case(only, plays_only(only, threats.is_empty() && fatal.is_empty())));
                         return self.line(number, sentences, &only.defence);
                     }
                     [only] => {
                         let met = [std::slice::from_ref(&only.reply), &only.symmetric, &only.likewise].concat();
                         let moves: Vec<String> = threats.iter().map(|own| move_name(&own.played)).collect();
                         sentences.push(format!(
-                            "Unless he plays {}, {} {}.",
+                            "Unless he plays {}, she has a move that {}: {}.",
                             one_of(&names(&met)),
-                            one_of(&moves),
-                            self.settles()
+                            self.settles(),
+                            one_of(&moves)
                         ));
-                        sentences.push(self.case(only, "is forced to play"));
+                        sentences.push(self.case(only, plays_only(only, false)));
                         return self.line(number, sentences, &only.defence);
                     }
                     [] => sentences.extend(threat),

@@ -4,7 +4,7 @@ use winward_answer::reasoning::boards::{Answering, BoardArgument};
 use winward_answer::reasoning::{MOST_LISTED, Played};
 use winward_answer::{Move, Position};
 use winward_core::{Budget, Player};
-use winward_lang::Error;
+use winward_lang::{Error, Instance};
 use winward_verify::Claim;
 use winward_verify::boards::{Pairs, Stealing, Trees};
 use winward_verify::claim::Symmetry;
@@ -65,14 +65,29 @@ fn mirror(
     let Claim::Mirror { symmetry, width, swaps, .. } = claim else { return Vec::new() };
     let mut marks =
         if pairs.len() <= MOST_LETTERED { lettered(pairs.iter().map(|pair| &pair[..])) } else { Marks::default() };
-    marks.width = *width;
-    marks.turn = if let Symmetry::Turn(turn) = symmetry { Some(*turn) } else { None };
+    // A grid is drawn in its own rows, where a turn of its cells in rows of another width would look like none.
+    let is_a_grid = |game: &Instance| {
+        game.start()
+            .state
+            .iter()
+            .any(|own| own.as_list().is_some_and(|rows| rows.iter().any(|row| row.as_list().is_some())))
+    };
+    let is_reshaped = width.is_some() && is_a_grid(position.parts()[0].game()) && !marks.labels.is_empty();
+    let width = width.filter(|_| !is_reshaped);
+    marks.width = width;
+    marks.turn = if let Symmetry::Turn(turn) = symmetry
+        && !is_reshaped
+    {
+        Some(*turn)
+    } else {
+        None
+    };
     let picture = drawn(&play.opened, &marks).filter(|_| !pairs.is_empty());
     let has_letters = picture.is_some() && !marks.labels.is_empty();
 
     let mut text = opening_sentence(position, play);
     text += &match symmetry {
-        Symmetry::Exchange { .. } if has_letters => " Pair the cells as the letters show.".to_owned(),
+        _ if has_letters && marks.turn.is_none() => " Pair the cells as the letters show.".to_owned(),
         _ => format!(" Pair each cell with its image under {}.", symmetry_phrase(symmetry)),
     };
     text += &width.map_or(String::new(), |width| format!(" For that, read the list in rows of {width}."));

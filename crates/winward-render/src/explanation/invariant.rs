@@ -99,6 +99,9 @@ impl Teller<'_> {
         }
         sentences.extend(definitions(helpers.iter()).map(|names| format!("Write also {names}.")));
         sentences.push("Until the proof is done, lost and won are only the claim's names for positions.".to_owned());
+        if !matches!(range, Range::Early(_)) {
+            sentences.push("The tables are about those at which play goes on.".to_owned());
+        }
         blocks.push(paragraph(sentences.join(" ")));
         blocks
     }
@@ -175,8 +178,8 @@ impl Teller<'_> {
             Members::Where(_) => {
                 let tests: Vec<String> = cases.iter().map(|case| self.members(case)).collect();
                 format!(
-                    "In a {adjective} position, {}. The table shows what `{names}` is after each move.",
-                    one_of(&tests)
+                    "The table shows what `{names}` is after each move from a {adjective} position, where {}.",
+                    tests.join(", and where ")
                 )
             }
             Members::All if outcome == Outcome::Lose => format!("Suppose that `{}`.", self.0.lose),
@@ -184,6 +187,10 @@ impl Teller<'_> {
         };
         for Kind { spelling, choices, .. } in kinds.iter().filter(|kind| !kind.choices.is_empty()) {
             introduction += &format!(" The move `{spelling}` needs `{}`.", choices.join("` and `"));
+        }
+        for (spelling, guard) in &self.0.guards {
+            introduction +=
+                &format!(" The entries for `{spelling}` are meant only where `{guard}`, as its rule demands.");
         }
         let result = match outcome {
             Outcome::Lose if self.0.claim.draw.as_deref() != Some("false") => "Each of these is won.".to_owned(),

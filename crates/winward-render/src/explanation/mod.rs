@@ -55,11 +55,11 @@ fn paragraph(text: impl Into<String>) -> Block {
     Block::Paragraph(text.into())
 }
 
-/// A player's name. In an impartial game that has none, the first player is the one to move at `position`.
+/// A player's name.
 fn who(position: &Position, player: Player) -> String {
     match position.rules() {
         rules if rules.players.is_some() || !rules.is_impartial() => rules.player_name(player),
-        _ if player == position.mover() => "the first player".to_owned(),
+        _ if player == Player::First => "the first player".to_owned(),
         _ => "the second player".to_owned(),
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn explain(proof: &Parts) -> Vec<Block> {
     let Parts { heap, factor, weights, .. } = proof;
     let first: Vec<String> = weights.iter().take(WEIGHTS_NAMED).map(BigUint::to_string).collect();
     let (numbers, theorem) = match factor {
-        1 => ("powers of 2", "its binary form"),
+        1 => ("binary powers", "its binary form"),
         2 => ("Fibonacci numbers", "Zeckendorf's theorem"),
         _ => ("numbers", "Schwenk's theorem"),
     };

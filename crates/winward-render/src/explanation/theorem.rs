@@ -92,7 +92,7 @@ pub(super) fn example_table(examples: &[Example]) -> Block {
 
 pub(super) fn examples(examples: &[Example]) -> Vec<Block> {
     vec![
-        paragraph("Here is the move to make from this position, and from some that can follow it."),
+        paragraph("Here are this position and some that can follow it, each with one of its best moves."),
         example_table(examples),
     ]
 }

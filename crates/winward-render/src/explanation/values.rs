@@ -59,8 +59,9 @@ pub(super) fn mex(value: &Nimber, options: &[Valued], is_whole: bool, heaps: Opt
     let cut = if is_cut { format!("Those are the first {MOST_LISTED} moves. ") } else { String::new() };
     let values: BTreeSet<Nimber> = options.iter().map(|option| nim_sum(&option.values)).collect();
     blocks.push(Block::Paragraph(if is_whole && values.len() <= MOST_LISTED {
+        let noun = if values.len() == 1 { "value" } else { "values" };
         let values = listed(&values.iter().map(Nimber::to_string).collect::<Vec<_>>());
-        format!("{cut}The options have the values {values}. The least that is missing is {value}.")
+        format!("{cut}The options have the {noun} {values}. The least that is missing is {value}.")
     } else {
         format!("{cut}The least value that no move leaves is {value}.")
     }));
@@ -86,6 +87,8 @@ pub(super) fn sum(
     if let Some((winning, after)) = after {
         blocks.push(paragraph(format!("Some count is odd. The move `{}` makes every count even:", spell(winning))));
         blocks.push(values_of(rules, after));
+    } else if nim_sum(before.iter().map(|summand| &summand.value)) == Nimber::ZERO {
+        blocks.push(paragraph("Every count is even."));
     }
     let splits = before.iter().any(|summand| summand.position.rules().has_split());
     let pieces = if splits {

@@ -21,6 +21,9 @@ pub(crate) fn escape(text: &str) -> String {
         '|' => "\\textbar{}".to_owned(),
         '[' | ']' | '*' => format!("{{{symbol}}}"),
         '…' => "\\ldots{}".to_owned(),
+        '≤' => "\\ensuremath{\\le}".to_owned(),
+        '≥' => "\\ensuremath{\\ge}".to_owned(),
+        '≠' => "\\ensuremath{\\ne}".to_owned(),
         _ if is_unprintable(symbol) => " ".to_owned(),
         _ => symbol.to_string(),
     };

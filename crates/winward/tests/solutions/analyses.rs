@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use fastrand::Rng;
 use winward_answer::Part;
-use winward_answer::reasoning::analysis::{Analysis, Defence, Options, Symmetry};
+use winward_answer::reasoning::analysis::{Analysis, Defence, Options, Symmetry, Threat};
 use winward_answer::reasoning::{Played, Reason};
 use winward_core::{Budget, Outcome};
 use winward_lang::{Instance, Position, Value};
@@ -38,6 +38,21 @@ impl Replay<'_> {
         format!("{:?}{each:?}", self.naive.outcome(position, position.mover))
     }
 
+    /// A named threat completes its set, and only taking its cell stops it.
+    fn check_threat(&mut self, position: &Position, threat: &Threat) {
+        let cells = |at: &Position| at.state.iter().flat_map(Value::leaves).collect::<Vec<_>>();
+        let cell = threat.played.cell.unwrap();
+        let mark = cells(&plain(&threat.played.left))[cell];
+        assert!(threat.completes.contains(&cell));
+        assert!(threat.completes.iter().all(|&own| own == cell || cells(position)[own] == mark));
+        for next in self.naive.moves(position) {
+            let at = &next.position;
+            if cells(at)[cell] == cells(position)[cell] && !self.is_settled(at) {
+                assert!(self.is_settled(&self.after(at, &threat.played)));
+            }
+        }
+    }
+
     /// `is_merged` says that `position` is not that of `defence`, but one against which the same moves succeed.
     fn check(&mut self, position: &Position, defence: &Defence, is_merged: bool) {
         assert!(is_merged || plain(&defence.position) == *position);
@@ -49,6 +64,10 @@ impl Replay<'_> {
             Options::Open { fatal, threats, cases } => (fatal, threats, cases),
         };
         self.told.insert(defence.orbit);
+        threats
+            .iter()
+            .filter(|own| !is_merged && !own.completes.is_empty())
+            .for_each(|own| self.check_threat(position, own));
         for next in self.naive.moves(position) {
             let is_it = |played: &Played| played.made.chosen.plain() == Some(&next.chosen);
             let at = &next.position;
@@ -142,6 +161,28 @@ fn bundled_games_take_few_lines_however_they_are_spelt() {
         }
     }
     assert!(matches!(explained(&instance(&bundled_game("determinant"))).steps[..], [Reason::Analysis(_)]));
+}
+
+fn threatened_sets(defence: &Defence) -> Vec<Vec<usize>> {
+    let Options::Open { threats, cases, .. } = &defence.options else { return Vec::new() };
+    let named = threats.iter().map(|own| own.completes.clone()).filter(|set| !set.is_empty());
+    named.chain(cases.iter().flat_map(|case| threatened_sets(&case.defence))).collect()
+}
+
+#[test]
+fn a_threat_is_a_whole_winning_set_that_could_be_completed_now() {
+    let sets = |text: &str| threatened_sets(&checked_analyses(&instance(text))[0].defence);
+    let three = "other wins if line(b, other, 3)\ndraw if stuck";
+    let falling = "move drop(r in 0..2, c in 0..3) if b[r][c] == 0 and get(b, r + 1, c, 1) != 0: b[r][c] = mover";
+    assert!(sets(&format!("state b: 0..2 = grid(3, 4)\n{falling}\n{three}")).iter().all(|set| set.len() == 3));
+
+    let put = "move put(r in 0..2, c in indices(b[0])) if b[r][c] == 0";
+    let begun = sets(&format!("state b: 0..2 = [[0, 2, 0], [0, 1, 0], [0, 0, 0]]\n{put}: b[r][c] = mover\n{three}"));
+    assert!(!begun.is_empty() && begun.iter().all(|set| set.len() == 3), "{begun:?}");
+
+    let apart = "all(get(b, r + d[0], c + d[1], 0) != other for d in [[0, 1], [1, 0], [0, -1], [-1, 0]])";
+    let snort = sets(&format!("state b: 0..2 = grid(3, 4)\n{put} and {apart}: b[r][c] = mover"));
+    assert!(snort.iter().all(|set| set.len() > 3), "{snort:?}");
 }
 
 #[test]

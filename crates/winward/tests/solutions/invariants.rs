@@ -180,7 +180,9 @@ fn bundled_games_get_their_proofs_however_they_are_spelt() {
 
 #[test]
 fn one_sum_with_the_least_weights_shows_that_play_ends() {
-    let proof = proof_of(&instance(&bundled_game("kim"))).unwrap();
+    let mut steps = crate::explained_within(&instance(&bundled_game("kim")), &Approach::Best, 100_000_000).steps;
+    let Reason::Invariant(proof) = steps.remove(0) else { panic!("{steps:?}") };
+    check(&proof);
     assert_eq!(proof.ranking, ["sticks[0] + 3 * sticks[1] + 5 * sticks[2] + 7 * sticks[3]"]);
 }
 
@@ -202,4 +204,18 @@ fn a_rule_that_only_large_positions_have_is_not_left_out() {
     let steps = explained(&instance(text)).steps;
     // The claim is still true, but the samples never show the last move.
     assert!(matches!(&steps[0], Reason::Theorem(claim) if claim.lose.as_deref() == Some("n % 3 == 0")), "{steps:?}");
+}
+
+#[test]
+fn terms_come_with_the_condition_of_their_rule() {
+    let no_repeats = "state n: nat = 21\nstate last: 0..3 = 0\nmove take(t in 1..3) if t != last: n -= t; last = t";
+    let proof = proof_of(&instance(no_repeats)).unwrap();
+    assert_eq!(proof.guards, [("take(t)".to_owned(), "t != last".to_owned())]);
+}
+
+#[test]
+fn names_for_the_quantities_after_each_move_are_no_proof() {
+    let king =
+        "state a: nat = 12\nstate b: nat = 9\nmove left: a -= 1\nmove down: b -= 1\nmove both: a -= 1; b -= 1\nmisere";
+    assert!(proof_of(&instance(king)).is_none_or(|proof| proof.helpers.len() <= 2));
 }

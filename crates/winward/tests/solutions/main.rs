@@ -17,7 +17,11 @@ use winward_plan::{Approach, Options};
 
 /// The work, and not the time, ends the search for a proof that is not there.
 fn explained_by(game: &Instance, approach: &Approach) -> Reasoning {
-    let budget = Budget::unlimited().with_threads(1).with_work(100_000).with_time(std::time::Duration::from_secs(3600));
+    explained_within(game, approach, 100_000)
+}
+
+fn explained_within(game: &Instance, approach: &Approach, work: u64) -> Reasoning {
+    let budget = Budget::unlimited().with_threads(1).with_work(work).with_time(std::time::Duration::from_secs(3600));
     winward_plan::explain(&Part::from(game.clone()).into(), approach, &Options::new(budget, Packing::default()))
         .unwrap()
 }
