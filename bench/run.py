@@ -1,15 +1,18 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [grundy] [points] [prove] [reading] [boards] [respelt] [planner] [share] [growth] [saved]
+Usage: bench/run.py [solve] [search] [nodes] [grundy] [points] [prove] [reading] [boards] [respelt] [planner] [share]
+                    [growth] [saved] [long] [play]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
-`cargo build --release`. The baselines are built, and the peers installed, under target/bench.
+`cargo build --release`. The baselines are built, and the peers installed, under target/bench. `play` needs
+the path of another build of Winward in WINWARD_RIVAL.
 """
 
 import json
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -25,6 +28,7 @@ TOOLS = ROOT / "target/bench"
 WINWARD = str(ROOT / "target/release/winward")
 PEERS = {"ogsolve": "0.0.7", "igsolve": "0.1.2"}
 CONNECT_FOUR, OFFICERS = "connect_four 5 5", "ogsolve 0.6 -n 1000000 -m rc"
+SECONDS_FOR_A_MOVE = "0.1"
 ONE_PLAIN_THREAD = "--all --no-symmetry --threads 1"
 
 
@@ -48,6 +52,18 @@ RACES = {
         Race("solve bench/sliding.game --all", {"outcome": "draw"}),
         Race("solve nim", {"outcome": "win"}),
     ],
+    "search": [
+        Race("solve connect-four rows=5 cols=7", {"outcome": "draw"}),
+        Race("solve connect-four rows=6 cols=6 --threads 1", {"outcome": "lose"}),
+        Race("solve connect-four rows=4 cols=8", {"outcome": "lose"}),
+        Race("solve noughts-and-crosses rows=5 cols=5 k=4", {"outcome": "draw"}),
+        Race("solve domineering rows=8 cols=8", {"outcome": "win"}),
+        Race("solve clobber board=XOXOX|OXOXO|XOXOX|OXOXO", {"outcome": "win"}),
+        Race("solve bench/breakthrough.game", {"engine": "search"}),
+        Race("solve bench/othello.game", {"engine": "search"}),
+        Race("solve bench/kalah.game", {"engine": "search"}),
+    ],
+    "long": [Race("solve connect-four rows=6 cols=7", {"outcome": "win", "move": "drop(3)"})],
     "grundy": [
         Race("solve 0.6 n=1000000 --grundy", {"grundy": 180}, OFFICERS),
         Race("solve 0.007 n=100000 --grundy", {"grundy": 565}, "ogsolve 0.007 -n 100000 -m rc"),
@@ -91,7 +107,7 @@ RESPELT = [
     ("chomp", "chomp", "rows=12 cols=12 --grundy"),
     ("bench/squares.game", "squares", "n=1000000 --grundy"),
 ]
-METHODS = "switching mirror pairing stealing heap entries regions hex counters theorem search parts".split()
+METHODS = "switching mirror pairing stealing heap entries regions hex counters theorem search parts sets partisan".split()
 # The planner's target: so many times what the best method takes alone, and so many seconds more.
 PLANNER_FACTOR, PLANNER_ALLOWANCE = 3, 0.02
 THEOREMS = [
@@ -266,6 +282,38 @@ def run_growth() -> None:
         print(f"| {engine} | `{both}` | {measure} | {figures} |", flush=True)
 
 
+def run_nodes() -> None:
+    print("| game | outcome | nodes |\n|---|---|---|")
+    for game in ("breakthrough", "othello", "kalah"):
+        command = f"cargo run --quiet --release -p winward --example count_nodes bench/{game}.game".split()
+        outcome, nodes = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout.split()
+        print(f"| `{game}.game` | {outcome.lower()} | {int(nodes):,} |", flush=True)
+
+
+def wins_against(rival: str, game: list[str], seed: int) -> bool:
+    """Plays one game, with a process for each move. This build moves first if the seed is even."""
+    moves: list[str] = []
+    while True:
+        is_ours = len(moves) % 2 == seed % 2
+        position = [*game, *(["--after", " ".join(moves)] if moves else [])]
+        waiting = "first" if len(moves) % 2 else "second"
+        settings = ["--as", waiting, "--time", SECONDS_FOR_A_MOVE, "--threads", "1", "--seed", str(seed * 100 + len(moves))]
+        command = [WINWARD if is_ours else rival, "play", *position, *settings]
+        said = subprocess.run(command, input="", capture_output=True, text=True, check=False).stdout
+        made = re.search(r"The computer plays (\w+\(.*?\))", said)
+        if not made:
+            ending = json.loads(timed([WINWARD, "solve", *position, "--json"]).output)["outcome"]
+            return bool(ending == ("win" if is_ours else "lose"))
+        moves.append(made[1])
+
+
+def run_play() -> None:
+    rival = os.environ.get("WINWARD_RIVAL") or sys.exit(__doc__)
+    print("| game | won, of 50 |\n|---|---|")
+    for game in ("connect-four rows=6 cols=7", "hex size=9"):
+        print(f"| `{game}` | {sum(wins_against(rival, game.split(), seed) for seed in range(50))} |", flush=True)
+
+
 def generated_game(seed: int) -> str:
     """For an even seed, 2 to 4 amounts up to 20 from one heap; for an odd one, as many vectors up to (4, 4)."""
     rng = random.Random(seed)
@@ -311,6 +359,7 @@ def run_share() -> None:
 if __name__ == "__main__":
     sys.set_int_max_str_digits(0)
     others = {
+        "nodes": run_nodes,
         "respelt": run_respelt,
         "planner": run_planner,
         "prove": run_theorems,
@@ -320,6 +369,8 @@ if __name__ == "__main__":
     for group in sys.argv[1:] or [*RACES, *others]:
         if group in RACES:
             run_races(RACES[group])
+        elif group == "play":
+            run_play()
         elif group in others:
             others[group]()
         else:

@@ -102,6 +102,10 @@ pub enum Engine {
     Parts,
     /// The search for Hex.
     Hex,
+    /// The search on bit masks for a game for sets.
+    Sets,
+    /// The same for a partisan game of local moves.
+    Partisan,
     /// A table with a place for each position.
     DenseTable,
     /// Depth-first search.

@@ -32,10 +32,14 @@ pub enum Method {
     Search,
     /// The sum of the independent parts that the moves show.
     Parts,
+    /// The search for games in which a player claims cells in order to hold a set.
+    Sets,
+    /// The search for boards on which the players have different moves, and whoever has none loses.
+    Partisan,
 }
 
 impl Method {
-    const NAMES: [(Self, &str); 12] = [
+    const NAMES: [(Self, &str); 14] = [
         (Self::Switching, "switching"),
         (Self::Mirror, "mirror"),
         (Self::Pairing, "pairing"),
@@ -48,6 +52,8 @@ impl Method {
         (Self::Theorem, "theorem"),
         (Self::Search, "search"),
         (Self::Parts, "parts"),
+        (Self::Sets, "sets"),
+        (Self::Partisan, "partisan"),
     ];
 
     /// Every method.

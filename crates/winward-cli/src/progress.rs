@@ -22,7 +22,9 @@ impl Meter {
         options.progress(move |progress| {
             if bar.elapsed() > DELAY {
                 let total = progress.total.map_or(String::new(), |total| format!(" of {}", HumanCount(total)));
-                bar.set_message(format!("{}{total} {}", HumanCount(progress.done), progress.stage));
+                let speed =
+                    progress.speed.map_or(String::new(), |speed| format!(", {} positions a second", HumanCount(speed)));
+                bar.set_message(format!("{}{total} {}{speed}", HumanCount(progress.done), progress.stage));
                 bar.tick();
             }
         })

@@ -146,3 +146,8 @@ fn families() {
 fn papers() {
     run_cases(include_str!("cases/papers.jsonl"), &[], |_| true);
 }
+
+#[test]
+fn search() {
+    run_cases(include_str!("cases/search.jsonl"), &[], |_| true);
+}

@@ -202,6 +202,7 @@ fn samples_of_each_format_version_still_answer() {
         ("1/layers", "--all", "counts", json!({"win": 16, "lose": 22, "draw": 0})),
         ("1/layers", "--after mark(0,0) --remoteness", "remoteness", json!(2)),
         ("1/table", "--all", "counts", json!({"win": 2, "lose": 1, "draw": 53})),
+        ("1/search", "--threads 1", "outcome", json!("lose")),
         ("1/heap", "n=999 --grundy", "grundy", json!(5)),
     ] {
         let place = tempfile::tempdir().unwrap();
@@ -213,5 +214,29 @@ fn samples_of_each_format_version_still_answer() {
         let before = files(place.path());
         assert_eq!(answer(saving(place.path(), &format!("solve work/rules.game {words}")))[field], value);
         assert!(files(place.path()) == before);
+    }
+}
+
+#[test]
+fn a_search_of_a_large_board_goes_on_from_what_it_has_settled() {
+    for command in ["solve connect-four rows=5 cols=6", "solve domineering rows=7 cols=7"] {
+        let place = tempfile::tempdir().unwrap();
+        // A run that is cut short saves too.
+        let mut run = saving(place.path(), &format!("{command} --time 0.2"));
+        while run.exit == 3 {
+            run = saving(place.path(), &format!("{command} --time 2"));
+        }
+        assert_eq!(answer(run), plain(command));
+        // With every first move settled, another run finds nothing new to save.
+        let before = files(place.path());
+        assert_eq!(answer(saving(place.path(), command)), plain(command));
+        assert!(files(place.path()) == before);
+
+        let (path, mut bytes) =
+            before.into_iter().find(|(path, _)| path.to_string_lossy().contains("search1-")).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        std::fs::write(path, bytes).unwrap();
+        assert!(saving(place.path(), command).stderr.contains("damaged"));
     }
 }

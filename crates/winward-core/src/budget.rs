@@ -33,6 +33,8 @@ pub struct Progress {
     pub done: u64,
     /// The count at the end, where that is known.
     pub total: Option<u64>,
+    /// The positions that are searched in a second, where that is measured.
+    pub speed: Option<u64>,
 }
 
 /// An allowance of work, within any that was set before it.
@@ -225,7 +227,15 @@ impl Budget {
     /// Tells the listener, if there is one, how far the job has come.
     pub fn report(&self, stage: &'static str, done: u64, total: Option<u64>) {
         if let Some(listener) = &self.listener {
-            listener(Progress { stage, done, total });
+            listener(Progress { stage, done, total, speed: None });
+        }
+    }
+
+    /// The same for a search that visits `speed` positions a second.
+    #[doc(hidden)]
+    pub fn report_with_speed(&self, stage: &'static str, done: u64, total: u64, speed: u64) {
+        if let Some(listener) = &self.listener {
+            listener(Progress { stage, done, total: Some(total), speed: Some(speed) });
         }
     }
 }

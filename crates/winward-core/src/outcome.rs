@@ -14,6 +14,7 @@ pub enum Player {
 impl Player {
     /// The opponent.
     #[must_use]
+    #[inline]
     pub fn other(self) -> Self {
         match self {
             Self::First => Self::Second,

@@ -91,7 +91,9 @@ fn mirror(argument: &Arc<Checked<Mirror>>, position: &Position, budget: &Budget)
             let changed = needed(play.opened.cells_changed_in(&reply.left))?;
             first_of(each_move(&reply.left, budget)?, |answer| {
                 let restored = needed(reply.left.cells_changed_in(&answer.left))?;
-                require(restored.iter().any(|&cell| changed.contains(&images[cell])))?;
+                let mirrored = restored.iter().filter(|&&cell| changed.contains(&images[cell])).count();
+                // A move beside the image may keep the win too, but it would not show the strategy.
+                require(mirrored > 0 && (excuses_cells || [restored.len(), changed.len()] == [mirrored; 2]))?;
                 let mut again = Mirror::clone(argument);
                 again.opening = Some(spelt(&answer.made)?);
                 holds_at(again, &reply.left, budget).map(|()| [reply.clone(), answer])

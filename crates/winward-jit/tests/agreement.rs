@@ -116,3 +116,14 @@ fn boards_of_several_words_agree() {
         }
     }
 }
+
+#[test]
+fn positions_of_hundreds_of_words_get_native_code() {
+    let walk = "state b: 0..3 = grid(80, 80)\nstate r: 0..79 = 70\nstate c: 0..79 = 3\n\
+        move step(d in [[0, 1], [1, 0], [0, -1], [-9, 0]]) if get(b, r + d[0], c + d[1], 1) == 0:\n    \
+        r += d[0]; c += d[1]; b[r][c] = mover";
+    let long_row = "state p: 0..255 = [3] * 900\nmove take(i in 890..899) if p[i] > p[i - 800] - 2: p[i] -= 1";
+    for text in [walk, long_row] {
+        assert_eq!(compare(text, 40, None), (40, 0));
+    }
+}

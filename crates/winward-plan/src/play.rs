@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use winward_answer::{Answer, Depth, Move, MovesWanted, Position, Wanted};
-use winward_core::{Budget, Outcome, Player};
+use winward_answer::{Answer, Depth, Move, MovesWanted, Part, Position, Wanted};
+use winward_core::{Budget, Limit, Outcome, Player};
+use winward_pack::{Packed, Packing};
+use winward_solve::monte_carlo;
 
 use crate::{Error, Options, patience, solve};
 
 /// The moves that are considered where nothing is known.
 const CONSIDERED: usize = 200;
+/// The most playouts for one guess. A seed repeats a guess only if there is time for all.
+const PLAYOUTS: u32 = 200_000;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +22,7 @@ pub enum Level {
     Easy,
     /// It also avoids handing over such a win, and plays every other move perfectly.
     Medium,
-    /// It wins as fast, and loses as slowly, as it can; or it gains as many points.
+    /// It wins as fast, and loses as slowly, as it can; or it gains as many points. Where it cannot solve, it guesses.
     Perfect,
 }
 
@@ -69,6 +73,9 @@ pub fn choose(
         }
         // A move that is only plausible cannot be said to keep a win or a draw.
         outcome = known.outcome().filter(|&outcome| outcome == Outcome::Lose && !position.rules().is_for_points());
+        if let Some(made) = guess(position, seed, &options.within(options.budget.clone().with_time(time / 5)))? {
+            return Ok(Some(Choice { made, outcome, margin: None }));
+        }
     }
     let mut best = None;
     match find_plausible_move(position, level, &mut rng, &options.budget.clone().with_time(time / 4), &mut best) {
@@ -102,6 +109,23 @@ fn perfect_move(position: &Position, options: &Options) -> Result<(Option<Move>,
     let losing = answer.moves.iter().flat_map(|list| &list.moves).filter(|_| answer.outcome() == Some(Outcome::Lose));
     let slowest = losing.rev().max_by_key(|judged| judged.remoteness.unwrap_or(u64::MAX));
     Ok((answer.best_move.clone().or(slowest.map(|judged| judged.made.clone())), answer))
+}
+
+/// The move that does best in random play, if the position is one game without points, and there is time to try any.
+fn guess(position: &Position, seed: u64, options: &Options) -> Result<Option<Move>, Error> {
+    let game = position.single().and_then(Part::plain).filter(|game| !game.rules().is_for_points());
+    let Some(game) = game else { return Ok(None) };
+    let packing = Packing { symmetry: false, ..options.packing };
+    let index = Packed::run(game, [], packing, &options.budget, |packed| {
+        let start = packed.pack(game.start())?.ok_or(Limit::Horizon)?;
+        monte_carlo::promising_move(packed, &start, PLAYOUTS, seed, &options.budget)
+    });
+    // A fault that only some far line of play meets is no reason not to move.
+    let Ok(Some(index)) = index else { return Ok(None) };
+    match position.first_moves(index + 1, &options.budget.or_grace()).map_err(Error::from) {
+        Err(Error::Limit(_)) => Ok(None),
+        moves => Ok(moves?.pop().map(|(made, _)| made)),
+    }
 }
 
 /// What a move is worth as far as the next two moves show, from the worst.

@@ -20,6 +20,12 @@ fn family(method: Method) -> &'static str {
         Method::Parts => {
             "an impartial game that ends when the mover is stuck, whose moves read and write cells with few values"
         }
+        Method::Sets => {
+            "a game in which each move claims a cell, or the next of a stack, and holding a set of cells wins"
+        }
+        Method::Partisan => {
+            "a partisan game that ends when the mover is stuck, whose moves read and write cells with few values"
+        }
         Method::Hex => "a board of hexagons that the players cross",
         Method::Counters => "an impartial game whose moves lower a few counters, with few enough positions for a table",
         Method::Theorem => "a game with a fixed count of unbounded numbers that does not split",

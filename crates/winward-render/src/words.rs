@@ -55,6 +55,8 @@ pub fn engine_name(engine: Engine) -> &'static str {
         Engine::Regions => "regions",
         Engine::Parts => "independent parts",
         Engine::Hex => "hex",
+        Engine::Sets => "sets",
+        Engine::Partisan => "partisan",
         Engine::DenseTable => "dense table",
         Engine::Search => "search",
         Engine::AlphaBeta => "alpha-beta",

@@ -1,6 +1,9 @@
 //! The engines. They solve any [`winward_core::Game`], and know no rules text and no game's name.
 //!
 //! - [`general`] solves any game, given only its moves.
+//! - [`proof`] searches for one answer, with what the kind of game allows.
+//! - [`following`] plays a strategy against every reply.
+//! - [`monte_carlo`] guesses at a good move where nothing can be solved.
 //! - [`impartial`] finds Grundy values, and uses the ways in which a position falls into independent parts.
 //! - [`points`] finds the margins of games for points.
 //! - [`boards`] has engines for one kind of board game each.
@@ -9,10 +12,13 @@
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 
 pub mod boards;
+pub mod following;
 pub mod general;
 pub mod impartial;
 mod index;
 mod keys;
+pub mod monte_carlo;
 pub mod points;
 mod prefetch;
+pub mod proof;
 pub mod saved;

@@ -4,6 +4,8 @@ use fastrand::Rng;
 use winward_core::Outcome::{self, Draw, Lose, Win};
 use winward_core::{Budget, Game, Halt, Moves, Step};
 use winward_solve::general::{Counts, Engine, Finiteness, Solution, finiteness, solve_all, solve_starts, solve_with};
+use winward_solve::monte_carlo::promising_move;
+use winward_solve::proof::{Cycles, PlainSearch};
 
 #[derive(Clone)]
 struct Node {
@@ -215,6 +217,41 @@ fn a_cycle_is_found_just_where_there_is_one() {
                 assert_eq!(follow(follow(0, &lead), &cycle), follow(0, &lead));
             }
             found => assert!(ends && found == Finiteness::Finite),
+        }
+    }
+}
+
+#[test]
+fn the_search_with_a_bounded_table_is_right_with_cycles_too() {
+    let mut given_up = 0;
+    for seed in 0..600 {
+        let rng = &mut Rng::with_seed(seed);
+        let graph = Graph::random(rng, if seed % 3 == 0 { Kind::Acyclic } else { Kind::Cyclic }, 3);
+        let (naive, budget) = (graph.naive(), Budget::unlimited().with_threads(1 + seed as usize % 2));
+        // What it keeps from one start must be right for the next.
+        let mut search = PlainSearch::new(&graph, Cycles::Judge, &budget).unwrap();
+        for (id, (truth, _)) in naive.iter().enumerate() {
+            let (outcome, kept_by) = search.solve(&graph.key(id)).unwrap();
+            assert_eq!(outcome, *truth, "seed {seed}, node {id}");
+            assert!(kept_by.is_none_or(|(child, outcome)| naive[child[0] as usize].0 == outcome));
+        }
+        match PlainSearch::new(&graph, Cycles::GiveUp, &budget).unwrap().solve(&graph.key(0)) {
+            Ok((outcome, _)) => assert_eq!(outcome, naive[0].0),
+            Err(_) => given_up += usize::from(seed % 3 > 0) + 1000 * usize::from(seed % 3 == 0),
+        }
+    }
+    assert!((1..1000).contains(&given_up), "{given_up}");
+}
+
+#[test]
+fn a_guess_is_right_once_the_playouts_have_covered_a_small_game() {
+    for seed in 0..200 {
+        let graph = Graph::random(&mut Rng::with_seed(seed), Kind::Acyclic, 2);
+        let (naive, start) = (graph.naive(), &graph.nodes[0]);
+        let guess = promising_move(&graph, &graph.key(0), 20_000, seed, &Budget::unlimited()).unwrap();
+        assert_eq!(guess.is_none(), start.ending.is_some() || start.moves.is_empty());
+        if let Some(child) = guess.map(|index| start.moves[index]) {
+            assert_eq!(graph.seen_by(0, graph.seen_by(child, naive[child].0)), naive[0].0, "seed {seed}");
         }
     }
 }

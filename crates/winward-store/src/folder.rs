@@ -111,6 +111,11 @@ impl Folder {
     }
 }
 
+/// Sixteen hexadecimal digits that stand for `subject` in the name of a file.
+pub fn short_name(subject: &[u8]) -> String {
+    blake3::hash(subject).to_hex()[..16].to_owned()
+}
+
 fn text_of(file: &Reader) -> Result<String, Error> {
     let bytes = file.numbers(0)?.into_iter().map(|number| u8::try_from(number).ok()).collect::<Option<_>>();
     bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(|| file.damaged())

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::block::Block;
 pub use self::file::{Reader, Writer};
-pub use self::folder::Folder;
+pub use self::folder::{Folder, short_name};
 
 /// Why saved work could not be read or written. None of these harms what was saved before.
 #[derive(Debug, thiserror::Error)]

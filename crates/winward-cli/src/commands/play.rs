@@ -80,8 +80,10 @@ impl Play {
         let setup = self.game.setup(common, &for_loading)?;
         let start = setup.position(&for_loading)?;
         let options = self.keeping.options(options);
+        // Play needs every position, and without remoteness a large board would get only a search from its start.
+        let is_for_a_win = !setup.rules().is_impartial() && !setup.rules().is_for_points();
         if self.keeping.save.is_some()
-            && let Some(limit) = setup.solve(&Ask::new(), &options)?.limit
+            && let Some(limit) = setup.solve(&Ask::new().remoteness(is_for_a_win), &options)?.limit
         {
             return Err(limit.into());
         }

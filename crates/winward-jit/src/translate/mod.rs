@@ -44,7 +44,7 @@ const MOST_INSTRUCTIONS: usize = 24_000;
 /// Bounds the work on constants, which makes no instructions.
 const MOST_STEPS: usize = 400_000;
 /// A game with wider positions is not compiled. The code holds each word as a value, and stores all for each child.
-const MOST_WORDS: usize = 64;
+const MOST_WORDS: usize = 512;
 
 /// Why translation of something did not finish.
 #[derive(Clone, Copy)]

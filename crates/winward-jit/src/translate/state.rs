@@ -1,7 +1,8 @@
 //! Reading and writing the numbers of a packed position.
 //!
 //! The words are loaded once, and a write makes new values of them and touches no memory. Where an index is known only
-//! in play, each word that it could fall in is handled, and a `select` picks the right one without a branch.
+//! in play, each word that it could fall in is handled, and a `select` picks the right one without a branch. A long list that
+//! no write has touched is read from the position itself, so reading it takes no longer than reading a short one.
 
 use std::rc::Rc;
 
@@ -14,6 +15,9 @@ use super::symbol::{Num, Sym, View};
 use super::{Flow, Stop, Translator};
 use crate::arena::Service;
 use winward_pack::layout::dimensions;
+
+/// Among more words than these, loading the right one beats selecting it.
+const MOST_SELECTED: i64 = 4;
 
 impl Translator<'_> {
     /// Reads the position, and gives the state its slots.
@@ -85,15 +89,30 @@ impl Translator<'_> {
         Ok((self.arithmetic(Operator::Add, word, (field.word as i64).into())?, self.register(shift)))
     }
 
+    /// The one of `words` with the index `word`.
+    fn word_at(&mut self, words: &[ir::Value], word: Num) -> Flow<ir::Value> {
+        let possible = word.least as usize..=word.most as usize;
+        let candidates = words.get(possible.clone()).filter(|all| !all.is_empty()).ok_or(Stop::Decline)?;
+        if word.most - word.least >= MOST_SELECTED && *candidates == self.words[possible] {
+            // In code that the rules do not reach the index may be anything, so it is kept within the position.
+            let (index, last, three) = (self.register(word), self.bits(word.most as u64), self.bits(3));
+            let index = self.code.ins().umin(index, last);
+            let offset = self.code.ins().ishl(index, three);
+            let address = self.code.ins().iadd(self.arguments.position, offset);
+            return Ok(self.code.ins().load(I64, MemFlagsData::trusted(), address, 0));
+        }
+        let mut holder = Num::any(candidates[0]);
+        for (other, &candidate) in (word.least..).zip(candidates).skip(1) {
+            let is_here = self.compare(Comparison::Equal, word, other.into());
+            holder = self.select(is_here, Num::any(candidate), holder);
+        }
+        Ok(self.register(holder))
+    }
+
     fn read_number(&mut self, state: usize, words: &[ir::Value], at: Num) -> Flow<Num> {
         let field = &self.layout.fields[state];
         let (word, shift) = self.place(state, at)?;
-        let mut holder = Num::any(*words.get(word.least as usize).ok_or(Stop::Decline)?);
-        for other in word.least + 1..=word.most {
-            let is_here = self.compare(Comparison::Equal, word, other.into());
-            holder = self.select(is_here, Num::any(words[other as usize]), holder);
-        }
-        let holder = self.register(holder);
+        let holder = self.word_at(words, word)?;
         let mask = self.bits(field.mask());
         let bias = self.bits(field.bias as u64);
         let shifted = self.code.ins().ushr(holder, shift);

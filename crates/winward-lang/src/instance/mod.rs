@@ -1,5 +1,6 @@
 //! Rules with their params fixed and a start chosen.
 
+mod following;
 mod recast;
 
 use std::any::Any;

@@ -306,7 +306,7 @@ impl Recasting<'_> {
     }
 }
 
-fn node(kind: ExprKind, span: Span) -> Expr {
+pub(super) fn node(kind: ExprKind, span: Span) -> Expr {
     let depth = 1 + kind.children().iter().map(|child| child.depth).max().unwrap_or(0);
     Expr { kind, span, depth }
 }

@@ -1,6 +1,7 @@
 //! The list of methods, and what a method is.
 
 mod arguments;
+pub(crate) mod bitboards;
 mod counters;
 pub(crate) mod entries;
 pub(crate) mod heap;
@@ -28,7 +29,7 @@ use crate::{Options, TableQuestion};
 
 /// Within a lane, a method is tried if those before it have failed. Of several strategies, the earliest is the easiest to
 /// follow.
-pub(crate) const METHODS: [&dyn Technique; 12] = [
+pub(crate) const METHODS: [&dyn Technique; 14] = [
     &switching::Switching,
     &mirror::Mirror,
     &pairing::Pairing,
@@ -41,6 +42,8 @@ pub(crate) const METHODS: [&dyn Technique; 12] = [
     &theorem::Theorem,
     &search::Search,
     &parts::Parts,
+    &bitboards::Sets,
+    &bitboards::Partisan,
 ];
 
 /// How one [`Method`] works. It implements the jobs that it can do, and at least one of the first two.

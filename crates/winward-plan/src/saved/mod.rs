@@ -1,7 +1,8 @@
-//! Work that is kept in a folder: a strong solve, the Grundy values of a heap, or both, of one game.
+//! Work that is kept in a folder: a strong solve, the Grundy values of a heap, or the settled part of a search, of one game.
 //!
 //! Asking for a folder settles which engine runs, so these questions do not go through the planner.
 
+mod search;
 mod strong;
 mod subject;
 
@@ -105,6 +106,12 @@ pub(crate) fn answers(
     if has_values && let Some(mut heaps) = Heaps::new(game, Some(last), &options.budget)? {
         save.fill(&mut heaps, last)?;
         return Sum(vec![(game, Box::new(heaps))]).answers(question, &options.budget).map(Some);
+    }
+    if strong.is_some()
+        && access == Access::Keep
+        && let Some(answer) = save.with(game, |folder| search::answer(question, folder, options))?
+    {
+        return Ok(Some(vec![answer]));
     }
     match strong {
         Some(strong) if access == Access::Keep => save.with(game, |folder| strong.answers(folder, access)),

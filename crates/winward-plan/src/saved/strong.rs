@@ -14,7 +14,7 @@ use crate::question::Question;
 use crate::reading::Reader;
 use crate::{Error, Options};
 
-const ROOTS: &str = "roots";
+pub(super) const ROOTS: &str = "roots";
 
 /// A question about some positions of one game.
 pub(super) struct Strong<'a> {

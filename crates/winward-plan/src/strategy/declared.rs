@@ -1,5 +1,8 @@
 //! Plays a declared strategy against every reply.
 //!
+//! Where play surely ends, the strategy is first made a game of its own and run as native code. That tells only how well it
+//! does. The rest of this file finds how it fails, and serves all other cases.
+//!
 //! The situations are visited in order of the length of the shortest play to them, so the first failure is a shortest
 //! one. Each is visited once, and all are kept. If none fails, what remains is whether play can go on for ever.
 
@@ -11,7 +14,8 @@ use winward_answer::strategy::{Defeat, Recipe, Strategy, Trial};
 use winward_core::{Budget, Game, Halt, Limit, Moves, Outcome, Player};
 use winward_lang::tree::{self, Trigger};
 use winward_lang::{Advice, Instance, Interpreter, Move, Position, Successor};
-use winward_pack::{Packed, Packing};
+use winward_pack::{Native, Packed, Packing};
+use winward_solve::following::Follower;
 use winward_verify::boards::StrategyTable;
 
 use crate::error::checked;
@@ -35,16 +39,15 @@ pub fn try_strategy(
     let may_cycle = !winward_structure::play_surely_ends(game, budget)?;
     // A strategy need not respect the game's symmetries.
     let packing = Packing { symmetry: false, ..options.packing };
-    let mut trial = Packed::run(game, [], packing, budget, |game| {
-        let edges = may_cycle.then(Vec::new);
-        Exploration {
-            referee: Referee { game, strategy, budget },
-            numbers: FxHashMap::default(),
-            nodes: Vec::new(),
-            edges,
-        }
-        .run(last_move)
-    })?;
+    let is_compiled = !may_cycle && !matches!(packing.native, Native::Never);
+    let mut trial = match is_compiled.then(|| compiled_guarantee(game, strategy, last_move, packing, budget)).flatten()
+    {
+        Some(guarantee) => holds(strategy.player, guarantee),
+        None => Packed::run(game, [], packing, budget, |game| {
+            let (referee, edges) = (Referee { game, strategy, budget }, may_cycle.then(Vec::new));
+            Exploration { referee, numbers: FxHashMap::default(), nodes: Vec::new(), edges }.run(last_move)
+        })?,
+    };
     if let Trial::Holds(found) = &mut trial
         && let Strategy { guarantee, recipe, .. } = &mut **found
         && with_table
@@ -54,6 +57,29 @@ pub fn try_strategy(
         *recipe = Recipe::Declared(checked(table, game, budget).ok());
     }
     Ok(trial)
+}
+
+fn holds(player: Player, guarantee: Outcome) -> Trial {
+    Trial::Holds(Box::new(Strategy { player, guarantee, recipe: Recipe::Declared(None), assumes: Vec::new() }))
+}
+
+/// What the strategy is sure of, if it holds and nothing goes wrong. Its game evaluates rules that the strategy would not come to,
+/// so an error in it may be none of the user's.
+fn compiled_guarantee(
+    game: &Instance,
+    strategy: &tree::Strategy,
+    last_move: Option<&Move>,
+    packing: Packing,
+    budget: &Budget,
+) -> Option<Outcome> {
+    let following = game.following(strategy, last_move).filter(|_| packing.horizon.is_none())?;
+    let start = following.free.start();
+    let guarantee = Packed::run(&following.free, [], packing, budget, |free| {
+        let advised = &Packed::with_bits(&following.advised, &[], &free.bits(), packing, budget)?.ok_or(Limit::Size)?;
+        let follower = Follower { free, advised, allows_any: following.allows_any };
+        follower.guarantee(&free.pack(start)?.ok_or(Limit::Horizon)?, start.mover == strategy.player, budget)
+    });
+    guarantee.ok().filter(|&guarantee| guarantee > Outcome::Lose)
 }
 
 fn as_table(
@@ -252,8 +278,7 @@ impl Exploration<'_> {
             (Some(_), None) => Outcome::Draw,
             _ => worst,
         };
-        let strategy = Strategy { player, guarantee, recipe: Recipe::Declared(None), assumes: Vec::new() };
-        Ok(Trial::Holds(Box::new(strategy)))
+        Ok(holds(player, guarantee))
     }
 
     fn failure(&self, defeat: Defeat, line: Vec<Move>) -> Trial {

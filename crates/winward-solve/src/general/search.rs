@@ -105,6 +105,9 @@ pub(super) struct DepthFirst<'g> {
     /// Those of `moves` that need a search, each as its number of replies and its place.
     order: Vec<(u8, usize)>,
     moves_seen: u64,
+    /// The most moves that a position had, and the longest line.
+    widest: usize,
+    deepest: usize,
     next_check: u64,
     budget: Budget,
 }
@@ -147,6 +150,8 @@ impl<'g> DepthFirst<'g> {
             replies: Moves::new(game.words()),
             order: Vec::new(),
             moves_seen: 0,
+            widest: 0,
+            deepest: 0,
             next_check: 0,
             budget: budget.clone(),
         })
@@ -198,6 +203,11 @@ impl<'g> DepthFirst<'g> {
         Ok(Progress::Unfinished)
     }
 
+    /// Whether the game has so far looked like a board game, with some dozens of moves at each position and in each line.
+    pub(super) fn is_bushy(&self) -> bool {
+        self.widest <= 64 && self.deepest <= 200
+    }
+
     /// Begins the search of a position. The stacks change only after the last step that can fail, so that a run can go
     /// on after a limit.
     fn open(&mut self, key: &[u64], goal: Outcome) -> Result<(), Halt> {
@@ -207,6 +217,8 @@ impl<'g> DepthFirst<'g> {
             self.moves.clear();
         }
         self.moves_seen += self.moves.len() as u64 + 1;
+        self.widest = self.widest.max(self.moves.len());
+        self.deepest = self.deepest.max(self.frames.len());
         self.game.canonical_each(self.moves.children_mut());
 
         let best = self.consult_table(Bounds::exactly(ending.unwrap_or(Lose)), goal);
@@ -326,7 +338,7 @@ impl Verdicts for BoundsTable {
 }
 
 /// The few outcomes that outlive the table.
-struct Summary(rustc_hash::FxHashMap<Box<[u64]>, Outcome>);
+pub(super) struct Summary(pub(super) rustc_hash::FxHashMap<Box<[u64]>, Outcome>);
 
 impl Verdicts for Summary {
     fn verdict(&self, position: &[u64]) -> Verdict {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use winward_core::{Budget, Player};
 use winward_lang::{Error, Instance, Move, graphs};
 
-use super::goal::{Goal, GoalReader, Graph, PLAYERS, Spot};
+use super::goal::{Goal, GoalReader, Graph, PLAYERS, Sets, Spot};
 use crate::cells::{CellGame, Code};
 use crate::facts::{self, once};
 use crate::normal::{NormalForm, winner};
@@ -28,9 +28,11 @@ struct FullBoard {
 }
 
 /// The rules of a claim game, in normal or in misère play.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ClaimGame {
     claimable: Vec<bool>,
+    /// Once these cells are claimed, all are.
+    comes_last: Vec<bool>,
     /// For each code, whether a cell with it is free.
     is_free: Vec<bool>,
     marks: [Code; 2],
@@ -50,8 +52,34 @@ struct Ending {
 }
 
 impl ClaimGame {
-    fn read(form: &NormalForm, builder: &Builder<'_>, game: &CellGame, misere: bool) -> Option<Self> {
-        let mut claims = Self::of_moves(game)?;
+    /// The game without goals, in which play is stuck just when the cells that come last are claimed.
+    pub(super) fn new(claimable: Vec<bool>, comes_last: Vec<bool>, is_free: Vec<bool>, marks: [Code; 2]) -> Self {
+        let full_board = [FullBoard { winner: None, last_claim_counts: true }; 2];
+        Self { claimable, comes_last, is_free, marks, goals: Default::default(), full_board }
+    }
+
+    /// The game with its goals, if the endings are of this family.
+    pub(super) fn with_endings(
+        self,
+        instance: &Instance,
+        game: &CellGame,
+        budget: &Budget,
+    ) -> Result<Option<Arc<Self>>, Error> {
+        facts::read(instance, STEPS, budget, |form, builder| {
+            builder
+                .unrolling_fully(|| Self::read(self.clone(), form, builder, game, instance.is_misere()).map(Arc::new))
+        })
+    }
+
+    /// Each player's winning sets, and who wins on a full board with `mover` to move; unless a goal is of another kind, or one
+    /// that is met by the last claim comes too late.
+    pub(super) fn sets(&self, mover: Player) -> Option<([&Sets; 2], Option<Player>)> {
+        let FullBoard { winner, last_claim_counts } = self.full_board[mover as usize];
+        let [Goal::Sets(first), Goal::Sets(second)] = &self.goals else { return None };
+        last_claim_counts.then_some(([first, second], winner))
+    }
+
+    fn read(mut claims: Self, form: &NormalForm, builder: &Builder<'_>, game: &CellGame, misere: bool) -> Option<Self> {
         let free = claims.is_free.iter().position(|&is_free| is_free)? as Code;
         let mut reader = GoalReader::new(builder, game, claims.marks, free);
         let mut of_the_mover = Vec::new();
@@ -106,13 +134,8 @@ impl ClaimGame {
         let free_codes = free_codes?;
         let marks = [marks[0]?, marks[1]?];
         let [claimable, same] = claimable;
-        (marks[0] != marks[1] && claimable == same).then(|| Self {
-            claimable,
-            is_free: (0..game.values.len() as Code).map(|code| free_codes.contains(&code)).collect(),
-            marks,
-            goals: Default::default(),
-            full_board: [FullBoard { winner: None, last_claim_counts: true }; 2],
-        })
+        let is_free = (0..game.values.len() as Code).map(|code| free_codes.contains(&code)).collect();
+        (marks[0] != marks[1] && claimable == same).then(|| Self::new(claimable, same, is_free, marks))
     }
 
     /// `condition` with `stuck` in place of each test that every cell has been claimed, which means the same.
@@ -122,7 +145,7 @@ impl ClaimGame {
         builder: &Builder<'_>,
         reader: &mut GoalReader<'_>,
     ) -> Term {
-        let cells = self.claimable.iter().filter(|&&claimable| claimable).count();
+        let cells = self.comes_last.iter().filter(|&&comes_last| comes_last).count();
         builder.rewrite(condition, &|part| part.size() > cells as u64, &mut |part| {
             let conjuncts = Some(part.conjuncts()).filter(|conjuncts| conjuncts.len() >= cells.max(2))?;
             let mut claimed = FxHashSet::default();
@@ -133,7 +156,8 @@ impl ClaimGame {
                 !test.is_some_and(|(cell, truths)| is_claimed(&truths) && claimed.insert(cell))
             };
             let others: Vec<Term> = conjuncts.iter().filter(&mut is_other).cloned().collect();
-            (claimed.len() == cells).then(|| builder.all(others.into_iter().chain([Term::leaf(Op::Stuck)])))
+            (claimed.iter().filter(|&&cell| self.comes_last[cell]).count() == cells)
+                .then(|| builder.all(others.into_iter().chain([Term::leaf(Op::Stuck)])))
         })
     }
 }
@@ -202,9 +226,7 @@ impl Claims {
         };
         let misere = instance.is_misere();
         let game = once(&cells.as_claims[usize::from(misere)], || {
-            facts::read(instance, STEPS, budget, |form, builder| {
-                builder.unrolling_fully(|| ClaimGame::read(form, builder, &cells, misere).map(Arc::new))
-            })
+            ClaimGame::of_moves(&cells).map_or(Ok(None), |claims| claims.with_endings(instance, &cells, budget))
         })?;
         let Some(game) = game.clone() else { return Ok(None) };
 

@@ -8,6 +8,7 @@ mod involution;
 mod mirror;
 mod pieces;
 mod spare;
+mod stacks;
 mod switching;
 mod turn;
 
@@ -19,6 +20,7 @@ pub use involution::Involution;
 pub use mirror::Mirroring;
 pub use pieces::Pieces;
 pub use spare::{is_decisive, is_spare_in_a_decisive_game, spare_move};
+pub use stacks::SetRules;
 pub use switching::{Network, Switching};
 pub use turn::Turn;
 

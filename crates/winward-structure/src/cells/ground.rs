@@ -5,7 +5,8 @@
 //! For each move only those parts are worked out, and terms are built only when their values are new.
 //!
 //! Where the cells that are touched depend on more than arithmetic, as in a loop over a vertex's neighbours, the
-//! parameters are put in one at a time until the loop unrolls.
+//! parameters are put in one at a time until the loop unrolls. Where they depend on the position, as when a disc falls, each place
+//! that they could be is a case.
 
 use rustc_hash::FxHashMap;
 use winward_core::Player;
@@ -17,6 +18,8 @@ use crate::term::{Builder, Evaluator, Inputs, Op, Term};
 
 /// A range that depends on the position is tried in full if it can hold at most this many numbers.
 const WIDEST_VARYING_RANGE: u64 = 16;
+/// On a larger board, a place that depends on the position is not understood.
+const MOST_CELLS_FOR_CASES: usize = 400;
 const LONGEST_KEPT_LIST: u64 = 1 << 12;
 const STEPS_OF_A_MOVE: u64 = 1 << 16;
 
@@ -175,9 +178,23 @@ impl<'a> Grounding<'a> {
     /// Nothing unless the parameters alone say which cells are touched.
     fn template(&self, family: &Family) -> Option<Template> {
         let builder = self.builder;
-        let writes = cell_writes(builder, &self.form.state, &family.after)?;
-        let legal = self.legality(family, &writes)?;
-        let irregular = builder.any([family.fault.clone(), builder.all([legal.clone(), family.again.clone()])]);
+        let mut writes = cell_writes(builder, &self.form.state, &family.after)?;
+        let has_cases =
+            self.evaluator.parameters.len() == family.parameters.len() && self.numbering.len <= MOST_CELLS_FOR_CASES;
+        let by_cases =
+            |term: &Term| if has_cases { self.numbering.with_fixed_reads(builder, term) } else { term.clone() };
+        if has_cases {
+            writes = writes
+                .iter()
+                .map(|write| self.numbering.fixed_writes(builder, write))
+                .collect::<Option<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .collect();
+        }
+        let legal = by_cases(&self.legality(family, &writes)?);
+        let irregular =
+            by_cases(&builder.any([family.fault.clone(), builder.all([legal.clone(), family.again.clone()])]));
 
         let mut cells = Vec::new();
         let mut inputs = Vec::new();

@@ -6,16 +6,16 @@
 use std::sync::Arc;
 
 use winward_core::Budget;
-use winward_core::local::{LocalGame, LocalMove, Touch};
+use winward_core::local::{LocalGame, LocalMove, PartisanGame, Touch};
 use winward_lang::{Error, Instance, Position};
 
 use super::{CellGame, Code, Diagram, Diagrams, ILLEGAL, Node, Shape};
 use crate::facts;
 
-/// An impartial game on cells, in which all play ends and only the player who is stuck loses.
-pub struct LocalRules {
+/// A game on cells, in which all play ends and only the player who is stuck loses.
+pub struct LocalRules<G = LocalGame> {
     /// The moves.
-    pub game: LocalGame,
+    pub game: G,
     /// With its values merged.
     cells: Arc<CellGame>,
     /// The codes that stand for others, ascending. A place in this list is a code of `game`.
@@ -23,21 +23,44 @@ pub struct LocalRules {
 }
 
 impl LocalRules {
-    /// The game from these starts, if it is of this family and has at most `most_moves` local moves.
+    /// The game from these starts, if it is of this family and impartial, and has at most `most_moves` local moves.
     pub fn new(
         instance: &Instance,
         starts: &[&Position],
         most_moves: usize,
         budget: &Budget,
     ) -> Result<Option<Self>, Error> {
+        let read = LocalRules::read(instance, starts, (true, false), most_moves, budget)?;
+        Ok(read.map(|LocalRules { game: PartisanGame { cells: count, moves: [moves, _], .. }, cells, codes }| Self {
+            game: LocalGame { cells: count, codes: codes.len(), moves },
+            cells,
+            codes,
+        }))
+    }
+}
+
+impl LocalRules<PartisanGame> {
+    /// The same from the game's own start and in its own kind of play, where the players' moves differ.
+    pub fn partisan(instance: &Instance, most_moves: usize, budget: &Budget) -> Result<Option<Self>, Error> {
+        Self::read(instance, &[instance.start()], (false, instance.is_misere()), most_moves, budget)
+    }
+
+    fn read(
+        instance: &Instance,
+        starts: &[&Position],
+        (is_impartial, misere): (bool, bool),
+        most_moves: usize,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Error> {
         let form = facts::normal_form(instance, budget)?;
-        if !form.ends_only_when_stuck() || !form.stuck_player_loses(false) {
+        if !form.ends_only_when_stuck() || !form.stuck_player_loses(misere) {
             return Ok(None);
         }
         let Some(game) = CellGame::new(instance, starts, budget)? else { return Ok(None) };
         let cells = Arc::clone(game.merged());
-        let is_impartial = cells.shapes.iter().all(|shape| shape.players == [true; 2]);
-        if !is_impartial || !(cells.play_ends() || crate::play_surely_ends(instance, budget)?) {
+        if is_impartial != cells.shapes.iter().all(|shape| shape.players == [true; 2])
+            || !(cells.play_ends() || crate::play_surely_ends(instance, budget)?)
+        {
             return Ok(None);
         }
         let mut codes = cells.representatives.clone();
@@ -45,22 +68,28 @@ impl LocalRules {
         codes.dedup();
 
         let mut diagrams = cells.diagrams.clone();
-        let mut moves = Vec::new();
+        let mut moves: [Vec<LocalMove>; 2] = Default::default();
         for shape in &cells.shapes {
             budget.check()?;
             let anchors: Vec<usize> = shape.anchors.iter().collect();
-            let most = (most_moves - moves.len()) / anchors.len().max(1);
+            let most = (most_moves - moves[0].len().max(moves[1].len())) / anchors.len().max(1);
             let Some(cases) = Cutter::cases(shape, &codes, &mut diagrams, most) else { return Ok(None) };
             for (anchor, case) in anchors.iter().flat_map(|anchor| cases.iter().map(move |case| (anchor, case))) {
                 let placed = |touch: &Touch| Touch { cell: anchor + shape.offsets[touch.cell], ..touch.clone() };
-                moves.push(case.iter().map(placed).collect());
+                for (own, _) in moves.iter_mut().zip(shape.players).filter(|(_, may_move)| *may_move) {
+                    own.push(case.iter().map(placed).collect());
+                }
             }
         }
-        moves.sort_unstable();
-        moves.dedup();
-        Ok(Some(Self { game: LocalGame { cells: cells.numbering.len, codes: codes.len(), moves }, cells, codes }))
+        for own in &mut moves {
+            own.sort_unstable();
+            own.dedup();
+        }
+        Ok(Some(Self { game: PartisanGame { cells: cells.numbering.len, codes: codes.len(), moves }, cells, codes }))
     }
+}
 
+impl<G> LocalRules<G> {
     /// The code of each cell of a position that can be reached from the starts.
     pub fn codes(&self, position: &Position) -> Vec<Code> {
         self.cells.codes(position).into_iter().map(|code| place_of(code, &self.codes)).collect()

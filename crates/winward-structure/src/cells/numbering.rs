@@ -1,7 +1,7 @@
 //! Numbers the cells of a position: all its numbers and booleans, in the order of the state, grids row by row.
 
 use crate::normal::NormalForm;
-use crate::term::{Builder, Inputs, Interval, Op, Shape, Term, Write};
+use crate::term::{Builder, Inputs, Interval, Linear, Op, Shape, Term, Write};
 
 /// The number of each cell.
 #[derive(Clone, Debug)]
@@ -32,6 +32,57 @@ impl Numbering {
     pub(crate) fn cell_of(&self, term: &Term) -> Option<usize> {
         let (variable, indices) = term.as_state_read()?;
         self.cell(variable.index, indices.iter().map(Term::as_number))
+    }
+
+    /// The cells that `read` can be, each after the condition that it is that one, unless they are many. Where none of those
+    /// holds, reading it is an error.
+    fn places(&self, builder: &Builder<'_>, read: &Term) -> Option<Vec<(Term, Term)>> {
+        const MOST_PLACES: usize = 16;
+        let (variable, indices) =
+            read.as_state_read().filter(|(variable, all)| all.len() == usize::from(variable.ty.depth))?;
+        let mut places = vec![(Term::truth(true), Vec::new())];
+        for index in indices.iter() {
+            let (least, most) = index.interval().least.zip(index.interval().most)?;
+            // An index into a flat board moves by whole rows.
+            let stride = Linear::of(index).divisor();
+            (most.abs_diff(least) / (stride as u64) < (MOST_PLACES / places.len().max(1)) as u64).then_some(())?;
+            let least = least + Linear::of(index).constant.checked_sub(least)?.rem_euclid(stride);
+            let index = &self.with_fixed_reads(builder, index);
+            let longer = |(is_there, path): &(Term, Vec<Term>)| {
+                let with = |value: Term| {
+                    (builder.all([is_there.clone(), builder.equal(index, &value)]), [&path[..], &[value]].concat())
+                };
+                (least..=most).step_by(stride as usize).map(Term::number).map(with).collect::<Vec<_>>()
+            };
+            places = places.iter().flat_map(longer).collect();
+        }
+        places.retain(|(_, path)| self.cell(variable.index, path.iter().map(Term::as_number)).is_some());
+        let list = read.arguments().first()?;
+        Some(places.into_iter().map(|(is_there, path)| (is_there, builder.index(list, &path))).collect())
+    }
+
+    /// `term` with a choice among fixed cells for each that it reads at a place which depends on the position, if they are few.
+    pub(crate) fn with_fixed_reads(&self, builder: &Builder<'_>, term: &Term) -> Term {
+        builder.rewrite(term, &|part| part.reads(Inputs::STATE), &mut |part| {
+            part.as_state_read()?.1.iter().any(|index| index.reads(Inputs::STATE)).then_some(())?;
+            let mut places = self.places(builder, part)?;
+            let (_, last) = places.pop()?;
+            Some(places.iter().fold(last, |otherwise, (is_there, cell)| builder.either(is_there, cell, &otherwise)))
+        })
+    }
+
+    /// `write` as assignments to fixed cells.
+    pub(crate) fn fixed_writes(&self, builder: &Builder<'_>, write: &CellWrite) -> Option<Vec<CellWrite>> {
+        let [guard, value] = [&write.guard, &write.value].map(|term| self.with_fixed_reads(builder, term));
+        let varies = write
+            .cell
+            .as_state_read()
+            .is_some_and(|(_, indices)| indices.iter().any(|index| index.reads(Inputs::STATE)));
+        let places =
+            if varies { self.places(builder, &write.cell)? } else { vec![(Term::truth(true), write.cell.clone())] };
+        let to =
+            |(is_there, cell)| CellWrite { guard: builder.all([guard.clone(), is_there]), cell, value: value.clone() };
+        Some(places.into_iter().map(to).collect())
     }
 
     /// `term` with an [`Op::Cell`] for each cell that it reads at a fixed place. Other uses of the state stay.

@@ -75,7 +75,7 @@ impl Linear {
     }
 
     /// The greatest common divisor of the factors; 1 if there are none.
-    pub(super) fn divisor(&self) -> i64 {
+    pub(crate) fn divisor(&self) -> i64 {
         self.parts.iter().fold(0, |divisor, (_, factor)| divisor.gcd(factor)).max(1)
     }
 

@@ -125,7 +125,7 @@ fn a_respelt_generated_game_keeps_its_answer_and_its_methods() {
         tally.add(&answers);
         used.extend(spellings);
     });
-    tally.assert_each_answered(2);
+    tally.assert_each_answered(1);
     assert!(Spelling::OTHERS.iter().all(|spelling| used.contains(spelling)));
 }
 

@@ -1,5 +1,7 @@
 //! Random games of each family that has an engine or an argument of its own, and their near misses.
 
+pub mod boards;
+
 use fastrand::Rng;
 
 /// A game that is small enough for a naive solver.
@@ -23,7 +25,7 @@ fn amounts(rng: &mut Rng) -> String {
 }
 
 /// The families in which every list keeps its length.
-const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 14] = [
+const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 16] = [
     heap,
     splitting_heap,
     counters,
@@ -38,6 +40,8 @@ const OF_FIXED_SHAPE: [fn(&mut Rng) -> Game; 14] = [
     maker_breaker,
     switching,
     staircase,
+    boards::stacks,
+    boards::partisan,
 ];
 
 /// A game of any family.
