@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
-Usage: bench/run.py [solve] [search] [nodes] [grundy] [points] [prove] [reading] [boards] [respelt] [planner] [share]
+Usage: bench/run.py [solve] [search] [nodes] [values] [grundy] [points] [prove] [reading] [boards] [respelt] [planner] [share]
                     [growth] [saved] [long] [play]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
@@ -62,6 +62,16 @@ RACES = {
         Race("solve bench/breakthrough.game", {"engine": "search"}),
         Race("solve bench/othello.game", {"engine": "search"}),
         Race("solve bench/kalah.game", {"engine": "search"}),
+    ],
+    "values": [
+        Race("solve domineering rows=5 cols=5 --value", {"value": "0"}),
+        Race("solve domineering rows=2 cols=16 --value", {"mean": "-3/4"}),
+        Race("solve toads-and-frogs strip=TTTTT.....FFFFF --value", {"value": "*"}),
+        Race("solve domineering rows=5 cols=6 --value", {"value": "-3/2"}),
+        Race("solve bench/amazons.game --value", {"temperature": "37/8"}),
+        Race("solve bench/amazons.game board=X...|....|....|...O --value", {"mean": "0"}),
+        Race("quotient kayles", {"order": 40}),
+        Race("quotient 0.07 --to 30", {"order": 360}),
     ],
     "long": [Race("solve connect-four rows=6 cols=7", {"outcome": "win", "move": "drop(3)"})],
     "grundy": [

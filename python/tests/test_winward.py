@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+from fractions import Fraction
 from pathlib import Path
 
 import numpy
@@ -130,3 +131,24 @@ def test_points_and_sums_of_tables():
     ).solve()
     assert (answer.margin, answer.totals) == (3, [8, 5])
     assert winward.load("bachet").table(n=range(1, 25), only="lose", summary=True, add_up="n").sum == 8 + 16 + 24
+
+
+def test_values_add_compare_and_join_games():
+    square = winward.load("domineering", rows=2, cols=2).value()
+    up, star = winward.Value("^"), winward.Value("*")
+    assert str(square) == "+-1" and square + square == 0 and -square == square
+    assert (square.temperature, square.stops, square.outcome_class) == (1, (1, -1), "N")
+    assert up > 0 and not up >= star and up.is_confused_with(star) and up + up > star
+    assert 1 - winward.Value("1/2") == Fraction(1, 2) and {winward.Value("{0|}"), 1, up} == {1, up}
+    assert (up + up + star).atomic_weight == 2 and square.atomic_weight is None
+    assert "<svg" in square._repr_html_()
+    assert (winward.load("domineering", rows=2, cols=2) + square).solve().outcome == "lose"
+    assert winward.load("domineering").table(rows=range(1, 3), cols=3, with_values=True).hottest["temperature"] == "5/4"
+    with pytest.raises(winward.InputError, match="power of two"):
+        winward.Value("1/3")
+
+
+def test_a_quotient_comes_with_its_certificate():
+    quotient = winward.load("0.123").quotient()
+    assert (quotient.status, quotient.order) == ("proved", 20)
+    assert "order 20" in winward.verify(quotient.certificate)

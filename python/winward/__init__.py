@@ -5,10 +5,11 @@
 'win'
 """
 
+from ._conway import Value
 from ._errors import Error, FalseError, InputError, LimitError
 from ._game import Game, games, load, parse, verify
 from ._limits import Limits
-from ._results import Answer, Check, Explanation, Picture, Proof, Strategy, Tree
+from ._results import Answer, Check, Explanation, Picture, Proof, Quotient, Strategy, Tree
 from ._table import Table
 
 __all__ = [
@@ -23,9 +24,11 @@ __all__ = [
     "Limits",
     "Picture",
     "Proof",
+    "Quotient",
     "Strategy",
     "Table",
     "Tree",
+    "Value",
     "games",
     "load",
     "parse",

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._conway import Value
 from ._errors import InputError
 from ._limits import Limits
-from ._results import Answer, Check, Explanation, Picture, Proof, Strategy, Tree
+from ._results import Answer, Check, Explanation, Picture, Proof, Quotient, Strategy, Tree
 from ._table import OUTCOMES, Table
 from ._values import Setting, read, written
 
@@ -22,7 +23,7 @@ def _flags(**flags: bool) -> list[str]:
 class Game:
     """Rules, their settings, and the moves made so far. It never changes: each method returns something new.
 
-    Make one with `load` or `parse`. Games add with `+`.
+    Make one with `load` or `parse`. Games add with `+`, also to a `Value`.
     """
 
     _parts: tuple[tuple[_native.Rules, Mapping[str, str]], ...]
@@ -69,7 +70,9 @@ class Game:
         """Changes some of the `Limits`, as in `game.limited(time=10)`."""
         return replace(self, limits=replace(self.limits, **limits))
 
-    def __add__(self, other: "Game") -> "Game":
+    def __add__(self, other: "Game | Value") -> "Game":
+        if isinstance(other, Value):
+            other = Game(((other._native.rules(self.limits), {}),))
         if not isinstance(other, Game):
             return NotImplemented
         if self.history or other.history or self._misere or other._misere:
@@ -121,13 +124,23 @@ class Game:
         *,
         moves: bool = False,
         grundy: bool = False,
+        value: bool = False,
+        smith: bool = False,
         remoteness: bool = False,
         all: bool = False,
         certificate: bool = False,
     ) -> Answer:
         """Who wins. Each flag asks for more, as on the command line."""
         flags = _flags(moves=moves, grundy=grundy, remoteness=remoteness, all=all, certificate=certificate)
-        return Answer(*self._setup().solve(flags, self.limits))
+        return Answer(*self._setup().solve(flags + _flags(value=value, smith=smith), self.limits))
+
+    def value(self) -> Value:
+        """Conway's value. Raises `LimitError` if it is not found."""
+        return Value(self._setup().value(self.limits), self.limits)
+
+    def quotient(self, to: int | None = None) -> Quotient:
+        """The misère quotient of the heaps up to `to`, or else of all."""
+        return Quotient(*self._setup().quotient(to, self.limits))
 
     def table(
         self,
@@ -136,6 +149,7 @@ class Game:
         moves: bool = False,
         grundy: bool = False,
         remoteness: bool = False,
+        with_values: bool = False,
         where: str | None = None,
         only: str | None = None,
         summary: bool = False,
@@ -144,12 +158,13 @@ class Game:
     ) -> Table:
         """Solves many starts, as in `table(n=range(100))` or `table(piles=[range(8), range(8)])`.
 
-        `add_up` is the command line's `--sum`. A game's own `sum` can still be given a range.
+        `add_up` is the command line's `--sum`, and `with_values` its `--value`, so that a game's own `sum` or `value`
+        can still be given a range.
         """
         if only not in (None, *OUTCOMES):
             raise InputError(f"`only` is one of {', '.join(OUTCOMES)}")
         flags, outcome = (
-            _flags(moves=moves, grundy=grundy, remoteness=remoteness, summary=summary),
+            _flags(moves=moves, grundy=grundy, remoteness=remoteness, value=with_values, summary=summary),
             OUTCOMES.index(only) if only else None,
         )
         columns = flags + _flags(margin=self._parts[0][0].is_for_points())
@@ -191,20 +206,21 @@ class Game:
         grundy: bool = False,
         theorem: bool = False,
         backwards: bool = False,
+        value: bool = False,
         free: str | Iterable[str] = (),
         where: str | None = None,
     ) -> Explanation:
-        """The solution in words; by the options' Grundy values, by a theorem or from the end, if so asked.
+        """The solution in words; by Grundy values, by a theorem, from the end or by values, if so asked.
 
         With `free` or `where`, it is about the family that `prove` would take.
         """
-        approach = "grundy" if grundy else "theorem" if theorem else "backwards" if backwards else "best"
+        approach = next(iter(_flags(grundy=grundy, theorem=theorem, backwards=backwards, value=value)), "best")
         scope = ([free] if isinstance(free, str) else list(free), where)
         return Explanation(*self._setup().explain(approach, scope, self.limits))
 
-    def tree(self, *, depth: int | None = None, strategy: bool = False) -> Tree:
-        """The game graph, or with `strategy` the winner's moves alone."""
-        return Tree(*self._setup().tree(depth, strategy, self.limits))
+    def tree(self, *, depth: int | None = None, strategy: bool = False, value: bool = False) -> Tree:
+        """The game graph, or with `strategy` the winner's moves alone. With `value`, each position shows its own."""
+        return Tree(*self._setup().tree(depth, strategy, value, self.limits))
 
     def picture(self) -> Picture:
         """The position, drawn."""

@@ -54,6 +54,14 @@ class Answer(Result):
     moves: list[dict[str, Any]] | None
     best: list[str] | None
     grundy: int | None
+    value: str | None
+    """Conway's value, as text. `Game.value` gives one to work with."""
+    temperature: str | None
+    mean: str | None
+    stops: list[str] | None
+    atomic_weight: str | None
+    genus: str | None
+    smith: str | None
     remoteness: int | None
     positions: int | None
     counts: dict[str, int] | None
@@ -79,6 +87,20 @@ class Proof(Result):
     reason: str | None
     at: dict[str, int] | None
     rows: "list[Proof] | None"
+
+
+class Quotient(Result):
+    """The misère quotient of a heap game."""
+
+    status: str
+    """It is "proved" for all heaps, "partial" for those that were asked for, or "unknown" beyond those that were reached."""
+    order: int
+    generators: list[str]
+    relations: list[str]
+    lost: list[str]
+    heaps: list[str]
+    period: int | None
+    preperiod: int | None
 
 
 class Strategy(Result):

@@ -23,6 +23,7 @@ class Table:
         self.counts: dict[str, int] = summary["counts"]
         self.max_grundy: int | None = summary.get("max_grundy")
         self.grundy_counts: list[int] | None = summary.get("grundy_counts")
+        self.hottest: dict[str, Any] | None = summary.get("hottest")
         self.sum: int | None = summary.get("sum")
         self.assumes: list[str] = summary["assumes"]
         self.limit: str | None = summary["limit"]

@@ -5,6 +5,10 @@ use std::sync::Arc;
 use num_traits::Zero;
 use winward_core::{Budget, Lease, Limit, Outcome, Points};
 
+use winward_values::Appraisal;
+use winward_values::misere::Genus;
+use winward_values::smith::Smith;
+
 use crate::{Evidence, Move};
 
 /// A Grundy value.
@@ -19,8 +23,37 @@ pub struct Wanted {
     pub depth: Depth,
     /// The Grundy value too.
     pub grundy: bool,
+    /// What it is worth in any sum, too.
+    pub theory: Option<Theory>,
     /// An argument that can be written down, where one comes about as cheaply as a search.
     pub argument: bool,
+}
+
+/// A way to tell what a game is worth in any sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Theory {
+    /// Conway's value; in misère play, the genus.
+    Conway,
+    /// Smith's Grundy value, which allows cycles.
+    Smith,
+}
+
+/// What a game is worth by some [`Theory`].
+#[derive(Clone, Debug)]
+pub enum Assessment {
+    /// In normal play.
+    Value(Box<Appraisal>),
+    /// In misère play.
+    Genus(Genus),
+    /// Where play can repeat.
+    Smith(Smith),
+}
+
+impl Assessment {
+    /// The value, if it is one of Conway's.
+    pub fn appraisal(&self) -> Option<&Appraisal> {
+        if let Self::Value(appraisal) = self { Some(appraisal) } else { None }
+    }
 }
 
 /// How much is wanted of a position's moves, from the least.
@@ -53,6 +86,11 @@ impl Wanted {
     /// The outcome, and this much of the moves.
     pub fn moves(moves: MovesWanted) -> Self {
         Self { moves, ..Self::default() }
+    }
+
+    /// What it is worth in any sum, and the outcome.
+    pub fn by(theory: Theory) -> Self {
+        Self { theory: Some(theory), ..Self::default() }
     }
 
     /// The Grundy value, and this much of the moves.
@@ -174,6 +212,8 @@ pub struct Answer {
     pub moves: Option<MoveList>,
     /// The outcomes of all positions that can be reached.
     pub census: Option<winward_core::Counts>,
+    /// What it is worth in any sum. Positions that are worth the same may share it.
+    pub assessment: Option<Arc<Assessment>>,
     /// Only if the worth is unknown.
     pub guess: Option<Guess>,
     /// What all this rests on.

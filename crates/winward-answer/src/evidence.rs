@@ -27,6 +27,16 @@ impl Evidence {
     pub fn new(ground: Ground, engine: Engine) -> Self {
         Self { ground, engine, native: false, assumes: Vec::new() }
     }
+
+    /// That of a sum with one more part. It is said to rest on the first part that needed more than a search.
+    #[must_use]
+    pub fn beside(mut self, other: Self) -> Self {
+        self.ground = if matches!(self.ground, Ground::Search) { &other.ground } else { &self.ground }.of_a_sum();
+        self.native |= other.native;
+        let further: Vec<Hint> = other.assumes.into_iter().filter(|hint| !self.assumes.contains(hint)).collect();
+        self.assumes.extend(further);
+        self
+    }
 }
 
 /// Why an answer is true. Every argument here has passed the checker.
@@ -38,6 +48,8 @@ pub enum Ground {
     Theorem(Option<Arc<Checked<Theorem>>>),
     /// A period of Grundy values, which is kept likewise.
     Period(Option<Arc<Checked<Periodic>>>),
+    /// A misère quotient for all heaps.
+    Quotient,
     /// One player answers each move with its image.
     Mirror(Arc<Checked<Mirror>>),
     /// One player keeps two trees whole.
@@ -54,7 +66,7 @@ impl Ground {
     /// What the argument claims of the very position, if it is one that needs neither a search nor a theorem.
     pub fn claim(&self) -> Option<&Claim> {
         match self {
-            Self::Search | Self::Theorem(_) | Self::Period(_) => None,
+            Self::Search | Self::Theorem(_) | Self::Period(_) | Self::Quotient => None,
             Self::Mirror(argument) => Some(argument.claim()),
             Self::Trees(argument) => Some(argument.claim()),
             Self::Pairing(argument) => Some(argument.claim()),
@@ -124,4 +136,10 @@ pub enum Engine {
     SumOfValues,
     /// A search over multisets of parts.
     SumSearch,
+    /// Conway's values, of one game or added up.
+    Values,
+    /// Smith's values, added up.
+    Smith,
+    /// A misère quotient.
+    Quotient,
 }

@@ -35,6 +35,8 @@ pub struct Node {
     pub margin: Option<i64>,
     /// The number of moves to the end, which is found only for a whole graph.
     pub remoteness: Option<u64>,
+    /// What it is worth in any sum, if that was asked for.
+    pub assessment: Option<std::sync::Arc<crate::Assessment>>,
     /// Its moves, as far as they are shown.
     pub edges: Vec<Edge>,
     /// Whether it has moves that lie beyond the depth.

@@ -12,12 +12,15 @@ mod part;
 pub mod plan;
 mod position;
 pub mod proof;
+pub mod quotient;
 pub mod reasoning;
 mod starts;
 pub mod strategy;
 mod table;
 
-pub use answer::{Answer, BestPlay, Depth, Guess, JudgedMove, MoveList, MovesWanted, Nimber, Wanted, Worth};
+pub use answer::{
+    Answer, Assessment, BestPlay, Depth, Guess, JudgedMove, MoveList, MovesWanted, Nimber, Theory, Wanted, Worth,
+};
 pub use check::{Check, Cycle, Hint};
 pub use evidence::{Engine, Evidence, Ground};
 pub use graph::{Edge, Graph, Node};

@@ -101,6 +101,8 @@ pub enum Want {
     Remoteness,
     /// Grundy values.
     GrundyValues,
+    /// The values of a partisan game.
+    Values,
     /// The outcome of a sum in misère play.
     MisereSum,
     /// A table whose starts are not listed.

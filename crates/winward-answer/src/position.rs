@@ -100,6 +100,21 @@ impl Position {
         self.parts[0].rules()
     }
 
+    /// Whether every part is impartial.
+    pub fn is_impartial(&self) -> bool {
+        self.parts.iter().all(|part| part.rules().is_impartial())
+    }
+
+    /// What a player is called: as in the first part that names the players, if any does.
+    pub fn player_name(&self, player: Player) -> String {
+        self.parts
+            .iter()
+            .map(Part::rules)
+            .find(|rules| rules.players.is_some())
+            .unwrap_or(self.rules())
+            .player_name(player)
+    }
+
     /// The player to move.
     pub fn mover(&self) -> Player {
         self.parts[0].mover()

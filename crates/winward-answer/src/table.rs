@@ -1,10 +1,12 @@
 //! The answers for a range of starts.
 
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use winward_core::{Limit, Outcome};
 
-use crate::{Answer, Engine, Evidence, Hint, Move, Nimber};
+use crate::{Answer, Assessment, Engine, Evidence, Hint, Move, Nimber};
 
 /// Which starts a table is about, and which of their rows it keeps.
 #[derive(Clone, Debug, Default)]
@@ -40,10 +42,19 @@ pub struct Row {
     pub remoteness: Option<u64>,
     /// The Grundy value.
     pub grundy: Option<Nimber>,
+    /// What it is worth in any sum.
+    pub assessment: Option<Arc<Assessment>>,
     /// The margin, in a game for points.
     pub margin: Option<i64>,
     /// The moves that keep a win or a draw, if they are known: all of them, or one if only one was asked for.
     pub best: Option<Box<[Move]>>,
+}
+
+impl Row {
+    /// How it ranks for being the hottest, if it has a value.
+    fn heat(&self) -> Option<impl Ord + '_> {
+        Some((&self.assessment.as_ref()?.appraisal()?.thermograph.temperature, std::cmp::Reverse(self.ordinal)))
+    }
 }
 
 /// How many starts have each outcome. A theorem can count more than 64 bits hold.
@@ -84,6 +95,8 @@ pub struct Table {
     pub max_grundy: Option<Nimber>,
     /// How many starts have each Grundy value, from 0 and up to [`MOST_GRUNDY_CLASSES`].
     pub grundy_counts: Vec<BigUint>,
+    /// Of the selected rows that have a value, the first with the greatest temperature.
+    pub hottest: Option<Row>,
     /// The selection's sum, over the starts whose outcomes are known.
     pub sum: BigInt,
     /// The engine that ran last.
@@ -109,6 +122,9 @@ impl Table {
             self.grundy_counts.resize(self.grundy_counts.len().max(value + 1), BigUint::ZERO);
             self.grundy_counts[value] += 1u8;
         }
+        if selection.keeps(row.outcome) && row.heat() > self.hottest.as_ref().and_then(Row::heat) {
+            self.hottest = Some(row.clone());
+        }
         if !selection.summary && selection.keeps(row.outcome) {
             self.rows.push(row);
         }
@@ -133,7 +149,7 @@ impl Table {
                 }
             }
         }
-        let mut row = Row { ordinal, best, ..Row::default() };
+        let mut row = Row { ordinal, best, assessment: answer.assessment, ..Row::default() };
         if let Some(worth) = answer.worth {
             row.outcome = Some(worth.outcome);
             row.remoteness = worth.remoteness;

@@ -55,7 +55,7 @@ pub(crate) struct Common {
 /// A game and its settings.
 #[derive(Args, Clone)]
 pub(crate) struct GameWords {
-    /// A rules file, - for standard input, a bundled game's name, or an octal or hexadecimal code such as 0.77
+    /// A rules file, - for standard input, a bundled game's name, an octal or hexadecimal code such as 0.77, or a value such as "value:{2|-1}"
     game: String,
     /// name=value sets a param or a start value, name=@FILE reads it from a file, and + adds another game
     #[arg(value_name = "NAME=VALUE")]
@@ -111,6 +111,10 @@ impl GameWords {
     pub(crate) fn take_name(&mut self) -> Option<String> {
         let at = self.settings.iter().take_while(|word| *word != "+").position(|word| !word.contains('='))?;
         Some(self.settings.remove(at))
+    }
+
+    pub(crate) fn is_a_sum(&self) -> bool {
+        self.settings.iter().any(|word| word == "+")
     }
 
     pub(crate) fn setup(&self, common: &Common, options: &Options) -> Result<Setup, Error> {
@@ -179,7 +183,7 @@ fn bytes(text: &str) -> Result<usize, &'static str> {
     if size >= f64::from(1 << 20) { Ok(size as usize) } else { Err(HELP) }
 }
 
-fn whole(text: &str) -> Result<u64, &'static str> {
+pub(crate) fn whole(text: &str) -> Result<u64, &'static str> {
     let text = text.replace('_', "");
     let number = |digits: &str| digits.parse::<u64>().ok();
     let power = |base: &str, exponent: &str| number(base)?.checked_pow(exponent.parse().ok()?);

@@ -113,6 +113,11 @@ fn strategy() {
 }
 
 #[test]
+fn values() {
+    run_cases(include_str!("cases/values.jsonl"), &[], |_| true);
+}
+
+#[test]
 fn trust() {
     run_cases(include_str!("cases/trust.jsonl"), &[], |_| true);
 }

@@ -26,7 +26,7 @@ pub struct LocalGame {
     pub moves: Vec<LocalMove>,
 }
 
-/// A game of local moves that may differ between the players. All play ends, and the player who has no move loses.
+/// A game of local moves that may differ between the players. The player who has no move loses.
 #[derive(Clone, Debug)]
 pub struct PartisanGame {
     /// How many cells a position has.

@@ -28,7 +28,7 @@ pub fn illustrated(ground: &Ground, position: &Position, budget: &Budget) -> Res
         Ground::Pairing(argument) => pairing(argument, position, budget),
         Ground::Stealing(argument) => Ok(BoardArgument::Stealing(Arc::clone(argument))),
         Ground::SpareMove(argument) => spare_move(argument, position, budget),
-        Ground::Search | Ground::Theorem(_) | Ground::Period(_) => Err(Miss::NoProof),
+        Ground::Search | Ground::Theorem(_) | Ground::Period(_) | Ground::Quotient => Err(Miss::NoProof),
     })
 }
 

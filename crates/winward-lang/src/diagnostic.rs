@@ -17,12 +17,21 @@ pub struct Diagnostic {
     help: Option<String>,
     /// Whether the rules may well be right, and only a number does not fit in 64 bits.
     pub(crate) is_overflow: bool,
+    /// Whether all that stands in the way is that play can repeat.
+    is_cycle: bool,
 }
 
 impl Diagnostic {
     /// A diagnostic with no place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, notes: Vec::new(), help: None, is_overflow: false }
+        Self {
+            message: message.into(),
+            place: None,
+            notes: Vec::new(),
+            help: None,
+            is_overflow: false,
+            is_cycle: false,
+        }
     }
 
     /// Points at `span` of `source`.
@@ -45,6 +54,13 @@ impl Diagnostic {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    /// Says that all that stands in the way is that play can repeat.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_a_cycle(self) -> Self {
+        Self { is_cycle: true, ..self }
     }
 
     /// What is wrong.
@@ -107,6 +123,12 @@ impl Report {
     #[doc(hidden)]
     pub fn is_overflow(&self) -> bool {
         self.0.iter().all(|diagnostic| diagnostic.is_overflow)
+    }
+
+    /// Whether all that is wrong is that play can repeat.
+    #[doc(hidden)]
+    pub fn is_cycle(&self) -> bool {
+        self.0.iter().all(|diagnostic| diagnostic.is_cycle)
     }
 
     /// The text for a terminal: each message with its source line and a caret.

@@ -23,6 +23,7 @@ mod suggest;
 mod syntax;
 pub mod tree;
 mod value;
+mod value_game;
 
 pub use diagnostic::{Diagnostic, Error, Report};
 pub use domain::Domain;
@@ -36,3 +37,4 @@ pub use source::{Source, Span, unbracketed};
 pub use suggest::nearest;
 pub use syntax::{highlight, without_comments};
 pub use value::Value;
+pub use value_game::read_value;

@@ -55,6 +55,8 @@ pub struct Rules {
     pub strategies: Vec<Strategy>,
     /// Each `show`.
     pub shows: Vec<Show>,
+    /// The value that these rules were made from, if they were.
+    pub(crate) written_value: Option<winward_values::Value>,
     pub(crate) impartial: bool,
     pub(crate) has_split: bool,
     pub(crate) has_again: bool,
@@ -122,6 +124,7 @@ impl Rules {
             parts: None,
             strategies: Vec::new(),
             shows: Vec::new(),
+            written_value: None,
             impartial: false,
             has_split: false,
             has_again: false,

@@ -221,6 +221,14 @@ impl Packed {
         self.layout.unpack(words, self.instance.start())
     }
 
+    /// Gives the turn to `mover`, where that is a part of a position.
+    #[inline]
+    pub fn set_mover(&self, words: &mut [u64], mover: winward_core::Player) {
+        if let Some((word, bit)) = self.layout.turn {
+            words[word] = words[word] & !(1 << bit) | (mover as u64) << bit;
+        }
+    }
+
     /// The native code, which is compiled now if its time has come.
     #[inline]
     fn code(&self) -> Option<&dyn NativeMoves> {

@@ -25,6 +25,11 @@ impl Error {
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Diagnostic::new(message).into()
     }
+
+    /// Whether all that is wrong is that play can repeat in an impartial game.
+    pub(crate) fn is_cycle(&self) -> bool {
+        matches!(self, Self::Input(report) if report.is_cycle())
+    }
 }
 
 impl From<Diagnostic> for Error {

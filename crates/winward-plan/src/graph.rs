@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
-use winward_answer::{Answer, Depth, Edge, Graph, Move, Node, Part, Position, Wanted};
+use winward_answer::{Answer, Depth, Edge, Graph, Move, Node, Part, Position, Theory, Wanted};
 use winward_core::{Lease, Limit, Outcome, Player};
 use winward_lang::Value;
 use winward_structure::symbolic::Wide;
@@ -23,6 +23,8 @@ pub struct Pruning {
     pub depth: Option<usize>,
     /// Whether to keep just one best move for the winner, or in a draw for the player to move, and every reply.
     pub strategy: bool,
+    /// Whether each position is to have its value.
+    pub values: bool,
 }
 
 /// The graph from `start`, unless it has more than `most_nodes` positions or too many moves.
@@ -61,7 +63,7 @@ pub fn graph(start: &Position, pruning: Pruning, most_nodes: usize, options: &Op
         node.is_cut_off = true;
     }
     let is_whole = explorer.hero.is_none() && explorer.nodes.iter().all(|node| !node.is_cut_off);
-    let graph = judged(explorer.nodes, is_whole, options)?;
+    let graph = judged(explorer.nodes, is_whole, pruning.values.then_some(Theory::Conway), options)?;
     Ok(Some(Graph { limit: limit.or(graph.limit), ..graph }))
 }
 
@@ -105,11 +107,19 @@ impl Explorer<'_> {
     /// The index of the node for `position`, which is added if it is new.
     fn number(&mut self, position: Position, distance: usize) -> usize {
         // In an impartial game the turn is no part of a position, unless it tells whose strategy is shown.
-        let turn = (self.hero.is_some() || !position.rules().is_impartial()).then(|| position.mover());
+        let turn = (self.hero.is_some() || !position.is_impartial()).then(|| position.mover());
         let state = position.parts().iter().map(State::of).collect();
         *self.numbers.entry((state, turn)).or_insert_with(|| {
             let edges = Vec::new();
-            self.nodes.push(Node { position, outcome: None, margin: None, remoteness: None, edges, is_cut_off: false });
+            self.nodes.push(Node {
+                position,
+                outcome: None,
+                margin: None,
+                remoteness: None,
+                assessment: None,
+                edges,
+                is_cut_off: false,
+            });
             self.distances.push(distance);
             self.nodes.len() - 1
         })
@@ -147,12 +157,13 @@ impl Explorer<'_> {
 }
 
 /// The graph with its outcomes and best moves. All positions are one question, so that they share the work.
-fn judged(mut nodes: Vec<Node>, is_whole: bool, options: &Options) -> Result<Graph, Error> {
+fn judged(mut nodes: Vec<Node>, is_whole: bool, theory: Option<Theory>, options: &Options) -> Result<Graph, Error> {
     let positions: Vec<&Position> = nodes.iter().map(|node| &node.position).collect();
     let are_plain = positions.iter().all(|position| position.parts().iter().all(|part| part.plain().is_some()));
     let is_for_points = positions[0].rules().is_for_points();
     let wanted = Wanted {
         depth: if is_whole && are_plain && !is_for_points { Depth::Remoteness } else { Depth::Outcome },
+        theory,
         ..Wanted::default()
     };
     let answers: Vec<Answer> = solve::answers(&Question { positions: &positions, wanted }, Access::LookUp, options)?;
@@ -162,6 +173,7 @@ fn judged(mut nodes: Vec<Node>, is_whole: bool, options: &Options) -> Result<Gra
         node.outcome = answer.outcome();
         node.remoteness = answer.worth.as_ref().and_then(|worth| worth.remoteness);
         node.margin = answer.margin();
+        node.assessment.clone_from(&answer.assessment);
         for edge in &mut node.edges {
             let next = &answers[edge.to];
             edge.is_best = if is_for_points {

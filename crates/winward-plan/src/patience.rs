@@ -34,6 +34,11 @@ pub(crate) fn for_a_theorem(budget: &Budget) -> Budget {
     unless_timed(budget, FOR_A_THEOREM)
 }
 
+/// A quotient may be infinite. Some time is left for checking the one that was reached.
+pub(crate) fn for_a_quotient(budget: &Budget) -> Budget {
+    budget.clone().with_time(budget.time_left().map_or(FOR_A_THEOREM, |left| left / 4 * 3))
+}
+
 pub(crate) fn for_a_theorem_beside_a_search(budget: &Budget) -> Budget {
     unless_timed(budget, FOR_A_THEOREM_BESIDE_A_SEARCH)
 }

@@ -1,9 +1,11 @@
 //! A question about some positions, as the methods see it.
 
 use winward_answer::plan::{Obstacle, Want};
-use winward_answer::{Depth, MovesWanted, Part, Position, Wanted};
+use winward_answer::{Answer, Depth, MovesWanted, Part, Position, Wanted};
+use winward_core::Budget;
 use winward_lang::Instance;
 
+use crate::Error;
 use crate::error::require;
 
 /// The same question about each of some positions, of which there is at least one. All are positions of one game, or
@@ -14,7 +16,7 @@ pub(crate) struct Question<'a> {
     pub(crate) wanted: Wanted,
 }
 
-/// Some positions of one game, whose Grundy values are wanted. There is at least one.
+/// Some positions of one game, whose values are wanted. There is at least one.
 pub(crate) struct Summands<'game, 'parts> {
     /// In a question it starts at the last part, which in a table has the largest numbers.
     pub(crate) game: &'game Instance,
@@ -31,6 +33,34 @@ impl<'a> Question<'a> {
 
     pub(crate) fn is_misere(&self) -> bool {
         self.positions[0].is_misere()
+    }
+
+    pub(crate) fn is_impartial(&self) -> bool {
+        self.positions[0].is_impartial()
+    }
+
+    /// The same positions, with something else wanted of them.
+    pub(crate) fn wanting(&self, wanted: Wanted) -> Self {
+        Self { wanted, ..*self }
+    }
+
+    /// What `answer` makes of each position. From the first that meets a limit, they are unknown.
+    pub(crate) fn answer_each(
+        &self,
+        budget: &Budget,
+        mut answer: impl FnMut(&Position) -> Result<Answer, Error>,
+    ) -> Result<Vec<Answer>, Error> {
+        let mut answers = Vec::with_capacity(self.positions.len());
+        for (position, step) in self.positions.iter().zip(0..) {
+            match budget.check_at(step).map_err(Error::from).and_then(|()| answer(position)) {
+                Err(Error::Limit(limit)) => {
+                    answers.resize(self.positions.len(), Answer::unknown(limit));
+                    break;
+                }
+                answer => answers.push(answer?),
+            }
+        }
+        Ok(answers)
     }
 
     pub(crate) fn is_for_points(&self) -> bool {

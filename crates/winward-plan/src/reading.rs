@@ -88,6 +88,42 @@ impl Reader<'_> {
     }
 }
 
+/// `answer`, which has the worth of a sum, with what is wanted of the moves. `worth_of` knows each position that those leave. A
+/// move that the answer already names stays, unless each is wanted.
+pub(crate) fn with_moves_of_a_sum(
+    position: &Position,
+    wanted: MovesWanted,
+    mut answer: Answer,
+    budget: &Budget,
+    mut worth_of: impl FnMut(&Position) -> Result<Worth, Error>,
+) -> Result<Answer, Error> {
+    let own = answer.known_worth()?.clone();
+    let wants_each = wanted == MovesWanted::Each;
+    if wanted == MovesWanted::Nothing || !wants_each && (own.outcome == Outcome::Lose || answer.best_move.is_some()) {
+        return Ok(answer);
+    }
+    let mut list = MoveLister::new(budget)?;
+    let judged = position.each_move(budget, |made, next| {
+        let next = worth_of(&next)?;
+        let judged = JudgedMove {
+            remoteness: next.remoteness.map(|moves| moves + 1),
+            ..JudgedMove::new(made, next.outcome.flipped())
+        };
+        let is_best = own.is_kept_by(&judged) && judged.remoteness == own.remoteness;
+        if is_best && answer.best_move.is_none() {
+            answer.best_move = Some(judged.made.clone());
+        }
+        if wants_each {
+            list.push(judged)?;
+        }
+        Ok::<_, Error>(if is_best && !wants_each { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    match judged.and_then(|()| Ok(wants_each.then(|| list.finish(true, budget)).transpose()?)) {
+        Err(Error::Limit(limit)) => Ok(Answer { limit: (wanted >= MovesWanted::One).then_some(limit), ..answer }),
+        moves => Ok(Answer { moves: moves?, ..answer }),
+    }
+}
+
 /// A list of judged moves that counts against the memory as it grows.
 pub(crate) struct MoveLister {
     moves: Vec<JudgedMove>,

@@ -24,7 +24,8 @@ pub(crate) fn remedies(question: &Question<'_>, answers: &[Answer], limit: Limit
     let game = position.single().and_then(|part| part.plain());
     let surely_ends = game.is_some_and(|game| winward_structure::play_surely_ends(game, &budget).unwrap_or(false));
     let is_vast = position.parts().iter().any(|part| part.largest_number() > BEYOND_ANY_SEARCH);
-    let wants_more = wanted.moves == MovesWanted::Each || wanted.depth > Depth::Outcome || wanted.grundy;
+    let wants_more =
+        wanted.moves == MovesWanted::Each || wanted.depth > Depth::Outcome || wanted.grundy || wanted.theory.is_some();
     let knows_outcome = answers.iter().all(|answer| answer.worth.is_some());
     let has_no_bound = |domain: &Domain| matches!(domain, Domain::Unsigned | Domain::Nat | Domain::Int);
     let can_grow = game.is_some_and(|game| game.domains().iter().any(has_no_bound));

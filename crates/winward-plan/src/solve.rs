@@ -11,7 +11,7 @@ use crate::planner::{Finding, plan, plan_among};
 use crate::question::{Question, Summands};
 use crate::race::Lane;
 use crate::values::{Sum, Values, no_values};
-use crate::{Access, Error, Options, patience, remedy, saved};
+use crate::{Access, Error, Options, patience, remedy, saved, sums};
 
 /// What is wanted of `position`. A limit is no error: it leaves a part of the answer empty, and perhaps a guess beside it.
 pub fn solve(position: &Position, wanted: Wanted, access: Access, options: &Options) -> Result<Answer, Error> {
@@ -67,7 +67,7 @@ pub(crate) fn answer_with_a_move(position: &Position, depth: Depth, options: &Op
 /// How deep a position must be solved for its best move to make progress. Where play can repeat, a move may keep a win
 /// and yet never reach it, and only the remoteness tells.
 pub(crate) fn depth_for_progress(position: &Position, options: &Options) -> Depth {
-    // Grundy values and theorems, which answer all other positions, show that play ends. A game for points must.
+    // Theorems show that play ends, and a game for points must. The move that is named for a sum always makes progress.
     let game = position.single().and_then(|part| part.plain());
     let Some(game) = game.filter(|game| !game.rules().is_for_points()) else { return Depth::Outcome };
     let surely_ends = winward_structure::play_surely_ends(game, &options.budget).unwrap_or(false);
@@ -94,20 +94,33 @@ pub(crate) fn answers(question: &Question<'_>, access: Access, options: &Options
     Ok(answers)
 }
 
-fn planned(question: &Question<'_>, options: &Options) -> Result<Vec<Answer>, Error> {
+/// The same, without saved work and with a limit as an error if nothing is known.
+pub(crate) fn planned(question: &Question<'_>, options: &Options) -> Result<Vec<Answer>, Error> {
     let wanted = question.wanted;
-    if question.is_for_points() {
+    if let Some(theory) = wanted.theory {
+        return sums::assessed(question, theory, options);
+    } else if question.is_for_points() {
         return plan(options, question.size(), |method, run| method.solve_for_points(question, run));
     } else if wanted.grundy && question.is_misere() {
         return Err(no_values("the play is misère").into());
     }
-    if wanted.grundy || question.has_sums() {
-        let mut parts = question.positions[0].parts().iter();
-        if let Some(partisan) = parts.find(|part| !part.rules().is_impartial()) {
-            let name = partisan.rules().source.name();
-            return Err(no_values(&format!("{name} is not impartial, since it matters whose turn it is")).into());
+    match question.positions[0].parts().iter().find(|part| !part.rules().is_impartial()) {
+        Some(partisan) if wanted.grundy => {
+            let reason =
+                format!("{} is not impartial, since it matters whose turn it is", partisan.rules().source.name());
+            Err(no_values(&reason).with_help("`--value` gives what takes their place in a partisan game").into())
         }
+        Some(_) if question.has_sums() => sums::answers(question, options),
+        _ => match by_methods(question, options) {
+            Err(error) if error.is_cycle() && !wanted.grundy => sums::answers(question, options),
+            other => other,
+        },
     }
+}
+
+/// The answers for single games, and for sums of those that have Grundy values.
+fn by_methods(question: &Question<'_>, options: &Options) -> Result<Vec<Answer>, Error> {
+    let wanted = question.wanted;
     let by_outcomes = || plan(options, question.size(), |method, run| method.solve(question, run));
     if question.is_misere() || !wanted.grundy && !question.has_sums() {
         return by_outcomes();
@@ -116,7 +129,7 @@ fn planned(question: &Question<'_>, options: &Options) -> Result<Vec<Answer>, Er
     }
 
     // Grundy values do not tell the remoteness, but they are wanted too, or must show that the games can be added.
-    let values = by_values(&Question { wanted: Wanted::grundy(MovesWanted::Nothing), ..*question }, options)?;
+    let values = by_values(&question.wanting(Wanted::grundy(MovesWanted::Nothing)), options)?;
     let mut answers = by_outcomes()?;
     for (answer, valued) in answers.iter_mut().zip(values).filter(|_| wanted.grundy) {
         answer.limit = answer.limit.or(valued.limit);
@@ -165,7 +178,7 @@ fn take_a_last_look(question: &Question<'_>, answers: &mut [Answer], options: &O
         let alone = Question { positions: &[position], wanted: plain };
         let lanes = [Lane::Arguments, Lane::Theorem];
         let found = match alone.has_sums() {
-            true => by_values(&alone, &options),
+            true => planned(&alone, &options),
             false => plan_among(&lanes, &options, alone.size(), |method, run| method.solve(&alone, run)),
         };
         match found {

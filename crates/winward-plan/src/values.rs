@@ -7,8 +7,7 @@ use std::ops::ControlFlow;
 
 use num_traits::{ToPrimitive, Zero};
 use winward_answer::{
-    Answer, Chosen, Engine, Evidence, Ground, JudgedMove, Move, MoveList, MovesWanted, Nimber, Part, Position, Wanted,
-    Worth,
+    Answer, Chosen, Engine, Evidence, JudgedMove, Move, MoveList, MovesWanted, Nimber, Part, Position, Wanted, Worth,
 };
 use winward_core::{Budget, Limit, Outcome};
 use winward_lang::{Diagnostic, Instance};
@@ -103,7 +102,7 @@ pub(crate) fn known_move(
 
 /// The error for a question that needs Grundy values where there are none.
 pub(crate) fn no_values(reason: &str) -> Diagnostic {
-    let help = "they exist, and games can be added, only in normal play of an impartial game that always ends in a loss for the mover";
+    let help = "they exist only in normal play of an impartial game that always ends in a loss for the mover";
     Diagnostic::new(format!("there are no Grundy values: {reason}")).with_help(help)
 }
 
@@ -113,22 +112,7 @@ pub(crate) struct Sum<'a>(pub(crate) Vec<(&'a Instance, Box<dyn Values + 'a>)>);
 impl Sum<'_> {
     /// The answer for each position. From the first that meets a limit, they are unknown.
     pub(crate) fn answers(&mut self, question: &Question<'_>, budget: &Budget) -> Result<Vec<Answer>, Error> {
-        let mut answers = Vec::with_capacity(question.positions.len());
-        for (position, step) in question.positions.iter().zip(0..) {
-            match budget
-                .check_at(step)
-                .map_err(Error::from)
-                .and_then(|()| self.answer(position, question.wanted, budget))
-            {
-                Ok(answer) => answers.push(answer),
-                Err(Error::Limit(limit)) => {
-                    answers.resize(question.positions.len(), Answer::unknown(limit));
-                    break;
-                }
-                Err(fault) => return Err(fault),
-            }
-        }
-        Ok(answers)
+        question.answer_each(budget, |position| self.answer(position, question.wanted, budget))
     }
 
     fn values_of(&mut self, part: &Part) -> &mut dyn Values {
@@ -181,19 +165,9 @@ impl Sum<'_> {
         Ok(moves.into_iter().next().map(|chosen| position.move_in(index, chosen)))
     }
 
-    /// A sum is said to rest on the first of its parts that needed more than a search.
     fn evidence(&mut self, position: &Position) -> Evidence {
-        let (first, others) = position.parts().split_first().expect("a position has a part");
-        let mut evidence = self.values_of(first).evidence(first);
-        for part in others {
-            let own = self.values_of(part).evidence(part);
-            let ground = if matches!(evidence.ground, Ground::Search) { &own.ground } else { &evidence.ground };
-            evidence.ground = ground.of_a_sum();
-            evidence.native |= own.native;
-            let is_new = |hint: &_| !evidence.assumes.contains(hint);
-            let further: Vec<_> = own.assumes.into_iter().filter(is_new).collect();
-            evidence.assumes.extend(further);
-        }
+        let each = position.parts().iter().map(|part| self.values_of(part).evidence(part));
+        let mut evidence = each.reduce(Evidence::beside).expect("a position has a part");
         if self.0.len() > 1 {
             evidence.engine = Engine::SumOfValues;
         }

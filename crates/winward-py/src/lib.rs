@@ -5,7 +5,7 @@ mod job;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::json;
-use winward::{Approach, Ask, Certificate, Error, Goal, Outcome, Player, Pruning, Rules, Selection};
+use winward::{Approach, Ask, Certificate, Error, GameValue, Goal, Outcome, Player, Pruning, Rules, Selection};
 
 use self::job::{Limits, raised, run};
 
@@ -24,6 +24,8 @@ fn ask(flags: &[String]) -> Ask {
     Ask::new()
         .moves(has("moves"))
         .grundy(has("grundy"))
+        .value(has("value"))
+        .smith(has("smith"))
         .remoteness(has("remoteness"))
         .all(has("all"))
         .certificate(has("certificate"))
@@ -51,6 +53,45 @@ impl NativeRules {
 
     fn about(&self) -> (&str, &str, &str) {
         (self.0.title(), self.0.description(), self.0.text())
+    }
+}
+
+/// One of Conway's values.
+#[pyclass(frozen, eq, hash, name = "Value")]
+#[derive(PartialEq, Hash)]
+struct NativeValue(GameValue);
+
+#[pymethods]
+impl NativeValue {
+    #[new]
+    fn new(py: Python<'_>, text: &str, limits: Limits) -> PyResult<Self> {
+        run(py, &limits, |options| GameValue::parse(text, options)).map(Self)
+    }
+
+    fn plus(&self, py: Python<'_>, other: &Self, limits: Limits) -> PyResult<Self> {
+        run(py, &limits, |options| self.0.plus(&other.0, options)).map(Self)
+    }
+
+    fn negative(&self, py: Python<'_>, limits: Limits) -> PyResult<Self> {
+        run(py, &limits, |options| self.0.negative(options)).map(Self)
+    }
+
+    /// -1, 0 or 1; none if they are confused.
+    fn compare(&self, py: Python<'_>, other: &Self, limits: Limits) -> PyResult<Option<i8>> {
+        run(py, &limits, |options| Ok(self.0.compare(&other.0, options)?.map(|order| order as i8)))
+    }
+
+    fn fields(&self) -> String {
+        self.0.to_json().to_string()
+    }
+
+    fn thermograph(&self) -> (String, String) {
+        let picture = self.0.thermograph();
+        (picture.to_svg(), picture.to_latex())
+    }
+
+    fn rules(&self, py: Python<'_>, limits: Limits) -> PyResult<NativeRules> {
+        run(py, &limits, |options| self.0.rules(options)).map(NativeRules)
     }
 }
 
@@ -88,6 +129,19 @@ impl Setup {
     fn solve(&self, py: Python<'_>, flags: Vec<String>, limits: Limits) -> PyResult<Reply> {
         run(py, &limits, |options| self.0.solve(&ask(&flags), options))
             .map(|answer| reply(answer.to_json(), &answer, answer.certificate.as_ref()))
+    }
+
+    fn value(&self, py: Python<'_>, limits: Limits) -> PyResult<NativeValue> {
+        run(py, &limits, |options| {
+            let answer = self.0.solve(&Ask::new().value(true), options)?;
+            let no_value = || answer.limit.map_or(Error::input("in misère play there is only the genus"), Error::from);
+            answer.value.clone().map(NativeValue).ok_or_else(no_value)
+        })
+    }
+
+    fn quotient(&self, py: Python<'_>, last: Option<u64>, limits: Limits) -> PyResult<Reply> {
+        run(py, &limits, |options| self.0.quotient(last, options))
+            .map(|own| reply(own.to_json(), &own, Some(&own.certificate)))
     }
 
     fn table(
@@ -183,6 +237,7 @@ impl Setup {
     ) -> PyResult<[String; 5]> {
         let approach = match approach {
             "grundy" => Approach::Grundy,
+            "value" => Approach::Value,
             "theorem" => Approach::Theorem,
             "backwards" => Approach::Backwards,
             _ => Approach::Best,
@@ -198,8 +253,15 @@ impl Setup {
     }
 
     /// The JSON, the text, SVG, LaTeX and DOT.
-    fn tree(&self, py: Python<'_>, depth: Option<usize>, strategy: bool, limits: Limits) -> PyResult<[String; 5]> {
-        let mut pruning = Pruning::new().strategy(strategy);
+    fn tree(
+        &self,
+        py: Python<'_>,
+        depth: Option<usize>,
+        strategy: bool,
+        values: bool,
+        limits: Limits,
+    ) -> PyResult<[String; 5]> {
+        let mut pruning = Pruning::new().strategy(strategy).values(values);
         if let Some(depth) = depth {
             pruning = pruning.depth(depth);
         }
@@ -282,6 +344,7 @@ fn main(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<NativeRules>()?;
+    module.add_class::<NativeValue>()?;
     module.add_class::<Setup>()?;
     module.add_class::<NativeTable>()?;
     module.add_function(wrap_pyfunction!(games, module)?)?;

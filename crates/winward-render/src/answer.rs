@@ -10,9 +10,9 @@ use crate::words::{counted, listed, outcome_verb};
 const WIDEST_MOVE: usize = 40;
 
 fn mover(position: Option<&Position>) -> String {
-    let is_named = |position: &&Position| !position.rules().is_impartial() || position.rules().players.is_some();
+    let is_named = |position: &&Position| !position.is_impartial() || position.rules().players.is_some();
     match position.filter(is_named) {
-        Some(position) => format!("The player to move ({})", position.rules().player_name(position.mover())),
+        Some(position) => format!("The player to move ({})", position.player_name(position.mover())),
         None => "The player to move".to_owned(),
     }
 }
@@ -125,6 +125,7 @@ pub fn source(ground: &Ground) -> Option<&'static str> {
     match ground {
         Ground::Theorem(_) => Some("This follows from a theorem for all sizes, which was proved from the rules."),
         Ground::Period(_) => Some("This follows from the period of the Grundy values, which was proved."),
+        Ground::Quotient => Some("This follows from the misère quotient, which was proved for all heaps."),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use winward_core::Measure;
 use winward_verify::Claim;
-use winward_verify::claim::{Cell, Fixed, Guarantee, NoDraw, Role, Scope, Shape, Source, Symmetry, Values};
+use winward_verify::claim::{Cell, Fixed, Guarantee, NoDraw, Reach, Role, Scope, Shape, Source, Symmetry, Values};
 
 /// The claim as sentences, with its whole scope.
 pub fn statement(claim: &Claim) -> String {
@@ -24,6 +24,19 @@ pub fn statement(claim: &Claim) -> String {
                 text += &format!(" {}", values_sentence(values));
             }
             text
+        }
+        Claim::Quotient { scope, order, lost, reach } => {
+            let opening = conditions(scope).map_or("The".to_owned(), |conditions| format!("Where {conditions}, the"));
+            let (heaps, repeats) = match reach {
+                Reach::UpTo(last) => (format!("the heaps up to {last}"), String::new()),
+                Reach::All { period, preperiod } => (
+                    "all heaps".to_owned(),
+                    format!(" The heaps' elements have period {period} from heap {preperiod} on."),
+                ),
+            };
+            format!(
+                "{opening} misère quotient of {heaps} has order {order}, and the player to move loses {lost} of its elements.{repeats}"
+            )
         }
         Claim::Mirror { opening, symmetry, width, swaps } => {
             let mut image = symmetry_phrase(symmetry);

@@ -23,6 +23,8 @@ pub struct Vertex<'a> {
     pub outcome: Option<Outcome>,
     /// In a game for points, the margin that is still to come.
     pub margin: Option<i64>,
+    /// What it is worth in sums, if that was asked for.
+    pub value: Option<&'a str>,
     /// Whether it has moves that are not shown.
     pub is_cut_off: bool,
     /// Its moves.
@@ -100,6 +102,7 @@ impl Drawing<'_> {
             None => format!("?{position}?"),
         };
         text.extend(vertex.margin.map(|margin| format!(", margin {}", signed(margin))));
+        text.extend(vertex.value.map(|value| format!(" = {value}")));
         if std::mem::replace(&mut is_shown[number], true) && !vertex.arcs.is_empty() {
             return text.push_str(", as above");
         } else if vertex.is_cut_off {
@@ -143,10 +146,10 @@ impl Drawing<'_> {
 impl Vertex<'_> {
     /// What the outline alone does not tell.
     fn footnote(&self) -> Option<String> {
-        let rules = self.position.rules();
-        let mut notes = Vec::new();
-        if !rules.is_impartial() {
-            notes.push(format!("{} to move", rules.player_name(self.position.mover())));
+        let mut notes = Vec::from_iter(self.value.map(|value| format!("= {value}")));
+        if !self.position.is_impartial() {
+            notes.iter_mut().for_each(|value| value.push(','));
+            notes.push(format!("{} to move", self.position.player_name(self.position.mover())));
         }
         notes.extend(self.margin.map(signed));
         if self.outcome.is_none() {

@@ -13,6 +13,8 @@ pub mod notation;
 pub mod picture;
 pub mod plan;
 pub mod proof;
+pub mod quotient;
 pub mod strategy;
 pub mod table;
+pub mod value;
 pub mod words;

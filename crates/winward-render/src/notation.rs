@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use winward_answer::{Chosen, Move, Part, Position};
-use winward_core::{Player, Points};
+use winward_core::{Budget, Player, Points};
 use winward_lang::tree::{ExprKind, Style};
 use winward_lang::{Domain, Instance, Rules, Value};
 use winward_structure::symbolic::Wide;
@@ -55,8 +55,16 @@ fn values(part: &Part, most: usize) -> Vec<String> {
     }
 }
 
+/// The value that `part` was written as, if it was.
+pub(crate) fn as_written(part: &Part) -> Option<String> {
+    Some(part.rules().value_at(part.plain()?.start())?.written(&Budget::unlimited()).ok()?.text)
+}
+
 /// `name = value` for each state variable.
 fn equations(part: &Part, most: usize) -> Vec<String> {
+    if let Some(value) = as_written(part) {
+        return vec![value];
+    }
     let states = part.rules().states.iter().zip(values(part, most));
     states.map(|(state, value)| format!("{} = {value}", state.name)).collect()
 }
@@ -83,7 +91,7 @@ pub(crate) fn numbers_alone(position: &Position) -> Option<String> {
         let is_plain = rules.shows.iter().all(|show| matches!(show.style, Style::Heaps | Style::Clock | Style::Track));
         let is_one_list = matches!(&rules.states[..], [only] if only.ty.depth == 1);
         let is_short = is_one_list || rules.states.iter().all(|state| state.ty.depth == 0);
-        (is_plain && is_short).then(|| values(part, 40).join(", "))
+        as_written(part).or_else(|| (is_plain && is_short).then(|| values(part, 40).join(", ")))
     };
     Some(position.parts().iter().map(alone).collect::<Option<Vec<_>>>()?.join(" + "))
 }

@@ -52,6 +52,7 @@ fn obstacle(method: Method, obstacle: &Obstacle) -> String {
         Want::EachMove => "does not judge each move of this position",
         Want::Remoteness => "does not find the remoteness",
         Want::GrundyValues => "does not find the Grundy values that this rests on",
+        Want::Values => "does not find the values of a partisan game",
         Want::MisereSum => "does not add games in misère play",
         Want::WholeRanges => "does not fill this table from its ranges",
         Want::Strategy => "gives no strategy",

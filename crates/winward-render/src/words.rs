@@ -66,6 +66,9 @@ pub fn engine_name(engine: Engine) -> &'static str {
         Engine::Saved => "saved",
         Engine::SumOfValues => "sum of Grundy values",
         Engine::SumSearch => "sums",
+        Engine::Values => "values",
+        Engine::Smith => "Smith's values",
+        Engine::Quotient => "quotient",
     }
 }
 

@@ -21,8 +21,8 @@ pub(crate) struct Facts {
     pub(crate) heap: OnceLock<Option<HeapGame>>,
     /// The last spare move that was found, with its start and whether play was misère.
     pub(crate) spare_move: Mutex<Option<(Move, Position, bool)>>,
-    /// For each set of numbers that some starts have held.
-    cell_games: Mutex<Vec<(Vec<i64>, Option<Arc<CellGame>>)>>,
+    /// For each set of numbers that some starts have held, with the steps that reading was allowed.
+    cell_games: Mutex<Vec<(Vec<i64>, u64, Option<Arc<CellGame>>)>>,
 }
 
 /// The value in `slot`, which `find` supplies the first time. A failure is not kept, since it may be that of a budget.
@@ -42,18 +42,19 @@ impl Facts {
     pub(crate) fn cell_game(
         &self,
         numbers: Vec<i64>,
+        steps: u64,
         find: impl FnOnce(&[i64]) -> Result<Option<CellGame>, Error>,
     ) -> Result<Option<Arc<CellGame>>, Error> {
         let known = || self.cell_games.lock().unwrap_or_else(PoisonError::into_inner);
-        let serves = |(asked, game): &&(Vec<i64>, Option<Arc<CellGame>>)| {
-            *asked == numbers
+        let serves = |(asked, allowed, game): &&(Vec<i64>, u64, Option<Arc<CellGame>>)| {
+            *asked == numbers && *allowed >= steps
                 || game.as_ref().is_some_and(|game| numbers.iter().all(|number| game.values.contains(number)))
         };
-        if let Some((_, game)) = known().iter().find(serves) {
+        if let Some((.., game)) = known().iter().find(serves) {
             return Ok(game.clone());
         }
         let game = find(&numbers)?.map(Arc::new);
-        known().push((numbers, game.clone()));
+        known().push((numbers, steps, game.clone()));
         Ok(game)
     }
 }

@@ -13,6 +13,7 @@ pub mod claim;
 pub mod every_size;
 pub mod listing;
 pub mod period;
+pub mod quotient;
 mod statement;
 mod subject;
 pub mod theorem;

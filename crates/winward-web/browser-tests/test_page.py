@@ -143,3 +143,14 @@ def test_memory_is_flat_after_a_thousand_edits(server):
     before, after = megabytes_after(range(100)), megabytes_after(range(1000))
     print(f"{before} MB before, {after} MB after")
     assert after - before < 20
+
+
+def test_a_partisan_game_shows_its_value(page):
+    page.click("#browse")
+    page.locator("#cards button", has_text="Domineering").click()
+    page.fill("#settings input[name=rows]", "3")
+    page.fill("#settings input[name=cols]", "3")
+    page.click("button[value=worth]")
+    expect(page.locator("#worth-out")).to_contain_text("The value is +-1")
+    expect(page.locator("#worth-out svg")).to_contain_text("temperature 1")
+    expect(page.locator("#worth-out")).to_contain_text("is dominated")

@@ -5,11 +5,11 @@ import { match, redo, showPosition, undo } from "./board.js";
 import { button, byId, download, field, picture } from "./dom.js";
 import { paint, showSettings } from "./editor.js";
 import { fresh, game, restore, store } from "./session.js";
-import { showExplanation, showProof, showTable, showTree } from "./tabs.js";
+import { showExplanation, showProof, showTable, showTree, showValue } from "./tabs.js";
 
 const TYPING_PAUSE = 150;
 /** @type {Record<string, () => unknown>} */
-const TABS = { play: showPosition, table: showTable, tree: showTree, explain: showExplanation, proof: () => {} };
+const TABS = { play: showPosition, table: showTable, tree: showTree, worth: showValue, explain: showExplanation, proof: () => {} };
 let [tab, timer] = ["play", 0];
 
 /** @param {string} name */

@@ -1,4 +1,4 @@
-// The table, the tree, the explanation and the proof.
+// The table, the tree, the value, the explanation and the proof.
 
 import { ask } from "./api.js";
 import { button, byId, download, field, html, picture, sentences } from "./dom.js";
@@ -20,7 +20,7 @@ const figure = (name, svg) =>
 
 export function showTable() {
   const ranges = field("ranges").value.split(/\s+(?=[^\s=]+=)/).filter(Boolean).map(setting);
-  const request = { settings: [...game.settings, ...ranges], grundy: field("table-grundy").checked };
+  const request = { settings: [...game.settings, ...ranges], grundy: field("table-grundy").checked, value: field("table-value").checked };
   return fill(byId("table-out"), "table", request, (table) => [
     ...figure("plot", table.svg),
     button("Download CSV", () => download("table.csv", table.csv)),
@@ -55,6 +55,14 @@ function explained({ paragraph, heading, list, table, svg }) {
   if (list) return html("ul", {}, ...list.map((item) => html("li", {}, ...sentences(item))));
   if (table) return html("table", {}, ...table.map((row, at) => html("tr", {}, ...row.map((cell) => html(at ? "td" : "th", {}, cell)))));
   return svg ? html("div", { class: "picture" }, picture(svg)) : html(heading ? "h3" : "p", {}, ...sentences(paragraph ?? ""));
+}
+
+export function showValue() {
+  return fill(byId("worth-out"), "value", {}, (answer) => [
+    ...answer.text.split("\n").map((/** @type {string} */ line) => html("p", {}, line)),
+    ...figure("thermograph", answer.svg),
+    ...(answer.blocks ?? []).slice(2).map(explained),
+  ]);
 }
 
 export function showExplanation() {

@@ -25,6 +25,7 @@ pub(crate) fn named(name: &str) -> Option<Handler> {
         "parse" => parse,
         "position" => position,
         "solve" => solve,
+        "value" => value,
         "choose" => choose,
         "table" => table,
         "tree" => tree,
@@ -107,6 +108,19 @@ fn solve(request: &Request, options: &Options) -> Result<Value, Error> {
     Ok(json)
 }
 
+/// The value with its thermograph, and how it comes about; in misère play, the genus.
+fn value(request: &Request, options: &Options) -> Result<Value, Error> {
+    let position = request.setup(options)?.position(options)?;
+    let answer = position.solve(&Ask::new().value(true), options)?;
+    let mut json = answer.to_json();
+    json["text"] = json!(answer.to_string());
+    if let Some(value) = &answer.value {
+        json["svg"] = json!(value.thermograph().to_svg());
+        json["blocks"] = position.explain(Approach::Value, options)?.to_json()["blocks"].take();
+    }
+    Ok(json)
+}
+
 fn choose(request: &Request, options: &Options) -> Result<Value, Error> {
     let level = match request.level.as_deref() {
         None | Some("perfect") => Level::Perfect,
@@ -121,7 +135,11 @@ fn choose(request: &Request, options: &Options) -> Result<Value, Error> {
 
 /// The plot and the CSV show every row, and the rest only the first.
 fn table(request: &Request, options: &Options) -> Result<Value, Error> {
-    let mut table = request.start(options)?.table(&Ask::new().grundy(request.grundy), &Selection::new(), options)?;
+    let mut table = request.start(options)?.table(
+        &Ask::new().grundy(request.grundy).value(request.value),
+        &Selection::new(),
+        options,
+    )?;
     let svg = table.plot().ok().map(|plot| plot.to_svg());
     let csv = table.to_csv();
     let has_more = table.rows.len() > MOST_ROWS;

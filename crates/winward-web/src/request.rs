@@ -18,6 +18,7 @@ pub(crate) struct Request {
     /// Seconds, up to the server's limit.
     pub(crate) time: Option<f64>,
     pub(crate) grundy: bool,
+    pub(crate) value: bool,
     pub(crate) claim: Option<String>,
     pub(crate) free: Vec<String>,
     #[serde(rename = "where")]

@@ -1,20 +1,24 @@
 //! Who wins one position.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 use serde_json::json;
-use winward_answer::{Engine, Ground, Nimber};
+use winward_answer::{Assessment, Engine, Ground, Nimber, Theory};
 use winward_core::{Counts, Limit, Outcome, Points};
 use winward_plan::{Access, UnbuiltAnswer};
 use winward_render::answer as sentences;
 use winward_render::notation::{number_json, spell};
+use winward_render::value as values;
 use winward_render::words::{engine_name, limit_word, outcome_word};
 use winward_verify::every_size::Reason;
 
 use crate::ask::Ask;
 use crate::certificate::Certificate;
 use crate::error::Error;
+use crate::game_value::GameValue;
 use crate::options::Options;
 use crate::position::Position;
 use crate::setup::{Setup, equations};
@@ -42,7 +46,7 @@ impl Basis {
         match ground {
             Ground::Search => Self::Search,
             Ground::Theorem(_) => Self::Theorem,
-            Ground::Period(_) => Self::Period,
+            Ground::Period(_) | Ground::Quotient => Self::Period,
             Ground::Mirror(_) => Self::Mirror,
             Ground::Stealing(_) | Ground::SpareMove(_) => Self::Stealing,
             Ground::Pairing(_) | Ground::Trees(_) => Self::Pairing,
@@ -115,6 +119,12 @@ pub struct Answer {
     pub remoteness: Option<u64>,
     /// The Grundy value, if it fits in 64 bits. The JSON and the text give it at any length.
     pub grundy: Option<u64>,
+    /// Conway's value, in normal play.
+    pub value: Option<GameValue>,
+    /// In misère play, the genus, such as `4^146`.
+    pub genus: Option<String>,
+    /// Smith's value, such as `3` or `inf(0,2)`.
+    pub smith: Option<String>,
     /// False where the moves are too many to list, so that `moves` holds all that win and may leave out others.
     pub lists_every_move: bool,
     /// The argument, if it was asked for and its basis has one.
@@ -132,6 +142,9 @@ pub struct Answer {
     /// The position, if it could be evaluated.
     pub position: Option<Position>,
     exact_grundy: Option<Nimber>,
+    assessment: Option<Arc<Assessment>>,
+    /// The value that it was compared with, as written, and how it stands to that if that is known.
+    comparison: Option<(String, Option<Option<Ordering>>)>,
     /// The sentence that names the theorem or the period behind it.
     source: Option<&'static str>,
     guess_in_words: Option<String>,
@@ -175,7 +188,8 @@ impl Setup {
             engine: Some(engine_name(engine)),
             argument: Some(winward_render::proof::reasons(&found.theorem.reasons)),
             certificate: ask.certificate.then(|| Certificate::new(self.subject(equations(&settings)), &found.theorem)),
-            limit: (ask.moves || ask.grundy || ask.remoteness || ask.all).then_some(Limit::Size),
+            limit: (ask.moves || ask.grundy || ask.remoteness || ask.all || ask.theory.is_some())
+                .then_some(Limit::Size),
             ..Answer::view(winward_answer::Answer::default(), None, *ask)
         })
     }
@@ -197,7 +211,7 @@ impl Position {
 
     fn certificate_of(&self, ground: &Ground) -> Option<Certificate> {
         match ground {
-            Ground::Search => None,
+            Ground::Search | Ground::Quotient => None,
             Ground::Theorem(theorem) => self.certificate(theorem.as_deref()?),
             Ground::Period(period) => self.certificate(period.as_deref()?),
             Ground::Mirror(mirror) => self.certificate(mirror),
@@ -220,7 +234,14 @@ impl Answer {
             remoteness: judged.remoteness,
             margin: judged.margin,
         };
+        let in_short =
+            |is_it: fn(&Assessment) -> bool| typed.assessment.as_deref().filter(|own| is_it(own)).map(values::short);
         Self {
+            value: typed.assessment.as_ref().and_then(GameValue::of),
+            genus: in_short(|own| matches!(own, Assessment::Genus(_))),
+            smith: in_short(|own| matches!(own, Assessment::Smith(_))),
+            assessment: typed.assessment.clone(),
+            comparison: None,
             outcome: typed.outcome(),
             chosen: typed.best_move.as_ref().map(spell),
             margin: typed.margin(),
@@ -254,6 +275,22 @@ impl Answer {
             source: ground.and_then(sentences::source),
             ask,
         }
+    }
+
+    /// The same answer, whose JSON and text also tell how its value stands to `other`. The value must have been asked for.
+    pub fn compared_with(self, other: &GameValue, options: &Options) -> Result<Self, Error> {
+        if self.is_misere() || self.ask.theory != Some(Theory::Conway) {
+            return Err(Error::input("only the values of normal play can be compared"));
+        }
+        let (relation, limit) = match self.value.as_ref().map(|own| own.compare(other, options)).transpose() {
+            Err(Error::Limit(limit)) => (None, Some(limit)),
+            relation => (relation?, self.limit),
+        };
+        Ok(Self { comparison: Some((other.to_string(), relation)), limit, ..self })
+    }
+
+    fn is_misere(&self) -> bool {
+        self.position.as_ref().is_some_and(|position| position.typed.is_misere())
     }
 
     /// The spellings of all moves that keep the margin, or else a win or a draw, if they are known.
@@ -303,6 +340,18 @@ impl Answer {
         if self.ask.grundy {
             json["grundy"] = json!(self.exact_grundy.as_ref().map(number_json));
         }
+        match self.ask.theory {
+            Some(Theory::Conway) if !self.is_misere() => {
+                values::add_fields(&mut json, self.assessment.as_ref().and_then(|own| own.appraisal()));
+            }
+            Some(theory) => {
+                json[values::field(theory, self.is_misere())] = json!(self.assessment.as_deref().map(values::short))
+            }
+            None => {}
+        }
+        if let Some((_, relation)) = self.comparison {
+            json["relation"] = json!(relation.map(values::relation_sign));
+        }
         if self.ask.remoteness {
             json["remoteness"] = json!(self.remoteness);
         }
@@ -328,6 +377,12 @@ impl Answer {
     /// The lines that follow the verdict.
     pub fn details(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.exact_grundy.as_ref().map(sentences::grundy_value));
+        if let Some((assessment, position)) = self.assessment.as_ref().zip(self.position.as_ref()) {
+            lines.extend(values::sentences(assessment, &position.typed));
+        }
+        if let Some((other, Some(relation))) = &self.comparison {
+            lines.push(values::relation(*relation, other));
+        }
         if let Some(moves) = &self.moves {
             lines.extend(sentences::moves(moves.iter().map(
                 |&JudgedMove { ref spelling, outcome, remoteness, margin }| sentences::MoveLine {

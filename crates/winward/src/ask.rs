@@ -1,6 +1,6 @@
 //! What to find out.
 
-use winward_answer::{Depth, MovesWanted, Wanted};
+use winward_answer::{Depth, MovesWanted, Theory, Wanted};
 
 /// What to find out besides the outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub struct Ask {
     pub(crate) all: bool,
     pub(crate) grundy: bool,
     pub(crate) certificate: bool,
+    pub(crate) theory: Option<Theory>,
     one_move: bool,
 }
 
@@ -44,6 +45,22 @@ impl Ask {
         Self { grundy, ..self }
     }
 
+    /// Whether to find Conway's value, or in misère play the genus. Where there is none, that is an error which says why.
+    #[must_use]
+    pub fn value(self, value: bool) -> Self {
+        self.by(Theory::Conway, value)
+    }
+
+    /// Whether to find, instead of that, Smith's Grundy value, which an impartial game has even if play can repeat.
+    #[must_use]
+    pub fn smith(self, smith: bool) -> Self {
+        self.by(Theory::Smith, smith)
+    }
+
+    fn by(self, theory: Theory, is_wanted: bool) -> Self {
+        Self { theory: if is_wanted { Some(theory) } else { self.theory.filter(|&other| other != theory) }, ..self }
+    }
+
     /// Whether to make the argument's certificate, where its basis has one.
     #[must_use]
     pub fn certificate(self, certificate: bool) -> Self {
@@ -71,6 +88,6 @@ impl Ask {
             (false, false) => MovesWanted::Nothing,
         };
         let depth = if self.remoteness { Depth::Remoteness } else { Depth::Outcome };
-        Wanted { moves, depth, grundy: self.grundy, argument: false }
+        Wanted { moves, depth, grundy: self.grundy, theory: self.theory, argument: false }
     }
 }

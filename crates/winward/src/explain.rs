@@ -25,6 +25,8 @@ pub enum Approach {
     Theorem,
     /// From the end of the game, if it has at most 30 positions.
     Backwards,
+    /// By the values of the options, with those that are dominated or reversible going; in a sum, by those of the parts.
+    Value,
 }
 
 /// A part of an [`Explanation`]. In its text, backticks enclose what is written in the rules language.
@@ -61,6 +63,7 @@ impl Position {
         let approach = match approach {
             Approach::Best => winward_plan::Approach::Best,
             Approach::Grundy => winward_plan::Approach::Grundy,
+            Approach::Value => winward_plan::Approach::Value,
             Approach::Theorem => winward_plan::Approach::Theorem,
             Approach::Backwards => winward_plan::Approach::Backwards,
         };

@@ -26,6 +26,7 @@ mod text;
 
 mod certificate;
 pub mod engines;
+mod game_value;
 mod list_file;
 mod options;
 mod position;
@@ -38,6 +39,7 @@ mod check;
 mod explain;
 mod play;
 mod proof;
+mod quotient;
 mod strategy;
 mod table;
 mod tree;
@@ -48,6 +50,7 @@ pub use certificate::Certificate;
 pub use check::{Check, Cycle};
 pub use error::Error;
 pub use explain::{Approach, Block, Explanation};
+pub use game_value::GameValue;
 pub use list_file::{ListFile, read_list};
 #[doc(hidden)]
 pub use machine::resident_bytes;
@@ -57,6 +60,7 @@ pub use plan::Plan;
 pub use play::{Choice, Level, Mistake};
 pub use position::Position;
 pub use proof::{Conjecture, Counterexample, Goal, Proof, Proofs, Status};
+pub use quotient::Quotient;
 pub use rules::{Rules, Settable};
 pub use setup::Setup;
 pub use strategy::{Kind, Strategy};
@@ -72,5 +76,5 @@ pub use winward_lang::{Diagnostic, List, Report, Value};
 // interface, and a change to a private field could remove them unnoticed.
 const _: () = {
     const fn is_plain_data<T: Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
-    is_plain_data::<(Answer, Position, Proof, Proofs, Node, Tree)>();
+    is_plain_data::<(Answer, GameValue, Position, Proof, Proofs, Node, Tree)>();
 };

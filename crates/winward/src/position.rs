@@ -69,6 +69,11 @@ impl Position {
         self.typed.mover()
     }
 
+    /// What a player is called: as in the first part that names the players, or else "player 1" or "player 2".
+    pub fn player_name(&self, player: Player) -> String {
+        self.typed.player_name(player)
+    }
+
     /// For each part, the name and value of each state variable. A game that is no sum has one part. A number beyond 64
     /// bits is given as the nearest that fits; [`Position::values_json`] has it in full.
     pub fn values(&self) -> Vec<Vec<(String, Value)>> {

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::options::Options;
 
 const MOST_BYTES: usize = 16 << 20;
+const VALUE_PREFIX: &str = "value:";
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
 
 /// A game's rules, parsed and checked. Cloning is cheap.
@@ -59,6 +60,9 @@ impl Rules {
     /// The same within the limits of `options`.
     pub fn load_within(game: &str, options: &Options) -> Result<Self, Error> {
         let path = Path::new(game);
+        if let Some(value) = game.strip_prefix(VALUE_PREFIX).filter(|_| !path.is_file()) {
+            return Self::of_value(value, options);
+        }
         let looks_like_a_path = game.contains(std::path::is_separator) || game.ends_with(".game");
         if looks_like_a_path || path.is_file() {
             return Self::read_within(game, crate::text::open(path)?, options);
@@ -66,9 +70,16 @@ impl Rules {
         Self::named(game)
     }
 
-    /// An octal or hexadecimal code, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
+    fn of_value(text: &str, options: &Options) -> Result<Self, Error> {
+        let value = winward_lang::read_value("the value", text, options.budget())?;
+        Ok(Self(Arc::new(winward_lang::Rules::of_value(&value, options.budget())?)))
+    }
+
+    /// An octal or hexadecimal code, a value such as `value:{2|-1}`, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.
     pub fn named(name: &str) -> Result<Self, Error> {
-        if let Some(text) = crate::octal::rules(name) {
+        if let Some(value) = name.strip_prefix(VALUE_PREFIX) {
+            return Self::of_value(value, &Options::new());
+        } else if let Some(text) = crate::octal::rules(name) {
             return Self::parse(name, &text?);
         }
         let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");

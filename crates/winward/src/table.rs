@@ -1,20 +1,23 @@
 //! Many starts in one run.
 
 use std::fmt;
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use winward_answer::{MOST_GRUNDY_CLASSES, MovesWanted, Nimber, Starts, Tally, Wanted};
+use winward_answer::{Assessment, MOST_GRUNDY_CLASSES, MovesWanted, Nimber, Starts, Tally, Wanted};
 use winward_core::{Counts, Limit, Outcome};
 use winward_lang::Value;
 use winward_plan::TableQuestion;
 use winward_render::notation::spell_each;
 use winward_render::table::{Line, Sheet};
+use winward_render::value::short;
 use winward_render::words::engine_name;
 use winward_structure::symbolic::Wide;
 
 use crate::ask::Ask;
 use crate::error::Error;
+use crate::game_value::GameValue;
 use crate::options::Options;
 use crate::picture::Picture;
 use crate::setup::Setup;
@@ -83,7 +86,20 @@ struct RareFields {
     wide_grundy: Option<Nimber>,
     /// One move that keeps a win or a draw, or none if there is none, where only one was asked for.
     one_best: Option<Vec<String>>,
+    assessed: Option<Assessed>,
 }
+
+/// What a start is worth in sums.
+#[derive(Clone, Debug)]
+struct Assessed(Arc<Assessment>);
+
+impl PartialEq for Assessed {
+    fn eq(&self, other: &Self) -> bool {
+        short(&self.0) == short(&other.0) && GameValue::of(&self.0) == GameValue::of(&other.0)
+    }
+}
+
+impl Eq for Assessed {}
 
 /// The answers for a range of starts.
 #[derive(Clone, Debug)]
@@ -99,12 +115,15 @@ pub struct Table {
     pub grundy_counts: Option<Vec<u64>>,
     /// The selection's sum, if all starts are known and it fits in 128 bits. The text and the JSON give it at any length.
     pub sum: Option<i128>,
+    /// Of the selected starts, the first with the greatest temperature, if values were asked for and all are known.
+    pub hottest: Option<Row>,
     /// The engine that ran last.
     pub engine: Option<&'static str>,
     /// The hints that were used after being tried on samples only.
     pub assumes: Vec<String>,
     /// What left a part of the table open, if anything did.
     pub limit: Option<Limit>,
+    is_misere: bool,
     tally: Tally,
     first_unknown: Option<u64>,
     exact_max_grundy: Option<Nimber>,
@@ -155,6 +174,8 @@ impl Setup {
             exact_grundy_counts,
             exact_sum,
             rows: typed.rows.into_iter().map(|row| Row::view(row, wanted.moves)).collect(),
+            hottest: typed.hottest.map(|row| Row::view(row, wanted.moves)),
+            is_misere: self.misere || starts.rules().misere,
             counts,
             max_grundy: typed.max_grundy.as_ref().and_then(Nimber::to_u64),
             engine: typed.engine.map(engine_name),
@@ -180,10 +201,16 @@ impl Row {
         };
         let grundy = typed.grundy.as_ref().and_then(Nimber::to_u64);
         let wide_grundy = typed.grundy.filter(|_| grundy.is_none());
-        let rare =
-            (wide_grundy.is_some() || one_best.is_some()).then(|| Box::new(RareFields { wide_grundy, one_best }));
+        let assessed = typed.assessment.map(Assessed);
+        let has_any = wide_grundy.is_some() || one_best.is_some() || assessed.is_some();
+        let rare = has_any.then(|| Box::new(RareFields { wide_grundy, one_best, assessed }));
         let winward_answer::Row { ordinal, outcome, remoteness, margin, .. } = typed;
         Self { ordinal, outcome, best, remoteness, grundy, margin, rare }
+    }
+
+    /// Conway's value, if that was asked for and is known.
+    pub fn value(&self) -> Option<GameValue> {
+        GameValue::of(&self.rare.as_ref()?.assessed.as_ref()?.0)
     }
 
     fn line(&self) -> Line<'_> {
@@ -193,6 +220,7 @@ impl Row {
             outcome: self.outcome,
             remoteness: self.remoteness,
             margin: self.margin,
+            assessment: rare.and_then(|rare| rare.assessed.as_ref()).map(|own| &*own.0),
             grundy: self.grundy.map(Nimber::from).or_else(|| rare?.wide_grundy.clone()),
             best: self.best.as_deref().or_else(|| rare?.one_best.as_deref()),
         }
@@ -206,6 +234,8 @@ impl Table {
             starts: &self.starts,
             selection: &self.selection.0,
             wanted: self.wanted,
+            is_misere: self.is_misere,
+            hottest: self.hottest.as_ref().map(Row::line),
             lines: self.rows.iter().map(Row::line).collect(),
             tally: self.tally.clone(),
             first_unknown: self.first_unknown,
@@ -250,8 +280,8 @@ impl Table {
         self.sheet().to_json_text()
     }
 
-    /// The rows under a heading; for a summary, the counts and any sum. No cell can start a spreadsheet's formula: each is a
-    /// number, a list or begins with a name.
+    /// The rows under a heading; for a summary, the counts and any sum. No cell can start a spreadsheet's formula: a value
+    /// that begins with a sign and is no whole number gets an apostrophe.
     pub fn to_csv(&self) -> String {
         self.sheet().to_csv()
     }
@@ -264,7 +294,8 @@ impl Table {
         Ok(self.sheet().to_bfile()?)
     }
 
-    /// The table as a picture, if one or two ranges vary. It shows margins, or else what was asked for.
+    /// The table as a picture, if one or two ranges vary. It shows margins, or else what was asked for. Values are
+    /// shown as thermographs.
     pub fn plot(&self) -> Result<Picture, Error> {
         Ok(Picture(self.sheet().plot()?))
     }

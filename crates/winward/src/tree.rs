@@ -21,6 +21,7 @@ use crate::position::Position;
 pub struct Pruning {
     depth: Option<usize>,
     strategy: bool,
+    values: bool,
 }
 
 impl Pruning {
@@ -39,6 +40,12 @@ impl Pruning {
     #[must_use]
     pub fn strategy(self, strategy: bool) -> Self {
         Self { strategy, ..self }
+    }
+
+    /// Whether each position is to show its value, or in misère play its genus.
+    #[must_use]
+    pub fn values(self, values: bool) -> Self {
+        Self { values, ..self }
     }
 }
 
@@ -67,6 +74,8 @@ pub struct Node {
     /// In a game for points, the margin that is still to come. The outcome is that of this alone, since the points so far
     /// depend on the way here.
     pub margin: Option<i64>,
+    /// Its value or its genus, if that was asked for and is known.
+    pub value: Option<String>,
     /// Its moves, as far as they are shown.
     pub edges: Vec<Edge>,
     /// Whether it has moves that lie beyond the depth.
@@ -87,7 +96,8 @@ pub struct Tree {
 impl Position {
     /// The graph from here, unless it is too large to draw.
     pub fn tree(&self, pruning: Pruning, options: &Options) -> Result<Tree, Error> {
-        let pruning = winward_plan::Pruning { depth: pruning.depth, strategy: pruning.strategy };
+        let pruning =
+            winward_plan::Pruning { depth: pruning.depth, strategy: pruning.strategy, values: pruning.values };
         let Some(graph) = winward_plan::graph(&self.typed, pruning, MOST_NODES, &options.0)? else {
             let message = format!(
                 "the graph has more than {MOST_NODES} positions or {MOST_EDGES} moves, which is too many to draw"
@@ -110,6 +120,7 @@ impl Position {
                 position: Position::new(node.position),
                 outcome: node.outcome,
                 margin: node.margin,
+                value: node.assessment.as_deref().map(winward_render::value::short),
                 edges: node.edges.iter().map(edge).collect(),
                 is_cut_off: node.is_cut_off,
             })
@@ -129,6 +140,7 @@ impl Node {
             sketch: &self.sketch.0,
             outcome: self.outcome,
             margin: self.margin,
+            value: self.value.as_deref(),
             is_cut_off: self.is_cut_off,
             arcs: arcs.collect(),
         }
@@ -158,6 +170,9 @@ impl Tree {
             });
             if node.position.typed.rules().is_for_points() {
                 json["margin"] = json!(node.margin);
+            }
+            if let Some(value) = &node.value {
+                json[if node.position.typed.is_misere() { "genus" } else { "value" }] = json!(value);
             }
             json
         };

@@ -18,6 +18,11 @@ fn four_in_a_row_is_searched_on_bit_masks_however_it_is_written() {
     let four = "other wins if line(b, other, 4)";
     let windows = "[[(r + i * d[0]) * 6 + c + i * d[1] for i in 0..3] for r in 0..3 for c in 0..5 \
         for d in [[0, 1], [1, 0], [1, 1], [1, -1]] if r + 3 * d[0] <= 3 and 0 <= c + 3 * d[1] <= 5]";
+    let falling = |row: &str| {
+        format!(
+            "state b: 0..2 = grid(4, 6)\nmove drop(c in 0..5) if b[0][c] == 0:\n    {row}\n    b[r][c] = mover\n{four}\ndraw if stuck"
+        )
+    };
     for text in [
         format!(
             "state b: 0..2 = grid(4, 6)\nmove drop(r in 0..3, c in 0..5) if b[r][c] == 0 and get(b, r + 1, c, 1) != 0: b[r][c] = mover\n{four}\ndraw if stuck"
@@ -29,6 +34,14 @@ fn four_in_a_row_is_searched_on_bit_masks_however_it_is_written() {
             "state b: 0..2 = grid(6, 4)\nstate h: 0..4 = [0] * 6\nmove drop(c in 0..5) if h[c] < 4: b[c][h[c]] = mover; h[c] += 1\n{four}\ndraw if stuck"
         ),
         format!(
+            "state b: 0..2 = grid(4, 6)\nstate h: nat = [0] * 6\nmove drop(c in 0..5) if h[c] < 4: b[h[c]][c] = mover; h[c] += 1\n{four}\ndraw if stuck"
+        ),
+        falling("let r = 0\n    while r < 3 and b[r + 1][c] == 0: r += 1"),
+        falling("let r = 0\n    while get(b, r + 1, c, 3) == 0: r += 1"),
+        falling("let r = 3\n    while b[r][c] != 0: r -= 1"),
+        falling("let r = max(i for i in 0..3 if b[i][c] == 0)"),
+        falling("let r = 3 - index([b[3 - i][c] for i in 0..3], 0)"),
+        format!(
             "state b: 0..2 = [0] * 24\nlet sets = {windows}\nmove drop(i in 0..23) if b[i] == 0 and (i < 6 or b[i - 6] != 0): b[i] = mover\n\
              other wins if any(all(b[i] == other for i in s) for s in sets)\ndraw if stuck"
         ),
@@ -36,6 +49,15 @@ fn four_in_a_row_is_searched_on_bit_masks_however_it_is_written() {
         // The second player wins with 4 rows and 6 columns, by Tromp's table.
         assert_eq!(by(Method::Sets, &setup(&text)), Some(Outcome::Lose), "{text}");
     }
+}
+
+#[test]
+fn a_board_with_a_blocked_cell_can_be_full() {
+    let game = setup(
+        "state b: 0..3 = [[0, 0, 0], [0, 0, 0], [0, 0, 3]]\nmove mark(r in 0..2, c in 0..2) if b[r][c] == 0: b[r][c] = mover\n\
+         other wins if line(b, other, 3)\ndraw if all(x != 0 for x in flatten(b))",
+    );
+    assert_eq!(by(Method::Sets, &game), assert_agrees(&game).outcome);
 }
 
 #[test]

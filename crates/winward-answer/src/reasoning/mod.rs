@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod boards;
+pub mod canonical;
 pub mod digits;
 pub mod invariant;
 
@@ -67,6 +68,10 @@ pub enum Reason {
         /// If the parts are heaps of one game.
         heaps: Option<HeapValues>,
     },
+    /// The value of one game, from those of its options.
+    Canonical(Box<canonical::Derivation>),
+    /// The values of a sum's parts, added up.
+    Added(Box<canonical::Addition>),
     /// A mirror, a pairing, two trees or stealing.
     Board(Box<BoardArgument>),
     /// How one player gets her result in a small game, case by case.

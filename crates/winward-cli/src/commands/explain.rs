@@ -20,6 +20,9 @@ pub(crate) struct Explain {
     /// Argue from the Grundy values of the options
     #[arg(long, conflicts_with = "theorem")]
     grundy: bool,
+    /// Argue from the values of the options, or of the parts of a sum
+    #[arg(long, conflicts_with_all = ["grundy", "theorem", "backwards", "free", "condition"])]
+    value: bool,
     /// Argue from a theorem for all sizes, if one is found
     #[arg(long)]
     theorem: bool,
@@ -65,8 +68,12 @@ impl Explain {
     }
 
     fn approach(&self) -> Approach {
-        let flags =
-            [(self.grundy, Approach::Grundy), (self.theorem, Approach::Theorem), (self.backwards, Approach::Backwards)];
+        let flags = [
+            (self.grundy, Approach::Grundy),
+            (self.value, Approach::Value),
+            (self.theorem, Approach::Theorem),
+            (self.backwards, Approach::Backwards),
+        ];
         flags.into_iter().find(|(is_given, _)| *is_given).map_or(Approach::Best, |(_, approach)| approach)
     }
 

@@ -6,6 +6,7 @@ mod games;
 mod pictures;
 mod play;
 mod prove;
+mod quotient;
 mod serve;
 mod solve;
 mod strategy;
@@ -24,6 +25,7 @@ pub(crate) enum Command {
     Solve(solve::Solve),
     Table(table::Tabulate),
     Prove(prove::Prove),
+    Quotient(quotient::Quotient),
     Strategy(strategy::Strategy),
     Verify(verify::Verify),
     Check(check::Check),
@@ -49,6 +51,7 @@ impl Command {
             Self::Solve(command) => command.run(common, options),
             Self::Table(command) => command.run(common, options),
             Self::Prove(command) => command.run(common, options),
+            Self::Quotient(command) => command.run(common, options),
             Self::Strategy(command) => command.run(common, options),
             Self::Verify(command) => command.run(common, options),
             Self::Check(command) => command.run(common, options),

@@ -24,22 +24,29 @@ pub(crate) struct Tree {
     /// Show one best move for the winner, and every reply
     #[arg(long)]
     strategy: bool,
+    /// Show each position's value; in misère play, its genus
+    #[arg(long)]
+    value: bool,
     /// Write it to this .svg, .dot, .tex or .txt file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
 
-/// Draws a table over one range or two
+/// Draws a table over one range or two, or thermographs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   winward plot wythoff a=0..60 b=0..60 --out wythoff.svg
-  winward plot kayles n=0..200 --grundy --out kayles.svg")]
+  winward plot kayles n=0..200 --grundy --out kayles.svg
+  winward plot domineering rows=3 cols=8 --value --out thermograph.svg")]
 pub(crate) struct Plot {
     #[command(flatten)]
     game: GameWords,
     /// Show Grundy values
     #[arg(long, conflicts_with = "remoteness")]
     grundy: bool,
+    /// Show the thermograph of each start, of which there may be just one
+    #[arg(long, conflicts_with_all = ["grundy", "remoteness"])]
+    value: bool,
     /// Show the number of moves to the end
     #[arg(long)]
     remoteness: bool,
@@ -80,7 +87,7 @@ pub(super) fn rendered(picture: &Picture, kind: &str) -> String {
 impl Tree {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["txt", "svg", "dot", "tex"])?;
-        let mut pruning = Pruning::new().strategy(self.strategy);
+        let mut pruning = Pruning::new().strategy(self.strategy).values(self.value);
         if let Some(depth) = self.depth {
             pruning = pruning.depth(depth);
         }
@@ -97,8 +104,16 @@ impl Tree {
 impl Plot {
     pub(super) fn run(&self, common: &Common, options: &Options) -> Result<Reply, Error> {
         let kind = kind(self.out.as_deref(), &["svg", "tex"])?;
-        let ask = Ask::new().grundy(self.grundy).remoteness(self.remoteness);
-        let table = self.game.setup(common, options)?.table(&ask, &selection(self.condition.as_deref()), options)?;
+        let ask = Ask::new().grundy(self.grundy).remoteness(self.remoteness).value(self.value);
+        let setup = self.game.setup(common, options)?;
+        if self.value && self.game.is_a_sum() {
+            let answer = setup.solve(&ask, options)?;
+            let no_value =
+                || answer.limit.map_or(Error::input("only the values of normal play have thermographs"), Error::from);
+            let text = rendered(&answer.value.as_ref().ok_or_else(no_value)?.thermograph(), &kind);
+            return Reply::saved_or_printed(self.out.as_deref(), text, common.json, || answer.to_json());
+        }
+        let table = setup.table(&ask, &selection(self.condition.as_deref()), options)?;
         let text = rendered(&table.plot()?, &kind);
         let reply = Reply::saved_or_printed(self.out.as_deref(), text, common.json, || table.to_json())?;
         Ok(reply.cut_short(table.limit))

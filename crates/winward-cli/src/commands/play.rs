@@ -146,7 +146,7 @@ impl Match<'_> {
     }
 
     fn name(&self, player: Player) -> String {
-        self.position().rules().player_name(player)
+        self.position().player_name(player)
     }
 
     /// The options for evaluating the rules once, with a clock that starts now.

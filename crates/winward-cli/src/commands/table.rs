@@ -25,6 +25,12 @@ pub(crate) struct Tabulate {
     /// Find the Grundy value
     #[arg(long)]
     grundy: bool,
+    /// Find Conway's value, and the hottest start; in misère play, the genus
+    #[arg(long)]
+    value: bool,
+    /// Find Smith's Grundy value, which allows cycles
+    #[arg(long, conflicts_with = "value")]
+    smith: bool,
     /// Find the number of moves to the end
     #[arg(long)]
     remoteness: bool,
@@ -90,7 +96,13 @@ impl Tabulate {
         }
         let is_strip =
             format == Format::Text && !self.summary && setup.strip_len(options).is_some_and(|len| len <= SHORT_STRIP);
-        let ask = Ask::new().moves(self.moves).one_move(is_strip).grundy(self.grundy).remoteness(self.remoteness);
+        let ask = Ask::new()
+            .moves(self.moves)
+            .one_move(is_strip && !self.value && !self.smith)
+            .value(self.value)
+            .smith(self.smith)
+            .grundy(self.grundy)
+            .remoteness(self.remoteness);
         let table = setup.table(&ask, &selection, &self.keeping.options(options))?;
         let text = match format {
             Format::Text => table.to_string(),

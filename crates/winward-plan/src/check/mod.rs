@@ -39,10 +39,14 @@ fn check_part(part: &Part, check: &mut Check, options: &Options) -> Result<(), E
         None => {}
     }
 
-    // A game that splits is played only as a sum, which needs Grundy values, and those prove that play ends.
+    // A game that splits is played only as a sum, which needs values, and those prove that play ends.
     if game.rules().has_split() {
         let alone = Position::new(vec![part.clone()], Player::First, false);
-        solve::answer(&alone, Wanted::moves(MovesWanted::Nothing), &options.aside())?.known_worth()?;
+        let wanted = if alone.is_impartial() { Wanted::grundy(MovesWanted::Nothing) } else { Wanted::default() };
+        match solve::answer(&alone, wanted, &options.aside()) {
+            Err(error) if error.is_cycle() => check.surely_ends = false,
+            answer => drop(answer?.known_worth()?),
+        }
         return Ok(());
     }
     let surely_ends = winward_structure::play_surely_ends(game, budget)?;

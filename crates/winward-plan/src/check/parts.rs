@@ -1,13 +1,14 @@
 //! Checks the `parts` hint. No answer rests on it: the engine for regions derives their independence from the rules.
 
 use winward_answer::Hint;
-use winward_core::Budget;
+use winward_core::{Budget, Limit};
 use winward_lang::{Expansion, Instance, Interpreter, Position, Value};
 use winward_pack::Evidence;
 use winward_structure::boards::Pieces;
 
-use crate::methods::search::GrundySearch;
-use crate::values::no_values;
+use winward_values::{Calculator, Form};
+
+use crate::methods::search::ValueSearch;
 use crate::{Error, Options};
 
 /// Only positions this close to the end are solved.
@@ -28,21 +29,20 @@ pub(super) fn check_parts(game: &Instance, options: &Options) -> Result<Option<(
     let pieces = Pieces::new(game, &[game.start()], budget)?;
     if pieces.is_some_and(|pieces| pieces.is_free_just_at(free) && Some(pieces.rows) == rows) {
         return Ok(Some((Hint::at(rules, hint.span), Evidence::Proved)));
-    } else if !rules.is_impartial() {
-        return Err(no_values("`parts` needs an impartial game").into());
     }
 
-    let mut search = GrundySearch::new(game, &[game.start()], options.without_symmetry().packing, budget)?;
+    let mut search = ValueSearch::new(game, &[game.start()], options)?;
     for position in samples(&interpreter, budget)? {
         let Some(regions) = each_region_alone(&position, hint.state, free) else { continue };
-        let mut sum = 0;
-        for region in &regions {
-            sum ^= search.value_at(region)?;
-        }
-        let whole = search.value_at(&position)?;
-        if whole != sum {
-            let note =
-                format!("{} has the Grundy value {whole}, but its regions add up to {sum}", rules.describe(&position));
+        let values: Vec<_> =
+            [&position].into_iter().chain(&regions).map(|own| search.value_at(own)).collect::<Result<_, _>>()?;
+        let difference = Calculator::alone(budget, |calculator| {
+            let forms: Vec<Form> = values.iter().map(|value| calculator.import(value)).collect::<Result<_, Limit>>()?;
+            let sum = calculator.sum(&forms[1..])?;
+            (sum != forms[0]).then(|| Ok::<_, Limit>((calculator.write(forms[0])?, calculator.write(sum)?))).transpose()
+        })?;
+        if let Some((whole, sum)) = difference {
+            let note = format!("{} has the value {whole}, but its regions add up to {sum}", rules.describe(&position));
             return Err(Error::False(
                 rules.diagnostic(hint.span, "these parts are not independent games").with_note(note).into(),
             ));

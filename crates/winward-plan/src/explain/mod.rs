@@ -1,8 +1,9 @@
 //! Gathers the facts for an explanation: which argument suits the game, and the examples that go with it.
 //!
 //! A proof for all sizes comes first, then one about this position, and last the bare result of a computation. `general` has
-//! the first kind, `values` those by Grundy values, and `listing` those that go through positions.
+//! the first kind, `values` those by Grundy values, `canonical` those by other values, and `listing` those that go through positions.
 
+mod canonical;
 mod general;
 mod listing;
 mod values;
@@ -11,7 +12,7 @@ use std::cell::OnceCell;
 
 use winward_answer::proof::Proved;
 use winward_answer::reasoning::{Reason, Reasoning};
-use winward_answer::{Answer, Depth, Ground, Move, MovesWanted, Position, Wanted};
+use winward_answer::{Answer, Depth, Ground, Move, MovesWanted, Position, Theory, Wanted};
 use winward_core::{Budget, Limit, Outcome};
 
 use crate::{Error, Goal, Options, patience, solve};
@@ -23,6 +24,8 @@ pub enum Approach {
     Best,
     /// By the Grundy values of the options.
     Grundy,
+    /// By the values of the options, or of the parts.
+    Value,
     /// By a theorem for all sizes, if one is found.
     Theorem,
     /// From the end of the game, if it is small enough.
@@ -69,6 +72,7 @@ impl Explainer<'_> {
     fn argue(&mut self, approach: &Approach) -> Result<(), Error> {
         let is_done = match approach {
             Approach::Grundy => return self.by_mex(),
+            Approach::Value => return self.by_values(Theory::Conway),
             Approach::Family(goal, is_set) => self.by_family(goal, is_set)?,
             _ if self.position.rules().is_for_points() => return self.by_margins(),
             Approach::Backwards => self.by_working_backwards()?,
@@ -85,7 +89,7 @@ impl Explainer<'_> {
         if is_done {
             Ok(())
         } else if self.position.single().is_none() && !self.position.is_misere() {
-            self.by_mex()
+            self.by_parts()
         } else if self.by_theorem(true)? || self.by_working_backwards()? || self.by_cases()? {
             Ok(())
         } else {

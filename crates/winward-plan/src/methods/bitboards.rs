@@ -13,9 +13,10 @@ use winward_structure::boards::SetRules;
 use super::arguments::argue_each;
 use super::{Run, Technique};
 use crate::error::{Attempt, require};
-use crate::question::Question;
+use crate::question::{Question, Summands};
 use crate::race::Lane;
 use crate::reading::MoveLister;
+use crate::sums::conway::Forms;
 use crate::{Error, Options};
 
 /// A board takes at most 128 bits, and the state may hold other cells beside it.
@@ -49,7 +50,9 @@ impl Bitboard {
             let rules = SetRules::new(part.game(), budget)?.ok_or(Obstacle::OtherFamily)?;
             (BoardSearch::of_sets(&rules.game, pruning, budget)?, Reading::Sets(rules))
         } else {
-            let rules = LocalRules::partisan(part.game(), MOST_MOVES, budget)?.ok_or(Obstacle::OtherFamily)?;
+            let rules = LocalRules::partisan(part.game(), &[part.game().start()], MOST_MOVES, budget)?
+                .filter(|rules| rules.play_ends)
+                .ok_or(Obstacle::OtherFamily)?;
             (BoardSearch::of_local_moves(&rules.game, pruning, budget)?, Reading::Partisan(rules))
         };
         Ok(Self { reading, search: search.ok_or(Obstacle::TooLarge)? })
@@ -143,5 +146,9 @@ impl Technique for Partisan {
 
     fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
         solve(Method::Partisan, question, run)
+    }
+
+    fn forms(&self, summands: &Summands<'_, '_>, run: &Run<'_>) -> Attempt<Box<dyn Forms>> {
+        super::board_values::of(summands, run)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use winward_answer::plan::{Method, Obstacle, Want};
-use winward_answer::{Chosen, Depth, Engine, Evidence, Ground, MovesWanted, Nimber, Part, Row, Table, Worth};
+use winward_answer::{Answer, Chosen, Depth, Engine, Evidence, Ground, MovesWanted, Nimber, Part, Row, Table, Worth};
 use winward_automata::Numeration;
 use winward_automata::logic::Precision;
 use winward_core::heap::{HeapRules, Period};
@@ -25,7 +25,7 @@ use winward_verify::{Checked, Statement};
 
 use super::{Run, Technique};
 use crate::error::{Attempt, checked, require, unless_untold};
-use crate::question::Summands;
+use crate::question::{Question, Summands};
 use crate::race::Lane;
 use crate::table::classes::{self, ClassSums};
 use crate::table::polynomial::Reading;
@@ -49,6 +49,14 @@ impl Technique for Heap {
 
     fn lane(&self) -> Lane {
         Lane::Engines
+    }
+
+    fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
+        if question.is_misere() && question.has_sums() {
+            question.needs_only_outcomes()?;
+            return crate::quotient::answers(question, run);
+        }
+        super::solve_if_impartial(self, question, run)
     }
 
     fn values<'a>(&self, summands: &Summands<'a, '_>, run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {

@@ -2,6 +2,7 @@
 
 mod arguments;
 pub(crate) mod bitboards;
+mod board_values;
 mod counters;
 pub(crate) mod entries;
 pub(crate) mod heap;
@@ -24,6 +25,7 @@ use winward_core::Budget;
 use crate::error::{Attempt, require};
 use crate::question::{Question, Summands};
 use crate::race::{Lane, Turn};
+use crate::sums::conway::Forms;
 use crate::values::{Sum, Values};
 use crate::{Options, TableQuestion};
 
@@ -56,11 +58,9 @@ pub(crate) trait Technique: Sync {
 
     fn lane(&self) -> Lane;
 
-    /// The answer for each position, which is no sum in normal play. Grundy values are never wanted here.
+    /// The answer for each position, which is no sum but of impartial games. No kind of value is wanted here.
     fn solve(&self, question: &Question<'_>, run: &Run<'_>) -> Attempt<Vec<Answer>> {
-        question.needs_only_outcomes()?;
-        require(!question.is_misere() && question.positions[0].rules().is_impartial(), Obstacle::NoGrundyValues)?;
-        solve_by_values(self, question, run)
+        solve_if_impartial(self, question, run)
     }
 
     /// The same in a game for points, which has neither sums nor Grundy values.
@@ -71,6 +71,11 @@ pub(crate) trait Technique: Sync {
     /// The Grundy values of some positions of an impartial game in normal play, and of all that they lead to.
     fn values<'a>(&self, _summands: &Summands<'a, '_>, _run: &Run<'_>) -> Attempt<Box<dyn Values + 'a>> {
         Err(Obstacle::CannotGive(Want::GrundyValues).into())
+    }
+
+    /// The same for Conway's values, in a partisan game.
+    fn forms(&self, _summands: &Summands<'_, '_>, _run: &Run<'_>) -> Attempt<Box<dyn Forms>> {
+        Err(Obstacle::CannotGive(Want::Values).into())
     }
 
     /// A table, without listing its starts as positions.
@@ -100,6 +105,17 @@ impl Run<'_> {
     fn is_forced(&self) -> bool {
         self.options.method.is_some()
     }
+}
+
+/// The same as [`solve_by_values`], or the reason why Grundy values do not answer the question.
+fn solve_if_impartial(
+    method: &(impl Technique + ?Sized),
+    question: &Question<'_>,
+    run: &Run<'_>,
+) -> Attempt<Vec<Answer>> {
+    question.needs_only_outcomes()?;
+    require(!question.is_misere() && question.is_impartial(), Obstacle::NoGrundyValues)?;
+    solve_by_values(method, question, run)
 }
 
 /// The answers that follow from the method's Grundy values. All parts of the positions must be of one game.

@@ -88,6 +88,8 @@ pub(crate) fn answers(
     let Ok(starts) = summands.starts() else { return Ok(None) };
     if options.packing.horizon.is_some() {
         return refused("work that has a horizon");
+    } else if question.wanted.theory.is_some() {
+        return refused("values");
     } else if question.is_for_points() {
         return refused("the margins of a game for points");
     }

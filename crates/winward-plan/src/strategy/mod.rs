@@ -19,8 +19,8 @@ use crate::{Error, Options, patience, solve};
 /// methods are asked in the order of their list.
 pub fn find_strategy(position: &Position, options: &Options) -> Result<Sought, Error> {
     refuse_points(position.rules())?;
-    if position.single().is_none() && position.is_misere() {
-        let message = "a sum in misère play has no Grundy values, so its strategy cannot be written down";
+    if position.single().is_none() && (position.is_misere() || !position.is_impartial()) {
+        let message = "a sum in misère play, or with a partisan game, has no Grundy values, so its strategy cannot be written down";
         let help = "`solve --moves`, `tree --strategy` and `play` give the winning moves";
         return Err(Diagnostic::new(message).with_help(help).into());
     } else if position.single().is_none() {

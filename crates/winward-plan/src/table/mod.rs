@@ -64,7 +64,8 @@ impl TableQuestion<'_> {
 pub fn table(question: &TableQuestion<'_>, options: &Options) -> Result<Table, Error> {
     // Two methods at once must not write to a folder, and only a heap's values can be kept without listing the starts.
     let only = options.method.or(options.save.is_some().then_some(Method::Heap));
-    let only = if question.starts.rules().is_for_points() { Some(Method::Search) } else { only };
+    let needs_a_list = question.starts.rules().is_for_points() || question.wanted.theory.is_some();
+    let only = if needs_a_list { Some(Method::Search) } else { only };
     let quiet = Options { method: only, log: None, ..options.clone() };
     let found = plan(&quiet, 0, |method, run| {
         if method.name() == Method::Search {
@@ -84,7 +85,7 @@ pub fn table(question: &TableQuestion<'_>, options: &Options) -> Result<Table, E
     }?;
     table.rows.sort_by_key(|row| row.ordinal);
     if table.tally.unknown != 0u8.into() {
-        table.max_grundy = None;
+        (table.max_grundy, table.hottest) = (None, None);
     }
     Ok(table)
 }

@@ -5,6 +5,7 @@
 mod analysis;
 mod backwards;
 mod boards;
+mod canonical;
 mod columns;
 mod formula;
 mod invariant;
@@ -123,6 +124,8 @@ fn step(position: &Position, reason: &Reason, budget: &Budget) -> Result<Vec<Blo
         Reason::Margins { moves, is_whole } => points::margins(moves, *is_whole),
         Reason::BestPlay { line, length, totals } => points::best_play(position, line, *length, *totals),
         Reason::Backwards(graph) => backwards::explain(graph),
+        Reason::Canonical(derivation) => canonical::derivation(position, derivation),
+        Reason::Added(addition) => canonical::addition(position, addition),
         Reason::Board(argument) => boards::explain(position, argument, budget)?,
         Reason::Analysis(analysis) => analysis::explain(position, analysis, budget)?,
         Reason::Computed(ground) => vec![paragraph(match ground {
@@ -132,6 +135,7 @@ fn step(position: &Position, reason: &Reason, budget: &Budget) -> Result<Vec<Blo
             Ground::Period(_) => {
                 "No short argument was found: this rests on a period of the Grundy values, which was proved."
             }
+            Ground::Quotient => "No short argument was found: this rests on the misère quotient, which was proved.",
             _ => "No short argument was found: this rests on a search of the positions.",
         })],
         Reason::Replies { opening, replies, is_whole } => answers_to_replies(opening.as_ref(), replies, *is_whole),

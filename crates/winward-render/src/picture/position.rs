@@ -29,9 +29,10 @@ pub fn of_position(position: &Position, budget: &Budget) -> Result<Picture, Erro
 pub fn sketch(position: &Position, with_labels: bool, budget: &Budget) -> Result<Picture, Error> {
     let mut whole = Picture::default();
     for (index, part) in position.parts().iter().enumerate() {
-        let part = match part.plain() {
-            Some(game) => one_part(game, with_labels, budget)?,
-            None => Picture::of_text(&notation::describe(part), TEXT),
+        let part = match (notation::as_written(part), part.plain()) {
+            (Some(value), _) => Picture::of_text(&value, TEXT),
+            (None, Some(game)) => one_part(game, with_labels, budget)?,
+            (None, None) => Picture::of_text(&notation::describe(part), TEXT),
         };
         if index > 0 {
             whole.place(&Picture::of_text("+", 20.0), (whole.size.0, 4.0), 1.0);

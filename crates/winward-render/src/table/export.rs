@@ -9,6 +9,13 @@ use super::{Line, Sheet};
 use crate::notation::{number_json, value_json};
 use crate::words::{limit_word, outcome_word};
 
+/// A cell that begins with a sign and is no whole number gets an apostrophe, or a spreadsheet would work it out.
+fn as_text(cell: String) -> String {
+    let is_a_formula =
+        cell.strip_prefix(['+', '-']).is_some_and(|rest| !rest.bytes().all(|byte| byte.is_ascii_digit()));
+    if is_a_formula { format!("'{cell}") } else { cell }
+}
+
 impl Sheet<'_> {
     /// The fields that `winward table --json` prints.
     pub fn to_json(&self) -> serde_json::Value {
@@ -46,6 +53,9 @@ impl Sheet<'_> {
             json["grundy_counts"] =
                 json!(self.grundy_counts.map(|counts| counts.iter().map(number_json).collect::<Vec<_>>()));
         }
+        if self.shows_temperatures() {
+            json["hottest"] = json!(self.hottest.as_ref().map(|line| self.line_json(line)));
+        }
         if self.selection.sum.is_some() {
             json["sum"] = json!(self.sum.map(number_json));
         }
@@ -68,11 +78,15 @@ impl Sheet<'_> {
         if self.shows_remoteness() {
             json["remoteness"] = json!(line.remoteness);
         }
+        if self.shows_temperatures() {
+            crate::value::add_fields(&mut json, line.assessment.and_then(|own| own.appraisal()));
+        } else if let Some(field) = self.value_heading() {
+            json[field] = json!(line.assessment.map(crate::value::short));
+        }
         json
     }
 
-    /// The rows under a heading; for a summary, the counts and any sum. No cell can start a spreadsheet's formula: each is a
-    /// number, a list or begins with a name.
+    /// The rows under a heading; for a summary, the counts and any sum. No cell can start a spreadsheet's formula.
     pub fn to_csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let Tally { win, lose, draw, unknown } = &self.tally;
@@ -82,7 +96,7 @@ impl Sheet<'_> {
             let counts = [win, lose, draw, unknown].map(ToString::to_string).into_iter().chain(sum.clone());
             writer.write_record(heading).and_then(|()| writer.write_record(counts))
         } else {
-            self.records().try_for_each(|record| writer.write_record(record))
+            self.records().try_for_each(|record| writer.write_record(record.into_iter().map(as_text)))
         };
         written.expect("each record has every column, and memory takes any write");
         String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
@@ -92,6 +106,9 @@ impl Sheet<'_> {
     pub fn to_bfile(&self) -> Result<String, Error> {
         if self.starts.ranges().len() != 1 || self.selection.summary {
             return Err(Diagnostic::new("a b-file is one sequence: give exactly one range, and no summary").into());
+        }
+        if self.wanted.theory.is_some() {
+            return Err(Diagnostic::new("a b-file holds whole numbers, which values are not: use --format csv").into());
         }
         // A b-file has no way to say "unknown", so it ends at the first.
         let known = self.lines.iter().take_while(|line| self.first_unknown.is_none_or(|first| line.ordinal < first));

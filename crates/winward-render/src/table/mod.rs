@@ -6,9 +6,10 @@ mod text;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
-use winward_answer::{Depth, MovesWanted, Nimber, Selection, Starts, Tally, Wanted};
+use winward_answer::{Assessment, Depth, MovesWanted, Nimber, Selection, Starts, Tally, Wanted};
 use winward_core::{Limit, Outcome};
 
+use crate::value;
 use crate::words::outcome_word;
 
 /// A table as it is shown, with its moves spelt.
@@ -19,6 +20,10 @@ pub struct Sheet<'a> {
     pub selection: &'a Selection,
     /// Which columns it has.
     pub wanted: Wanted,
+    /// Whether play is misère.
+    pub is_misere: bool,
+    /// The hottest of the selected starts, if values were asked for and all are known.
+    pub hottest: Option<Line<'a>>,
     /// The rows, in the order of the starts.
     pub lines: Vec<Line<'a>>,
     /// The outcomes of all starts that the selection's condition keeps.
@@ -49,6 +54,8 @@ pub struct Line<'a> {
     pub remoteness: Option<u64>,
     /// The Grundy value.
     pub grundy: Option<Nimber>,
+    /// What it is worth in sums.
+    pub assessment: Option<&'a Assessment>,
     /// The margin, in a game for points.
     pub margin: Option<i64>,
     /// Moves that keep a win or a draw, if they are known.
@@ -56,6 +63,10 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
+    fn temperature(&self) -> Option<String> {
+        Some(self.assessment?.appraisal()?.thermograph.temperature.to_string())
+    }
+
     fn letter(&self) -> String {
         let letter = match self.outcome {
             Some(Outcome::Win) => 'W',
@@ -82,6 +93,21 @@ impl Sheet<'_> {
         self.starts.rules().is_for_points()
     }
 
+    /// What the column of values is called, if there is one.
+    fn value_heading(&self) -> Option<&'static str> {
+        self.wanted.theory.map(|theory| value::field(theory, self.is_misere))
+    }
+
+    fn shows_temperatures(&self) -> bool {
+        self.value_heading() == Some("value")
+    }
+
+    /// The start of `line`, as in `rows = 2, cols = 3`.
+    fn start_of(&self, line: &Line<'_>) -> String {
+        let values = self.starts.names().into_iter().zip(self.starts.at(line.ordinal));
+        values.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+    }
+
     fn shows_all_best_moves(&self) -> bool {
         self.wanted.moves == MovesWanted::Each
     }
@@ -90,12 +116,13 @@ impl Sheet<'_> {
         self.tally.unknown.is_zero()
     }
 
-    /// The margin, and the Grundy value and the remoteness as far as they were asked for, with `missing` for one that a row lacks.
+    /// The margin, and whatever else was asked for but the moves, with `missing` for one that a row lacks.
     fn number_cells(&self, line: &Line<'_>, missing: &str) -> Vec<String> {
         let grundy = self.wanted.grundy.then(|| line.grundy.as_ref().map(Nimber::to_string));
         let remoteness = self.shows_remoteness().then(|| line.remoteness.map(|moves| moves.to_string()));
         let margin = self.shows_margins().then(|| line.margin.map(|margin| margin.to_string()));
-        [margin, grundy, remoteness]
+        let value = self.value_heading().map(|_| line.assessment.map(value::short));
+        [margin, grundy, remoteness, value, self.shows_temperatures().then(|| line.temperature())]
             .into_iter()
             .flatten()
             .map(|cell| cell.unwrap_or_else(|| missing.to_owned()))
@@ -106,7 +133,8 @@ impl Sheet<'_> {
     fn number_headings(&self) -> impl Iterator<Item = &str> {
         let all =
             [(self.shows_margins(), "margin"), (self.wanted.grundy, "grundy"), (self.shows_remoteness(), "remoteness")];
-        all.into_iter().filter_map(|(is_shown, heading)| is_shown.then_some(heading))
+        let of_values = self.value_heading().into_iter().chain(self.shows_temperatures().then_some("temperature"));
+        all.into_iter().filter_map(|(is_shown, heading)| is_shown.then_some(heading)).chain(of_values)
     }
 
     /// The heading and then each row, as text.

@@ -8,6 +8,7 @@ use crate::notation::title;
 use crate::picture::{BLUE, Colour, GREY, INK, ORANGE, PALE, Paint, Picture, WHITE, width_of};
 
 const MOST_POINTS: u64 = 300_000;
+const MOST_THERMOGRAPHS: usize = 64;
 const LONGEST_STRIP: u64 = 600;
 /// Room for the labels on the left and below.
 const MARGIN: f64 = 56.0;
@@ -82,6 +83,9 @@ impl ApparentPeriod {
 impl Sheet<'_> {
     /// The table as a picture, if one or two ranges vary. It shows margins, or else what was asked for.
     pub fn plot(&self) -> Result<Picture, Diagnostic> {
+        if self.wanted.theory.is_some() {
+            return self.thermographs();
+        }
         let Some(count) = self.starts.count().filter(|&count| count <= MOST_POINTS) else {
             return Err(Diagnostic::new(format!("a plot holds at most {MOST_POINTS} starts")));
         };
@@ -98,6 +102,18 @@ impl Sheet<'_> {
         picture.place(&Picture::of_text(&title, 15.0), (8.0, 6.0), 1.0);
         picture.append(&body);
         Ok(picture)
+    }
+
+    fn thermographs(&self) -> Result<Picture, Diagnostic> {
+        if !self.shows_temperatures() {
+            return Err(Diagnostic::new("only the values of normal play have thermographs"));
+        } else if self.lines.len() > MOST_THERMOGRAPHS {
+            return Err(Diagnostic::new(format!("a plot holds at most {MOST_THERMOGRAPHS} thermographs"))
+                .with_help("keep fewer starts with --where"));
+        }
+        let known: Vec<_> =
+            self.lines.iter().filter_map(|line| Some((self.start_of(line), line.assessment?.appraisal()?))).collect();
+        Ok(crate::value::thermographs(title(self.starts.rules()), &known))
     }
 
     fn measure(&self) -> Option<&'static str> {

@@ -20,7 +20,9 @@ impl Sheet<'_> {
         let mut text = String::new();
         if !self.lines.is_empty() {
             text = match (&self.starts.names()[..], self.starts.ranges()) {
-                _ if self.starts.has_graphs() => columns(self.records(), CellAlignment::Left),
+                _ if self.starts.has_graphs() || self.wanted.theory.is_some() => {
+                    columns(self.records(), CellAlignment::Left)
+                }
                 (&[name], [_]) => self.strip(name),
                 _ => self.grid().unwrap_or_else(|| columns(self.records(), CellAlignment::Left)),
             };
@@ -34,6 +36,27 @@ impl Sheet<'_> {
         text += ".";
         if let Some(value) = &self.max_grundy {
             text += &format!(" The greatest Grundy value is {value}.");
+        }
+        if let Some((line, temperature)) = self
+            .hottest
+            .as_ref()
+            .and_then(|line| Some((line, line.temperature()?)))
+            .filter(|_| !self.starts.names().is_empty())
+        {
+            let value = line.assessment.map(crate::value::short).unwrap_or_default();
+            text += &format!(
+                "\nThe first of the hottest is {}, with temperature {temperature} and value {value}.",
+                self.start_of(line)
+            );
+        }
+        if self
+            .lines
+            .iter()
+            .chain(&self.hottest)
+            .filter_map(|line| line.assessment?.appraisal())
+            .any(|own| own.written.is_shortened)
+        {
+            text += "\nSome values are too long to print whole: … stands for deeper options.";
         }
         if let Some(counts) = self.grundy_counts.filter(|counts| self.selection.summary && !counts.is_empty()) {
             let mut shown: Vec<String> = counts.iter().take(MOST_CLASSES).map(ToString::to_string).collect();

@@ -8,7 +8,9 @@
 //!
 //! Each sum is solved once, but there may be exponentially many in the number of parts, and all are kept.
 
+use rustc_hash::FxHashMap;
 use winward_core::{Budget, Limit, Outcome};
+use winward_values::misere::Genus;
 
 use super::search::{GrundySearch, Stop, Summand};
 use super::store::{Interner, Meter};
@@ -52,6 +54,7 @@ pub struct Verdict {
 }
 
 const UNSOLVED: u32 = u32::MAX;
+const BYTES_FOR_A_GENUS: usize = 128;
 
 /// The sums solved so far.
 pub struct SumSearch {
@@ -64,6 +67,8 @@ pub struct SumSearch {
     sums: Interner<u32>,
     /// The length of best play, or of some play with the right winner. Its parity tells the winner.
     lengths: Vec<u32>,
+    /// The genus of each sum that has been asked for or met on the way.
+    genera: FxHashMap<u32, Genus>,
     meter: Meter,
 }
 
@@ -89,7 +94,16 @@ impl SumSearch {
         let leftovers = Interner::new(None);
         let parts = Interner::new(None);
         let sums = Interner::new(None);
-        Self { misere, goal, leftovers, parts, sums, lengths: Vec::new(), meter: Meter::default() }
+        Self {
+            misere,
+            goal,
+            leftovers,
+            parts,
+            sums,
+            lengths: Vec::new(),
+            genera: FxHashMap::default(),
+            meter: Meter::default(),
+        }
     }
 
     /// Reads the whole game below `part`, which must have Grundy values.
@@ -169,6 +183,38 @@ impl SumSearch {
         Ok(Verdict { outcome, remoteness: (self.goal != Goal::Outcome).then_some(length) })
     }
 
+    /// The genus of the sum of `parts`. It needs that of every sum that play can reach.
+    pub fn genus(&mut self, parts: &[Part], budget: &Budget) -> Result<Genus, Limit> {
+        let root = self.number(&mut parts.iter().map(|part| part.0).collect())?;
+        let mut open = vec![root];
+        while let Some(&sum) = open.last() {
+            let options = if self.genera.contains_key(&sum) { None } else { Some(self.options(sum)?) };
+            self.charge(options.as_ref().map_or(1, Vec::len), open.len(), budget)?;
+            let depth = open.len();
+            open.extend(options.iter().flatten().filter(|option| !self.genera.contains_key(option)));
+            if open.len() == depth {
+                open.pop();
+                let genus =
+                    options.map(|all| Genus::of_options(&all.iter().map(|own| &self.genera[own]).collect::<Vec<_>>()));
+                self.genera.extend(genus.map(|genus| (sum, genus)));
+            }
+        }
+        Ok(self.genera[&root].clone())
+    }
+
+    /// The sums that the moves of `sum` leave.
+    fn options(&mut self, sum: u32) -> Result<Vec<u32>, Limit> {
+        let parts = self.sums.key(sum).to_vec();
+        let mut options = Vec::new();
+        for place in (0..parts.len()).filter(|&place| place == 0 || parts[place] != parts[place - 1]) {
+            for index in 0..self.moves(parts[place]).len() {
+                let left = self.leftovers.key(self.moves(parts[place])[index]);
+                options.push(self.number(&mut [&parts[..place], left, &parts[place + 1..]].concat())?);
+            }
+        }
+        Ok(options)
+    }
+
     /// The length of play that the mover prefers: any win to any loss, a quicker win, and a slower loss.
     fn better(&self, best: Option<u32>, length: u32) -> u32 {
         let merit = |length: u32| if self.wins(length) { u32::MAX - length } else { length };
@@ -219,7 +265,7 @@ impl SumSearch {
         self.meter.charge(work, budget, || {
             budget.report("sums found", self.sums.len() as u64, None);
             let stores = self.leftovers.bytes() + self.parts.bytes() + self.sums.bytes();
-            stores + 4 * self.lengths.len() + frames * size_of::<Frame>()
+            stores + BYTES_FOR_A_GENUS * self.genera.len() + 4 * self.lengths.len() + frames * size_of::<Frame>()
         })
     }
 }

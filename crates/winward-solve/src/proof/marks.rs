@@ -12,10 +12,10 @@
 use winward_core::local::{Code, SetGame};
 use winward_core::{Halt, Outcome, Player};
 
-use super::bits::{Bits, key_of_two};
 use super::board::{Board, Pruning, maker};
 use super::symmetry::Symmetries;
 use super::tree::{Children, Tree};
+use crate::bits::{Bits, key_of_two};
 
 /// The weight of a set that is held. One that needs more than 24 cells weighs 1, which errs on the safe side.
 const WHOLE: u64 = 1 << 24;

@@ -13,7 +13,6 @@
 //!
 //! The first four keep a position as bit masks, and `board` is their common front.
 
-mod bits;
 mod board;
 mod driver;
 mod local;

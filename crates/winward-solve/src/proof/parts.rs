@@ -1,22 +1,22 @@
 //! Independent parts of a board, in a game that the player who has no move loses.
 //!
-//! Who wins a small part, with each player moving first, is found by a plain search and remembered. A part that whoever moves
-//! first loses is worth nothing: the player who wins the rest answers each move in it. So it is dropped, and so are two parts that
-//! are worth nothing together, as a part and its negative are. If one player wins all that is left, whoever moves first in each
-//! part, she wins the whole.
+//! The value of each small part is worked out and remembered. Parts that are worth nothing are dropped, be it one alone, two that
+//! are each other's negatives, or all together. Where no large part is left, the values tell who wins.
 
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use winward_core::Player;
+use winward_core::{Budget, Limit, Outcome, Player};
+use winward_values::{Calculator, Class, Form, Notes, Store};
 
-use super::bits::Bits;
+use crate::bits::Bits;
 
-/// The most cells in a part that is looked up, and in two that are tried together.
+/// The most cells in a part that is looked up.
 const SMALL: i32 = 8;
-const SMALL_PAIR: i32 = 8;
 const REMEMBERED_BITS: u32 = 15;
+/// With more memory than this in values and their sums, all are forgotten.
+const MOST_BYTES: usize = 1 << 22;
 
 /// A game whose moves read and write few cells.
 pub(super) trait Divisible {
@@ -30,27 +30,40 @@ pub(super) trait Divisible {
     /// The position in which there is no move outside `part`.
     fn within(&self, cells: Self::Cells, part: Self::Set) -> Self::Cells;
 
-    /// Whether `test` holds of what some move of `player` leaves.
-    fn any_option(&self, cells: Self::Cells, player: Player, test: &mut dyn FnMut(Self::Cells) -> bool) -> bool;
+    /// Visits what each move of `player` leaves.
+    fn each_option(&self, cells: Self::Cells, player: Player, visit: &mut dyn FnMut(Self::Cells));
 }
 
-/// For some small positions, whether the player to move wins. A newer entry takes the place of an older.
-pub(super) struct SmallParts<C>(Vec<Option<(C, Player, bool)>>);
+/// The values of some small positions. A newer entry takes the place of an older.
+pub(super) struct SmallParts<C> {
+    known: Vec<Option<(C, Form)>>,
+    store: Store,
+    notes: Notes,
+}
 
 impl<C: Copy + Default + Eq + Hash> SmallParts<C> {
     pub(super) fn new() -> Self {
-        Self(vec![None; 1 << REMEMBERED_BITS])
+        let budget = Budget::unlimited().with_memory(MOST_BYTES);
+        let (store, notes) =
+            Store::new(&budget).and_then(|store| Ok((store, Notes::new(&budget)?))).expect("nothing is set aside yet");
+        Self { known: vec![None; 1 << REMEMBERED_BITS], store, notes }
     }
 
-    fn wins(&mut self, game: &impl Divisible<Cells = C>, cells: C, mover: Player) -> bool {
-        let slot = (FxBuildHasher.hash_one((cells, mover)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            >> (64 - REMEMBERED_BITS)) as usize;
-        if let Some((_, _, wins)) = self.0[slot].filter(|own| (own.0, own.1) == (cells, mover)) {
-            return wins;
+    /// It nests once for each move, and a small part has few in a row.
+    fn value(&mut self, game: &impl Divisible<Cells = C>, cells: C) -> Result<Form, Limit> {
+        let slot =
+            (FxBuildHasher.hash_one(cells).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - REMEMBERED_BITS)) as usize;
+        if let Some((_, form)) = self.known[slot].filter(|own| own.0 == cells) {
+            return Ok(form);
         }
-        let wins = game.any_option(cells, mover, &mut |left| !self.wins(game, left, mover.other()));
-        self.0[slot] = Some((cells, mover, wins));
-        wins
+        let [left, right] = [Player::First, Player::Second].map(|player| {
+            let mut options = Vec::new();
+            game.each_option(cells, player, &mut |left| options.push(left));
+            options.into_iter().map(|left| self.value(game, left)).collect::<Result<Vec<Form>, Limit>>()
+        });
+        let form = Calculator::new(&self.store, &mut self.notes).game([&mut left?, &mut right?])?;
+        self.known[slot] = Some((cells, form));
+        Ok(form)
     }
 
     /// Drops from `cells` the parts of `live` that are worth nothing. Returns whether `mover` wins, if the parts show that.
@@ -62,8 +75,21 @@ impl<C: Copy + Default + Eq + Hash> SmallParts<C> {
         live: G::Set,
         mover: Player,
     ) -> Option<bool> {
-        // Each small part that is worth something, with whether the mover and the opponent win it by moving first.
-        let mut kept: SmallVec<[(G::Set, [bool; 2]); 8]> = SmallVec::new();
+        self.by_values(game, cells, live, mover).unwrap_or_else(|_| {
+            *self = Self::new();
+            None
+        })
+    }
+
+    #[inline(always)]
+    fn by_values<G: Divisible<Cells = C>>(
+        &mut self,
+        game: &G,
+        cells: &mut C,
+        live: G::Set,
+        mover: Player,
+    ) -> Result<Option<bool>, Limit> {
+        let (mut parts, mut forms): (SmallVec<[G::Set; 8]>, SmallVec<[Form; 8]>) = Default::default();
         let (mut rest, mut large) = (live, G::Set::default());
         while rest != G::Set::default() {
             let part = game.part(*cells, rest);
@@ -72,28 +98,22 @@ impl<C: Copy + Default + Eq + Hash> SmallParts<C> {
                 large = large | part;
                 continue;
             }
-            let mut starts_winning =
-                |part| [mover, mover.other()].map(|player| self.wins(game, game.within(*cells, part), player));
-            let class = starts_winning(part);
-            if class == [false; 2] {
-                continue;
-            }
-            let may_cancel = |&(other, [own, theirs]): &(G::Set, [bool; 2])| {
-                [theirs, own] == class && (part | other).count() <= SMALL_PAIR
-            };
-            match kept.iter().position(|other| may_cancel(other) && starts_winning(part | other.0) == [false; 2]) {
-                Some(other) => drop(kept.swap_remove(other)),
-                None => kept.push((part, class)),
+            let form = self.value(game, game.within(*cells, part))?;
+            if let Some(other) = forms.iter().position(|&other| other == -form) {
+                parts.swap_remove(other);
+                forms.swap_remove(other);
+            } else if form != Form::ZERO {
+                parts.push(part);
+                forms.push(form);
             }
         }
-        *cells = game.within(*cells, kept.iter().fold(large, |all, (part, _)| all | *part));
-        let count = |class: [bool; 2]| kept.iter().filter(|(_, own)| *own == class).count();
-        match (count([true, false]), count([true, true]), count([false, true])) {
-            _ if large != G::Set::default() => None,
-            (0, 0, _) => Some(false),
-            // She moves first in the one part that needs it.
-            (_, 0 | 1, 0) => Some(true),
-            _ => None,
+        let mut calculator = Calculator::new(&self.store, &mut self.notes);
+        if large == G::Set::default() {
+            return Ok(Some(Class::of(calculator.sign_of_sum(&forms)?).outcome(mover) == Outcome::Win));
+        } else if forms.len() > 2 && calculator.sum(&forms)? == Form::ZERO {
+            parts.clear();
         }
+        *cells = game.within(*cells, parts.iter().fold(large, |all, part| all | *part));
+        Ok(None)
     }
 }

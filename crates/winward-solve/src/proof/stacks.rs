@@ -15,10 +15,10 @@ use std::collections::BTreeMap;
 use winward_core::local::{Code, SetGame};
 use winward_core::{Halt, Outcome, Player};
 
-use super::bits::{Bits, key_of_one};
 use super::board::{Board, Pruning, maker};
 use super::symmetry::{Relation, Symmetries};
 use super::tree::{Children, Tree};
+use crate::bits::{Bits, key_of_one};
 
 const LANES: usize = 4;
 const LARGEST_SET: usize = 8;

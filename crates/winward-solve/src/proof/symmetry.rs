@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::bits::Bits;
+use crate::bits::Bits;
 
 /// Each costs some reads for every key. A square has seven.
 const MOST_SYMMETRIES: usize = 15;

@@ -58,16 +58,19 @@ impl ClaimGame {
         Self { claimable, comes_last, is_free, marks, goals: Default::default(), full_board }
     }
 
-    /// The game with its goals, if the endings are of this family.
+    /// The game with its goals, if the endings are of this family. `fixed` has the value of each cell that keeps it for ever, or is
+    /// empty.
     pub(super) fn with_endings(
         self,
         instance: &Instance,
         game: &CellGame,
+        fixed: &[Option<i64>],
         budget: &Budget,
     ) -> Result<Option<Arc<Self>>, Error> {
         facts::read(instance, STEPS, budget, |form, builder| {
-            builder
-                .unrolling_fully(|| Self::read(self.clone(), form, builder, game, instance.is_misere()).map(Arc::new))
+            builder.unrolling_fully(|| {
+                Self::read(self.clone(), form, builder, game, fixed, instance.is_misere()).map(Arc::new)
+            })
         })
     }
 
@@ -79,13 +82,26 @@ impl ClaimGame {
         last_claim_counts.then_some(([first, second], winner))
     }
 
-    fn read(mut claims: Self, form: &NormalForm, builder: &Builder<'_>, game: &CellGame, misere: bool) -> Option<Self> {
+    fn read(
+        mut claims: Self,
+        form: &NormalForm,
+        builder: &Builder<'_>,
+        game: &CellGame,
+        fixed: &[Option<i64>],
+        misere: bool,
+    ) -> Option<Self> {
         let free = claims.is_free.iter().position(|&is_free| is_free)? as Code;
         let mut reader = GoalReader::new(builder, game, claims.marks, free);
         let mut of_the_mover = Vec::new();
         for mover in PLAYERS {
             let on_cells = |term: &Term| {
-                game.numbering.with_cells(builder, &builder.with_input(term, Inputs::MOVER, mover.number()))
+                let term = game.numbering.with_cells(builder, &builder.with_input(term, Inputs::MOVER, mover.number()));
+                let value_of = |leaf: &Op| if let Op::Cell(cell, _) = leaf { *fixed.get(*cell)? } else { None };
+                if fixed.iter().all(Option::is_none) {
+                    term
+                } else {
+                    builder.substitute(&term, Inputs::CELLS, |leaf| value_of(leaf).map(Term::number))
+                }
             };
             on_cells(&form.ending_fault).is_false().then_some(())?;
             let last = mover.other();
@@ -226,7 +242,7 @@ impl Claims {
         };
         let misere = instance.is_misere();
         let game = once(&cells.as_claims[usize::from(misere)], || {
-            ClaimGame::of_moves(&cells).map_or(Ok(None), |claims| claims.with_endings(instance, &cells, budget))
+            ClaimGame::of_moves(&cells).map_or(Ok(None), |claims| claims.with_endings(instance, &cells, &[], budget))
         })?;
         let Some(game) = game.clone() else { return Ok(None) };
 

@@ -129,12 +129,17 @@ impl SetRules {
         let counters = claiming.counters;
 
         let is_held = |cell: usize| marks.contains(&start[cell]) && !counters.contains(&cell);
-        let claimable = (0..start.len()).map(|cell| open.contains(&cell) || is_held(cell)).collect();
+        let claimable: Vec<bool> = (0..start.len()).map(|cell| open.contains(&cell) || is_held(cell)).collect();
+        let value_if_fixed = |cell: usize| {
+            (!claimable[cell] && !counters.contains(&cell)).then(|| cells.values[usize::from(start[cell])])
+        };
+        let fixed: Vec<Option<i64>> = (0..start.len()).map(value_if_fixed).collect();
         let comes_last =
             (0..start.len()).map(|cell| stacks.iter().any(|(open, _)| open.last() == Some(&cell))).collect();
         let is_free =
             (0..cells.values.len() as Code).map(|code| open.iter().any(|&cell| start[cell] == code)).collect();
-        let claims = ClaimGame::new(claimable, comes_last, is_free, marks).with_endings(instance, &cells, budget)?;
+        let claims =
+            ClaimGame::new(claimable, comes_last, is_free, marks).with_endings(instance, &cells, &fixed, budget)?;
         let mover = instance.start().mover;
         let mover_when_full = if open.len().is_multiple_of(2) { mover } else { mover.other() };
         let Some((all_sets, when_full)) = claims.as_ref().and_then(|claims| claims.sets(mover_when_full)) else {

@@ -9,13 +9,18 @@ use winward_core::Budget;
 use winward_core::local::{LocalGame, LocalMove, PartisanGame, Touch};
 use winward_lang::{Error, Instance, Position};
 
-use super::{CellGame, Code, Diagram, Diagrams, ILLEGAL, Node, Shape};
+use super::{CellGame, Code, Diagram, Diagrams, ILLEGAL, Node, Shape, allowance, cells_in};
 use crate::facts;
 
-/// A game on cells, in which all play ends and only the player who is stuck loses.
+/// A partisan game may have thousands of moves on a small board, as Amazons has. Reading them takes far less than a search.
+const STEPS_FOR_A_MOVE: u64 = 1 << 10;
+
+/// A game on cells, which only the player who is stuck loses.
 pub struct LocalRules<G = LocalGame> {
     /// The moves.
     pub game: G,
+    /// Whether all play is known to end.
+    pub play_ends: bool,
     /// With its values merged.
     cells: Arc<CellGame>,
     /// The codes that stand for others, ascending. A place in this list is a code of `game`.
@@ -23,7 +28,7 @@ pub struct LocalRules<G = LocalGame> {
 }
 
 impl LocalRules {
-    /// The game from these starts, if it is of this family and impartial, and has at most `most_moves` local moves.
+    /// The game from these starts, if it is of this family and impartial, all play ends, and it has at most `most_moves` local moves.
     pub fn new(
         instance: &Instance,
         starts: &[&Position],
@@ -31,18 +36,27 @@ impl LocalRules {
         budget: &Budget,
     ) -> Result<Option<Self>, Error> {
         let read = LocalRules::read(instance, starts, (true, false), most_moves, budget)?;
-        Ok(read.map(|LocalRules { game: PartisanGame { cells: count, moves: [moves, _], .. }, cells, codes }| Self {
-            game: LocalGame { cells: count, codes: codes.len(), moves },
-            cells,
-            codes,
-        }))
+        let read = read.filter(|rules| rules.play_ends);
+        Ok(read.map(
+            |LocalRules { game: PartisanGame { cells: count, moves: [moves, _], .. }, play_ends, cells, codes }| Self {
+                game: LocalGame { cells: count, codes: codes.len(), moves },
+                play_ends,
+                cells,
+                codes,
+            },
+        ))
     }
 }
 
 impl LocalRules<PartisanGame> {
-    /// The same from the game's own start and in its own kind of play, where the players' moves differ.
-    pub fn partisan(instance: &Instance, most_moves: usize, budget: &Budget) -> Result<Option<Self>, Error> {
-        Self::read(instance, &[instance.start()], (false, instance.is_misere()), most_moves, budget)
+    /// The same in the game's own kind of play, where the players' moves differ. Play need not end.
+    pub fn partisan(
+        instance: &Instance,
+        starts: &[&Position],
+        most_moves: usize,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Error> {
+        Self::read(instance, starts, (false, instance.is_misere()), most_moves, budget)
     }
 
     fn read(
@@ -56,13 +70,14 @@ impl LocalRules<PartisanGame> {
         if !form.ends_only_when_stuck() || !form.stuck_player_loses(misere) {
             return Ok(None);
         }
-        let Some(game) = CellGame::new(instance, starts, budget)? else { return Ok(None) };
+        let steps =
+            allowance(cells_in(instance)).max(if is_impartial { 0 } else { STEPS_FOR_A_MOVE * most_moves as u64 });
+        let Some(game) = CellGame::within(instance, starts, steps, budget)? else { return Ok(None) };
         let cells = Arc::clone(game.merged());
-        if is_impartial != cells.shapes.iter().all(|shape| shape.players == [true; 2])
-            || !(cells.play_ends() || crate::play_surely_ends(instance, budget)?)
-        {
+        if is_impartial != cells.shapes.iter().all(|shape| shape.players == [true; 2]) {
             return Ok(None);
         }
+        let play_ends = cells.play_ends() || crate::play_surely_ends(instance, budget)?;
         let mut codes = cells.representatives.clone();
         codes.sort_unstable();
         codes.dedup();
@@ -85,7 +100,12 @@ impl LocalRules<PartisanGame> {
             own.sort_unstable();
             own.dedup();
         }
-        Ok(Some(Self { game: PartisanGame { cells: cells.numbering.len, codes: codes.len(), moves }, cells, codes }))
+        Ok(Some(Self {
+            game: PartisanGame { cells: cells.numbering.len, codes: codes.len(), moves },
+            play_ends,
+            cells,
+            codes,
+        }))
     }
 }
 

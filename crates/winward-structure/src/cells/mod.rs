@@ -32,6 +32,8 @@ use crate::term::{Builder, Op, Term};
 /// A set of codes is a word. Moves may add only a few values to those of the starts, so that a counter is soon noticed.
 const MOST_VALUES: usize = 64;
 const MOST_NEW_VALUES: usize = 8;
+/// The diagrams of a small board have no more nodes, however long reading may take.
+const MOST_NODES: u64 = 1 << 20;
 
 /// The result of a cell's diagram where the move is not legal.
 pub(crate) const ILLEGAL: Code = Code::MAX;
@@ -95,16 +97,24 @@ fn cells_in(instance: &Instance) -> usize {
 impl CellGame {
     /// The game from these starts, if it is of this family.
     pub(crate) fn new(instance: &Instance, starts: &[&Position], budget: &Budget) -> Result<Option<Arc<Self>>, Error> {
+        Self::within(instance, starts, allowance(cells_in(instance)), budget)
+    }
+
+    /// The same with so many steps for reading it.
+    fn within(
+        instance: &Instance,
+        starts: &[&Position],
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Option<Arc<Self>>, Error> {
         let has_a_list = instance.rules().states.iter().any(|state| state.ty.depth > 0);
         let Some(numbers) = has_a_list.then(|| numbers_in(starts)).flatten() else { return Ok(None) };
-        Facts::of(instance).cell_game(numbers, |numbers| {
-            facts::read(instance, allowance(cells_in(instance)), budget, |form, builder| {
-                Self::read(form, builder, numbers)
-            })
+        Facts::of(instance).cell_game(numbers, steps, |numbers| {
+            facts::read(instance, steps, budget, |form, builder| Self::read(form, builder, numbers, steps))
         })
     }
 
-    fn read(form: &NormalForm, builder: &Builder<'_>, start_values: &[i64]) -> Option<Self> {
+    fn read(form: &NormalForm, builder: &Builder<'_>, start_values: &[i64], steps: u64) -> Option<Self> {
         let numbering = Numbering::new(form);
         let mut grounding = Grounding::new(form, builder, &numbering)?;
         let mut anchors: Vec<CellSet> = Vec::new();
@@ -135,7 +145,8 @@ impl CellGame {
             let shape =
                 Shape { players, offsets, behaviour, changes: Vec::new(), anchors: Arc::new(anchors), pattern: number };
             shapes.extend(shape.trimmed(&mut diagrams, &representatives));
-            ((diagrams.size() as u64) < allowance(numbering.len) && builder.step()).then_some(())?;
+            ((diagrams.size() as u64) < steps.min(MOST_NODES).max(allowance(numbering.len)) && builder.step())
+                .then_some(())?;
         }
         let (merged, as_claims) = Default::default();
         Some(Self {

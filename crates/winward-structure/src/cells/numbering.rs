@@ -41,8 +41,12 @@ impl Numbering {
         let (variable, indices) =
             read.as_state_read().filter(|(variable, all)| all.len() == usize::from(variable.ty.depth))?;
         let mut places = vec![(Term::truth(true), Vec::new())];
+        let mut shape = Some(&self.variables[variable.index].1);
         for index in indices.iter() {
-            let (least, most) = index.interval().least.zip(index.interval().most)?;
+            let last = shape.and_then(Shape::len).map(|len| len as i64 - 1);
+            let least = index.interval().least.unwrap_or(0).max(0);
+            let most = index.interval().most.into_iter().chain(last).min()?;
+            shape = shape.and_then(|shape| shape.entry(index.as_number()));
             // An index into a flat board moves by whole rows.
             let stride = Linear::of(index).divisor();
             (most.abs_diff(least) / (stride as u64) < (MOST_PLACES / places.len().max(1)) as u64).then_some(())?;

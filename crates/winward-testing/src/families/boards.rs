@@ -12,7 +12,16 @@ pub fn stacks(rng: &mut Rng) -> Game {
         rng,
         &[" and (c > 0 or mover == first)", " and (c > 0 or b[0][1] == 0)", " and (c > 0 or b[1][0] != other)"],
     );
-    let drop = match rng.u8(..3) {
+    let drop = match rng.u8(..4) {
+        3 => {
+            let row = match rng.u8(..4) {
+                0 => "let r = 0\n    while get(b, r + 1, c, 3) == 0: r += 1".to_owned(),
+                1 => format!("let r = {last_row}\n    while b[r][c] != 0: r -= 1"),
+                2 => format!("let r = {}(i for i in 0..{last_row} if b[i][c] == 0)", pick(rng, &["max", "min"])),
+                _ => format!("let r = {last_row} - index([b[{last_row} - i][c] for i in 0..{last_row}], 0)"),
+            };
+            format!("move drop(c in 0..{last_col}) if b[0][c] == 0{oddity}:\n    {row}\n    b[r][c] = mover")
+        }
         0 => format!(
             "move drop(c in 0..{last_col}) if b[0][c] == 0{oddity}:\n    b[count(b[r][c] == 0 for r in 0..{last_row}) - 1][c] = mover"
         ),

@@ -34,12 +34,13 @@ impl Kind {
     }
 }
 
-const KINDS: [Kind; 11] = [
+const KINDS: [Kind; 12] = [
     Kind::of::<any_length::AnyLength>(),
     Kind::of::<every_size::EverySize>(),
     Kind::of::<theorem::Theorem>(),
     Kind::of::<listing::Listing>(),
     Kind::of::<period::Periodic>(),
+    Kind::of::<crate::quotient::MisereQuotient>(),
     Kind::of::<boards::Mirror>(),
     Kind::of::<boards::Stealing>(),
     Kind::of::<boards::SpareMove>(),

@@ -13,7 +13,7 @@ use winward_structure::boards::Turn;
 
 pub use self::scope::{Fixed, Mover, Scope, Shape};
 
-/// What an argument establishes. The first two kinds are about all the positions of a [`Scope`]. The others are about
+/// What an argument establishes. The first three kinds are about all the positions of a [`Scope`]. The others are about
 /// the one position that was checked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -32,6 +32,17 @@ pub enum Claim {
         skips_sizes: bool,
         /// What follows from those values, if anything is stated.
         besides: Option<Values>,
+    },
+    /// The misère quotient of the sums of some heaps is the certificate's monoid. A size that is no valid heap counts as empty.
+    Quotient {
+        /// The game whose heaps these are.
+        scope: Scope,
+        /// The number of elements.
+        order: usize,
+        /// How many of them the player to move loses.
+        lost: usize,
+        /// The heaps.
+        reach: Reach,
     },
     /// One player wins by answering each move with its image.
     Mirror {
@@ -67,6 +78,21 @@ pub enum Claim {
     },
     /// What a player gets by following the certificate's table.
     StrategyTable(Guarantee),
+}
+
+/// The heaps that a quotient is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Reach {
+    /// Those up to this size.
+    UpTo(usize),
+    /// All. Their elements repeat.
+    All {
+        /// After so many heaps.
+        period: u32,
+        /// From this one on.
+        preperiod: u32,
+    },
 }
 
 /// The value of every position of a scope.

@@ -87,7 +87,7 @@ impl Argument for Periodic {
     }
 }
 
-fn has_small_numbers(moves: &HeapRules) -> bool {
+pub(crate) fn has_small_numbers(moves: &HeapRules) -> bool {
     let in_takes = moves.takes.iter().flat_map(|take| [take.aside, take.amount, take.from]);
     let in_splits = moves.splits.iter().flat_map(|split| [split.take, split.least, split.gap, split.from]);
     let in_extras = moves.extras.iter().map(|extra| extra.heap);

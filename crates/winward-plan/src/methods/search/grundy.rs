@@ -69,6 +69,11 @@ impl Splitting {
                 format!("play need not end, since this cycle can repeat: {}", abridged_line(cycle))
             }
         });
+        if matches!(obstacle.kind, ObstacleKind::Cycle(_)) {
+            diagnostic = diagnostic
+                .with_help("`--smith` gives the value that takes their place where play can repeat")
+                .for_a_cycle();
+        }
         if !lead.is_empty() {
             diagnostic = diagnostic.with_note(format!("from {}, play {}", rules.describe(start), abridged_line(lead)));
         }

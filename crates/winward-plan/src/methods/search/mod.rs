@@ -1,5 +1,6 @@
 //! Plain search, which suits any game: depth first for outcomes, and a strong solve for remoteness and counts.
 
+mod conway;
 mod grundy;
 mod strategy;
 mod sums;
@@ -11,13 +12,16 @@ use winward_core::{Budget, Game, Halt, Limit, Moves, Step};
 use winward_pack::Packed;
 use winward_solve::general::{self, Solution, Verdict};
 
+pub(crate) use self::conway::{BothSides, ValueSearch};
 pub(crate) use self::grundy::GrundySearch;
 pub(crate) use self::strategy::tabulate_strategy;
+pub(crate) use self::sums::SumSolver;
 use super::{Run, Technique, points};
 use crate::error::Attempt;
 use crate::question::{Question, Summands};
 use crate::race::Lane;
 use crate::reading::Reader;
+use crate::sums::conway::Forms;
 use crate::values::Values;
 use crate::{Error, Options};
 
@@ -85,6 +89,12 @@ impl Technique for Search {
         run.turn.gamble(ODDS_FOR_MANY)?;
         run.turn.give_way()?;
         Ok(Box::new(GrundySearch::new(summands.game, &starts, run.options.packing, run.budget())?))
+    }
+
+    fn forms(&self, summands: &Summands<'_, '_>, run: &Run<'_>) -> Attempt<Box<dyn Forms>> {
+        let starts = summands.starts()?;
+        run.turn.give_way()?;
+        Ok(Box::new(ValueSearch::new(summands.game, &starts, &run.options)?))
     }
 
     fn strategy(&self, position: &Position, answer: &Answer, options: &Options) -> Attempt<Strategy> {

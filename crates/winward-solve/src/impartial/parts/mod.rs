@@ -8,6 +8,7 @@
 //! the largest (the method of Lemoine and Viennot). For each shape the table holds the values that it may still have.
 //! That set only shrinks and always holds the true value, so what one question learns serves every later one.
 
+mod partisan;
 mod set;
 mod shapes;
 mod split;
@@ -19,6 +20,7 @@ use std::ops::Range;
 use winward_core::local::{Code, LocalGame};
 use winward_core::{Budget, Limit};
 
+pub(crate) use self::partisan::by_shapes;
 use self::shapes::Shapes;
 use self::split::{CODE_BITS, Part, Splitter};
 use super::store::Meter;
@@ -83,7 +85,7 @@ impl<const W: usize> PartSearch<W> {
     fn new(game: LocalGame, budget: &Budget) -> Self {
         let splitter = Splitter::new(game);
         Self {
-            shapes: Shapes::new(&splitter),
+            shapes: Shapes::new(&splitter, 0),
             splitter,
             possible: Vec::new(),
             choices: Vec::new(),
@@ -252,20 +254,6 @@ impl<const W: usize> Parts for PartSearch<W> {
     }
 
     fn falls_apart(&self, codes: &[Code]) -> Result<bool, Limit> {
-        const PLAYS: usize = 32;
-        let mut rng = fastrand::Rng::with_seed(0);
-        for _ in 0..PLAYS {
-            let mut parts = self.splitter.parts_of(codes);
-            while let Some(largest) = parts.pop() {
-                self.budget.check()?;
-                if parts.iter().any(|other| other.moves.len() > 1) {
-                    return Ok(true);
-                }
-                let legal: Vec<usize> = self.splitter.legal(&largest).iter().collect();
-                let Some(made) = rng.choice(legal) else { break };
-                self.splitter.play(&largest, made, &mut parts);
-            }
-        }
-        Ok(false)
+        self.splitter.falls_apart(codes, &self.budget)
     }
 }

@@ -64,7 +64,8 @@ struct Draft {
 }
 
 impl Shapes {
-    pub(super) fn new<const W: usize>(splitter: &Splitter<W>) -> Self {
+    /// The moves from the index `first_of_right` on are never taken for those before it.
+    pub(super) fn new<const W: usize>(splitter: &Splitter<W>, first_of_right: usize) -> Self {
         let game = &splitter.game;
         let mut kinds = FxHashMap::default();
         let mut touches = vec![Vec::new(); game.moves.len()];
@@ -79,7 +80,7 @@ impl Shapes {
                 effects
                     .iter()
                     .any(|&(old, new)| new != Some(old))
-                    .then(|| *kinds.entry((code, effects)).or_insert(next))
+                    .then(|| *kinds.entry((own < first_of_right, code, effects)).or_insert(next))
             };
             touches[own].push((touch.cell, (0..game.codes).map(kind).collect()));
         }

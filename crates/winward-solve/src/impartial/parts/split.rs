@@ -9,6 +9,7 @@
 //! cell that matters. So no move changes what a move of another part tests, and the position is the sum of its parts.
 
 use winward_core::local::{Code, LocalGame, Touch};
+use winward_core::{Budget, Limit};
 
 use super::set::Set;
 
@@ -45,7 +46,7 @@ pub(super) struct Splitter<const W: usize> {
     /// Likewise the set of codes that any moves at all can lead to.
     prospects: Vec<u16>,
     /// Whether a move that is forbidden stays so. The live moves are then just the legal ones.
-    is_monotone: bool,
+    pub(super) is_monotone: bool,
 }
 
 /// The codes that `touch` makes of `codes`.
@@ -137,6 +138,25 @@ impl<const W: usize> Splitter<W> {
         after.moves = if self.is_monotone { part.moves - forbidden } else { self.live(&after) };
         parts.clear();
         self.split(&after, parts);
+    }
+
+    /// Whether some random play from a position leaves several parts that are more than a move each.
+    pub(super) fn falls_apart(&self, codes: &[Code], budget: &Budget) -> Result<bool, Limit> {
+        const PLAYS: usize = 32;
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..PLAYS {
+            let mut parts = self.parts_of(codes);
+            while let Some(largest) = parts.pop() {
+                budget.check()?;
+                if parts.iter().any(|other| other.moves.len() > 1) {
+                    return Ok(true);
+                }
+                let legal: Vec<usize> = self.legal(&largest).iter().collect();
+                let Some(made) = rng.choice(legal) else { break };
+                self.play(&largest, made, &mut parts);
+            }
+        }
+        Ok(false)
     }
 
     /// The moves of `part` that may still become legal.

@@ -11,11 +11,11 @@ use winward_core::{Halt, Outcome, Player};
 
 use self::pieces::Pieces;
 use self::reserve::Reserve;
-use super::bits::{Bits, key_of_one};
 use super::board::{Board, Pruning};
 use super::parts::{Divisible, SmallParts};
 use super::symmetry::Symmetries;
 use super::tree::{Children, Tree};
+use crate::bits::{Bits, key_of_one};
 
 const LARGE: i32 = 24;
 /// In the promise of a move, a cell counts 1. These are for a piece, and for each doubling of the move's history.
@@ -125,8 +125,8 @@ impl<B: Bits, const WORDS: usize, const SHAPES: usize, const SIZE: usize> Divisi
         free & part
     }
 
-    fn any_option(&self, free: B, player: Player, test: &mut dyn FnMut(B) -> bool) -> bool {
-        self.pieces[player as usize].each(free).any(|piece| test(free ^ piece))
+    fn each_option(&self, free: B, player: Player, visit: &mut dyn FnMut(B)) {
+        self.pieces[player as usize].each(free).for_each(|piece| visit(free ^ piece));
     }
 }
 

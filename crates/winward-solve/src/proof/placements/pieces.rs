@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::proof::bits::Bits;
+use crate::bits::Bits;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shape<B, const SIZE: usize> {

@@ -19,7 +19,7 @@ use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::pieces::Pieces;
-use crate::proof::bits::Bits;
+use crate::bits::Bits;
 
 /// The counts of shelters, and of places that are alone and heavy, alone and light, shared and heavy, and shared and light.
 type Counts = [usize; 5];

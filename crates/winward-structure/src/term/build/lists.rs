@@ -10,6 +10,8 @@ use crate::term::{Inputs, Op, Shape, Term};
 
 /// The nodes that a small entry counts for, in the allowance for unrolling.
 const NODES_IN_AN_ENTRY: u64 = 4;
+/// A list that is no longer is searched case by case.
+const MOST_CASES: usize = 16;
 
 /// An entry that a list holds where `guard` does.
 #[derive(Clone, Debug)]
@@ -239,12 +241,28 @@ impl Builder<'_> {
             Builtin::All => self.all(entries()?.map(|entry| self.any([self.not(&entry.guard), entry.value]))),
             // Lists of lists have a least entry too, but `Op::Least` is about numbers.
             Builtin::Min | Builtin::Max => {
-                let values = self.values(first).filter(|values| !values.is_empty())?;
-                values.iter().all(|value| self.is_surely_a_number(value)).then_some(())?;
+                let entries = self.entries(first).filter(|entries| !entries.is_empty())?;
+                entries.iter().all(|entry| self.is_surely_a_number(&entry.value)).then_some(())?;
+                let is_certain = entries.iter().all(|entry| entry.guard.is_true());
+                (is_certain || entries.len() <= MOST_CASES && first.reads(Inputs::STATE)).then_some(())?;
+                // An entry that is not there counts as the first that is. With none, it is an error.
+                let present = if is_certain { zero } else { self.index(first, &[zero]) };
+                let values = entries.iter().map(|entry| self.either(&entry.guard, &entry.value, &present)).collect();
                 self.build(if builtin == Builtin::Min { Op::Least } else { Op::Greatest }, values)
             }
             _ => return None,
         })
+    }
+
+    /// The first place of `wanted` in a short list of numbers from the state. If it is not there, that is an error.
+    pub(super) fn simplify_index_of(&self, list: &Term, wanted: &Term) -> Option<Term> {
+        let values =
+            list.reads(Inputs::STATE).then(|| self.values(list))?.filter(|values| values.len() <= MOST_CASES)?;
+        values.iter().all(|value| self.is_surely_a_number(value)).then_some(())?;
+        let last = values.len().checked_sub(1)?;
+        Some((0..last).rev().fold(Term::number(last as i64), |later, place| {
+            self.either(&self.equal(&values[place], wanted), &Term::number(place as i64), &later)
+        }))
     }
 
     fn is_surely_a_number(&self, term: &Term) -> bool {

@@ -1,7 +1,10 @@
 //! Unrolls a loop once its turns are known, which for many is when a move's choices are.
 
 use super::{Builder, Entry};
-use crate::term::{Binder, Loop, Op, Term};
+use crate::term::{Binder, Inputs, Loop, Op, Term};
+
+/// The turns of a `while` loop that the position may decide, as it does when a disc falls.
+const MOST_OPEN_TURNS: usize = 16;
 
 impl Builder<'_> {
     pub(super) fn unroll(&self, binders: &Loop, arguments: &[Term]) -> Option<Term> {
@@ -24,10 +27,28 @@ impl Builder<'_> {
             }
             return Some(self.list(values)).filter(|unrolled| !unrolled.is_unknown());
         }
+        // The values are those of a run that has gone on so far. Where the position decides that, each earlier end is a case.
+        let mut ends: Vec<(Term, Vec<Term>)> = Vec::new();
         for _ in 0..=most_turns {
             let bindings = bindings(&values);
-            if self.with_bound(source, &bindings).as_number()? == 0 {
-                return Some(self.list(values)).filter(|unrolled| !unrolled.is_unknown());
+            let goes_on = self.with_bound(source, &bindings);
+            match goes_on.as_number() {
+                Some(0) => {
+                    for (goes_on, at_the_end) in ends.iter().rev() {
+                        values = values
+                            .iter()
+                            .zip(at_the_end)
+                            .map(|(later, own)| self.either(goes_on, later, own))
+                            .collect();
+                    }
+                    return Some(self.list(values)).filter(|unrolled| !unrolled.is_unknown());
+                }
+                Some(_) => {}
+                None => {
+                    let keeps_count = values.iter().any(|value| value.as_number().is_some());
+                    (ends.len() < MOST_OPEN_TURNS && keeps_count && goes_on.reads(Inputs::STATE)).then_some(())?;
+                    ends.push((goes_on, values.clone()));
+                }
             }
             values = nexts.iter().map(|next| self.with_bound(next, &bindings)).collect();
         }

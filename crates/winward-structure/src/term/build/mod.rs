@@ -12,6 +12,7 @@ mod updates;
 use std::cell::Cell;
 
 use winward_core::{Budget, Limit};
+use winward_lang::tree::Builtin;
 use winward_lang::{Instance, Interpreter};
 
 pub(crate) use self::lists::Entry;
@@ -123,6 +124,7 @@ impl<'a> Builder<'a> {
             (Op::Contains(depth), [wanted, list]) => self.simplify_contains(*depth, wanted, list),
             (Op::SameList(depth), [a, b]) => self.simplify_same_list(*depth, a, b),
             (Op::SameShape, [a, b]) => self.simplify_same_shape(a, b),
+            (Op::Builtin(Builtin::IndexOf), [list, wanted]) => self.simplify_index_of(list, wanted),
             (Op::Builtin(builtin), [first, ..]) => self.simplify_builtin(*builtin, first),
             (Op::Loop(binders), _) => self.unroll(binders, &arguments),
             _ => None,

@@ -19,6 +19,8 @@ pub(super) enum Form {
 pub(super) fn sentence(claim: &Claim, form: Form) -> String {
     match claim {
         Claim::Values(values) => values_sentence(values, form),
+        // No file of this version has one, so no sentence is its own.
+        Claim::Quotient { .. } => format!("{claim:?}"),
         Claim::Period { scope, period, preperiod, skips_sizes, besides } => {
             let opening = match conditions(scope, form) {
                 Some(conditions) => format!("Where {conditions}, the"),

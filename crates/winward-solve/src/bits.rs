@@ -5,7 +5,7 @@ use std::hash::Hash;
 use num_traits::{PrimInt, WrappingSub};
 
 /// A set of up to 64 cells, or of up to 128.
-pub(super) trait Bits: PrimInt + WrappingSub + Default + Hash + Send + Sync + 'static {
+pub(crate) trait Bits: PrimInt + WrappingSub + Default + Hash + Send + Sync + 'static {
     const LEN: usize;
 
     /// Its bits from `64 * index` on.
@@ -83,7 +83,7 @@ pub(super) trait Bits: PrimInt + WrappingSub + Default + Hash + Send + Sync + 's
     }
 }
 
-pub(super) struct Places<B>(B);
+pub(crate) struct Places<B>(B);
 
 impl<B: Bits> Iterator for Places<B> {
     type Item = usize;
@@ -116,14 +116,14 @@ impl Bits for u128 {
 
 /// A key of `N` words that holds all of one set.
 #[inline(always)]
-pub(super) fn key_of_one<B: Bits, const N: usize>(set: B) -> [u64; N] {
+pub(crate) fn key_of_one<B: Bits, const N: usize>(set: B) -> [u64; N] {
     debug_assert_eq!(64 * N, B::LEN);
     std::array::from_fn(|index| set.word(index))
 }
 
 /// The same for two sets. One word holds two sets of 32 cells.
 #[inline(always)]
-pub(super) fn key_of_two<B: Bits, const N: usize>(sets: [B; 2]) -> [u64; N] {
+pub(crate) fn key_of_two<B: Bits, const N: usize>(sets: [B; 2]) -> [u64; N] {
     debug_assert!(if N == 1 { sets.iter().all(|set| (*set >> 32).is_zero()) } else { 32 * N == B::LEN });
     std::array::from_fn(
         |index| if N == 1 { sets[0].word(0) | sets[1].word(0) << 32 } else { sets[index % 2].word(index / 2) },
