@@ -71,7 +71,7 @@ RACES = {
         Race("solve bench/amazons.game --value", {"temperature": "37/8"}),
         Race("solve bench/amazons.game board=X...|....|....|...O --value", {"mean": "0"}),
         Race("quotient kayles", {"order": 40}),
-        Race("quotient 0.07 --to 30", {"order": 360}),
+        Race("quotient 0.07 --to 32", {"order": 552}),
     ],
     "long": [Race("solve connect-four rows=6 cols=7", {"outcome": "win", "move": "drop(3)"})],
     "grundy": [

@@ -40,7 +40,22 @@ const COMMANDS: [&str; 15] = [
     "draw",
     "play --as neither --level easy --seed 1",
 ];
-const ROUTES: [&str; 8] = ["parse", "position", "solve", "choose", "table", "tree", "explain", "prove"];
+/// Questions about values that cannot be finished.
+const VAST_VALUES: [&str; 12] = [
+    "solve domineering rows=8 cols=8 --value",
+    "solve domineering rows=200 cols=200 --value",
+    "solve hackenbush 'edges=[[i // 2, i + 1, i % 3] for i in 0..99]' --value",
+    "solve domineering rows=2 cols=3 + nim piles=50000 --value",
+    "solve domineering rows=6 cols=6 + clobber --misere",
+    "solve value:^1000000000 + domineering --value",
+    "solve take n=10**18 k=10**12 + domineering --moves",
+    "solve kayles n=300 --misere --value",
+    "solve 0.07 n=10**9 --misere",
+    "quotient 0.07",
+    "quotient unequal-split",
+    "explain value:*60000 --value",
+];
+const ROUTES: [&str; 9] = ["parse", "position", "solve", "value", "choose", "table", "tree", "explain", "prove"];
 
 struct Input {
     kind: &'static str,
@@ -119,6 +134,7 @@ fn overruns() -> Vec<String> {
         overruns.extend(ROUTES.iter().filter_map(route));
     }
 
+    overruns.extend(VAST_VALUES.iter().filter_map(|line| command((*line).to_owned())));
     let long_list = format!("[{}7]", "7, ".repeat(1_900_000));
     let rules = format!("let x = {long_list}\nstate n = 1\nmove m: n = 0");
     let certificate = format!(r#"{{"format": "winward-certificate", "version": 2, "argument": {long_list}}}"#);

@@ -89,6 +89,8 @@ impl<B: Bits, const WORDS: usize> Divisible for Local<B, WORDS> {
     type Set = B;
     type Cells = Cells<B>;
 
+    const SMALL: i32 = 6;
+
     #[inline(always)]
     fn part(&self, cells: Cells<B>, rest: B) -> B {
         let holders = holders(cells);

@@ -12,8 +12,6 @@ use winward_values::{Calculator, Class, Form, Notes, Store};
 
 use crate::bits::Bits;
 
-/// The most cells in a part that is looked up.
-const SMALL: i32 = 8;
 const REMEMBERED_BITS: u32 = 15;
 /// With more memory than this in values and their sums, all are forgotten.
 const MOST_BYTES: usize = 1 << 22;
@@ -23,6 +21,9 @@ pub(super) trait Divisible {
     type Set: Bits;
     /// What all cells hold.
     type Cells: Copy + Default + Eq + Hash;
+
+    /// The most cells in a part that is looked up. Larger ones are too many, and are seldom met again.
+    const SMALL: i32;
 
     /// Cells that no move will ever join to others, and that hold the lowest of `rest`.
     fn part(&self, cells: Self::Cells, rest: Self::Set) -> Self::Set;
@@ -94,7 +95,7 @@ impl<C: Copy + Default + Eq + Hash> SmallParts<C> {
         while rest != G::Set::default() {
             let part = game.part(*cells, rest);
             rest = rest & !part;
-            if part.count() > SMALL {
+            if part.count() > G::SMALL {
                 large = large | part;
                 continue;
             }

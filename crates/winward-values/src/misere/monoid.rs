@@ -1,25 +1,26 @@
 //! Finite commutative monoids, some of whose elements are lost.
 
 use rustc_hash::FxHashMap;
-use winward_core::{Budget, Limit};
+use winward_core::{Budget, Lease, Limit};
 
 /// An element's number. The identity has 0.
 pub type Element = u16;
 
 /// The table of a larger monoid would take too long to fill, again and again.
-pub const MOST_ELEMENTS: usize = 4096;
+pub const MOST_ELEMENTS: usize = 8192;
 
 /// A monoid in which any two elements differ in whether some product with them is lost.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Monoid {
     products: Vec<Element>,
     lost: Vec<bool>,
+    _lease: Option<Lease>,
 }
 
 impl Monoid {
     /// That of the empty sum alone, which the player to move wins.
     pub(super) fn trivial() -> Self {
-        Self { products: vec![0], lost: vec![false] }
+        Self { products: vec![0], lost: vec![false], _lease: None }
     }
 
     /// The number of elements.
@@ -78,6 +79,7 @@ impl Monoid {
         for (member, &class) in classes.iter().enumerate() {
             members.extend((usize::from(class) == members.len()).then_some(member));
         }
+        let _lease = Some(budget.lease(order * order * size_of::<Element>())?);
         let mut products = vec![0; order * order];
         products[..order].iter_mut().zip(0..).for_each(|(product, own)| *product = own);
         let mut is_filled: Vec<bool> = (0..order).map(|class| class == 0).collect();
@@ -91,7 +93,7 @@ impl Monoid {
                 }
             }
         }
-        Ok((Self { products, lost: members.iter().map(|&member| lost[member]).collect() }, classes))
+        Ok((Self { products, lost: members.iter().map(|&member| lost[member]).collect(), _lease }, classes))
     }
 
     /// The elements that `factors` generate, in the order of their least words. Each comes with the place of an earlier one and

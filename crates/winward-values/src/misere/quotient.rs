@@ -80,20 +80,17 @@ impl Quotient {
 
     /// Finds the larger quotient that the last heap needs.
     fn grow(&mut self, budget: &Budget) -> Result<(), Limit> {
-        let (mut monoid, mut elements) = (self.monoid.clone(), [&self.elements[..], &[0]].concat());
-        let mut failure = vec![self.elements.len()];
-        let mut lease = budget.lease(0)?;
+        // Every sum without that heap is judged rightly, whatever element it is given at first.
+        let elements = [&self.elements[..], &[0]].concat();
+        let (mut monoid, mut elements) =
+            refined(&self.monoid, &elements, &self.options, &[self.elements.len()], budget)?;
         loop {
-            (monoid, elements) = refined(&monoid, &elements, &self.options, &failure, budget)?;
-            lease.resize(8 * monoid.order().pow(2))?;
             let mut sums = Sums::new(&monoid, budget)?;
-            match least_failure(&monoid, &elements, &self.options, &mut sums, budget)? {
-                Some(next) => failure = next,
-                None => {
-                    (self.monoid, self.elements, self.sums) = (monoid, elements, sums);
-                    return Ok(());
-                }
-            }
+            let Some(failure) = least_failure(&monoid, &elements, &self.options, &mut sums, budget)? else {
+                (self.monoid, self.elements, self.sums) = (monoid, elements, sums);
+                return Ok(());
+            };
+            (monoid, elements) = refined(&monoid, &elements, &self.options, &failure, budget)?;
         }
     }
 }

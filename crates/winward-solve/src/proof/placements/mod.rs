@@ -105,6 +105,8 @@ impl<B: Bits, const WORDS: usize, const SHAPES: usize, const SIZE: usize> Divisi
     type Set = B;
     type Cells = B;
 
+    const SMALL: i32 = 8;
+
     #[inline(always)]
     fn part(&self, free: B, rest: B) -> B {
         let legal = self.pieces.each_ref().map(|pieces| pieces.legal(free));
