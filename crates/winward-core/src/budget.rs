@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::{Limit, Pool};
+use web_time::Instant;
 
 /// A switch that stops every job whose budget holds it.
 #[derive(Clone, Debug, Default)]

@@ -102,23 +102,32 @@ pub(crate) fn plan_among<T: Finding>(
     let guess = guesswork.map(|_| (Lane::Guess, patience::before_a_guess(&options.budget)));
     let lanes: Vec<(Lane, Duration)> = lanes.map(|&lane| (lane, least_time(lane, size))).chain(guess).collect();
     let free_memory = options.budget.memory_left();
-    let entries = Mutex::new(Vec::new());
+    let entries = Mutex::new(Vec::<Entry<T>>::new());
+    let entered = || entries.lock().unwrap_or_else(PoisonError::into_inner);
 
     Race::run(&lanes, |turn| {
         let run = Run { options: options.within(turn.attach(&options.budget)), turn };
         if let Some(guesswork) = guesswork.filter(|_| turn.lane() == Lane::Guess) {
             guesswork.look(&run.options);
         }
-        methods_of(turn.lane()).any(|method| {
+        for method in methods_of(turn.lane()) {
+            // A lane that was set aside goes on with the method that it was at.
+            if entered().iter().any(|entry| entry.method == method.name()) {
+                continue;
+            }
             let entry = enter(method, turn, options, free_memory, || {
                 // Even declining may take a look at each position, which is not worth it once the time is up.
                 run.budget().check()?;
                 attempt(method, &run)
             });
+            let Some(entry) = entry else { return false };
             let has_ended = entry.is_decisive() || entry.attempt.is_none();
-            entries.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
-            has_ended
-        })
+            entered().push(entry);
+            if has_ended {
+                return true;
+            }
+        }
+        false
     });
 
     let entries = entries.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -135,13 +144,14 @@ fn least_time(lane: Lane, size: u64) -> Duration {
 }
 
 /// Runs one method. If it ran out of memory while others held much of what was free at first, it runs again after them.
+/// Nothing if its lane is set aside.
 fn enter<T: Finding>(
     method: &dyn Technique,
     turn: &Turn,
     options: &Options,
     free_memory: usize,
     attempt: impl Fn() -> Attempt<T>,
-) -> Entry<T> {
+) -> Option<Entry<T>> {
     let began = turn.time();
     let mut entry =
         Entry { method: method.name(), time: Duration::ZERO, attempt: Some(attempt()), outdoes_search: false };
@@ -151,13 +161,15 @@ fn enter<T: Finding>(
         entry.attempt = Some(attempt());
     }
     entry.time = turn.time() - began;
-    if turn.is_lost() {
+    if turn.is_set_aside() {
+        return None;
+    } else if turn.is_lost() {
         entry.attempt = None;
     } else if !entry.is_decisive() {
         // If another lane wins meanwhile, the next method hears of it at its first check.
         let _ = turn.withdraw_bid();
     }
-    entry
+    Some(entry)
 }
 
 fn record<T: Finding>(entries: &[Entry<T>], options: &Options) {

@@ -10,16 +10,32 @@
 //!    if that is more. With k lanes at work, the answer comes within k times what the best would need alone.
 //! 3. **Odds.** Once a method is sure to finish, the others are only a gamble on finishing sooner, and their ranks are
 //!    multiplied by the odds against that. Where the sure method does all that another does but faster, that one waits.
+//!
+//! WebAssembly has no threads to keep a place in. There a lane that loses the turn is *set aside*: its method is stopped,
+//! and later begins again with a run that is some times longer. The runs that are lost then add up to less than the last.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winward_core::{Budget, Limit, STACK_BYTES};
 
 /// An opening that takes longer than this was not cheap after all, and is ended.
 const LONGEST_OPENING: Duration = Duration::from_millis(40);
 /// Passing the turn takes some tens of microseconds, which this makes negligible.
 const SHORTEST_TURN: Duration = Duration::from_millis(1);
+/// How many times longer than the run that was set aside the next may be; and the same for a method that is sure to finish.
+const GROWTH: u32 = 2;
+const GROWTH_IF_SURE: u32 = 8;
+
+/// What becomes of a lane when it is another's turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pausing {
+    Hold,
+    SetAside,
+    /// Each lane runs to its end: there is only one, or the system has refused a thread.
+    Never,
+}
 
 /// Methods that run one after the other, because they read the same facts or exclude each other. Among lanes of equal
 /// rank, the earlier has the turn.
@@ -76,7 +92,16 @@ struct Runner {
     /// All its time, and the part of that since its opening.
     total: Duration,
     spent: Duration,
+    /// Its time since it last began, and how long that run may be whatever its rank.
+    run: Duration,
+    owed: Duration,
     bid: Bid,
+}
+
+impl Runner {
+    fn still_owed(&self) -> Duration {
+        self.owed.saturating_sub(self.run)
+    }
 }
 
 struct State {
@@ -86,8 +111,7 @@ struct State {
     /// Nothing if no other lane is waiting for the turn.
     turn_ends: Option<Instant>,
     winner: Option<Lane>,
-    /// False once the system has refused a thread. Each lane then runs to its end.
-    can_pause: bool,
+    pausing: Pausing,
 }
 
 impl State {
@@ -124,6 +148,7 @@ impl State {
         if let Some(lane) = self.turn {
             let runner = self.runner(lane);
             runner.total += time;
+            runner.run += time;
             if !runner.is_in_opening {
                 runner.spent += time;
             }
@@ -135,7 +160,12 @@ impl State {
         let contenders = self.contenders();
         let is_opening = |lane: &Lane| contenders.contains(lane) && self.runners[*lane as usize].is_in_opening;
         let opener = OPENING_ORDER.into_iter().find(is_opening);
-        self.turn = opener.or_else(|| contenders.iter().copied().min_by_key(|&lane| self.rank(lane)));
+        let is_owed = |lane: &Lane| contenders.contains(lane) && !self.runners[*lane as usize].still_owed().is_zero();
+        self.turn = self
+            .turn
+            .filter(is_owed)
+            .or(opener)
+            .or_else(|| contenders.iter().copied().min_by_key(|&lane| self.rank(lane)));
         let Some(lane) = self.turn else { return };
         let runner = self.runners[lane as usize];
         let next_rank = contenders.iter().filter(|&&other| other != lane).map(|&other| self.rank(other)).min();
@@ -147,7 +177,11 @@ impl State {
             let level = next_rank / self.handicap(lane);
             level.saturating_add(level / 8).saturating_sub(runner.spent).max(SHORTEST_TURN)
         });
-        self.turn_ends = length.and_then(|length| self.turn_began.checked_add(length));
+        self.turn_ends = length.and_then(|length| self.turn_began.checked_add(length.max(runner.still_owed())));
+    }
+
+    fn has_set_aside(&self, lane: Lane) -> bool {
+        self.pausing == Pausing::SetAside && self.turn != Some(lane)
     }
 }
 
@@ -167,8 +201,15 @@ pub(crate) struct Turn {
 impl Race {
     /// Runs `work` for each of `lanes`, which comes with the least time that it can need, until one returns true or all
     /// have returned. The others are then stopped with [`Limit::Interrupted`]. Returns the lane that won.
+    ///
+    /// A lane that [is set aside](Turn::is_set_aside) must return false, and `work` is then called for it again.
     pub(crate) fn run(lanes: &[(Lane, Duration)], work: impl Fn(&Turn) -> bool + Sync) -> Option<Lane> {
-        let race = Arc::new(Self::new(lanes));
+        let pausing = if cfg!(target_family = "wasm") { Pausing::SetAside } else { Pausing::Hold };
+        Self::run_with(if lanes.len() == 1 { Pausing::Never } else { pausing }, lanes, work)
+    }
+
+    fn run_with(pausing: Pausing, lanes: &[(Lane, Duration)], work: impl Fn(&Turn) -> bool + Sync) -> Option<Lane> {
+        let race = Arc::new(Self::new(pausing, lanes));
         let run_lane = |lane: Lane| {
             let mut exit = Exit { turn: Turn { race: Arc::clone(&race), lane }, has_won: false };
             exit.has_won = work(&exit.turn);
@@ -176,8 +217,10 @@ impl Race {
         std::thread::scope(|scope| {
             while let Some(lane) = race.next_to_start() {
                 let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-                if lanes.len() == 1 || thread.spawn_scoped(scope, move || run_lane(lane)).is_err() {
-                    race.lock().can_pause = false;
+                if pausing != Pausing::Hold {
+                    run_lane(lane);
+                } else if thread.spawn_scoped(scope, move || run_lane(lane)).is_err() {
+                    race.lock().pausing = Pausing::Never;
                     run_lane(lane);
                 }
             }
@@ -185,14 +228,14 @@ impl Race {
         race.lock().winner
     }
 
-    fn new(lanes: &[(Lane, Duration)]) -> Self {
+    fn new(pausing: Pausing, lanes: &[(Lane, Duration)]) -> Self {
         let mut state = State {
             runners: Default::default(),
             turn: None,
             turn_began: Instant::now(),
             turn_ends: None,
             winner: None,
-            can_pause: true,
+            pausing,
         };
         for &(lane, expected) in lanes {
             *state.runner(lane) = Runner {
@@ -234,7 +277,12 @@ impl Drop for Exit {
     fn drop(&mut self) {
         let Turn { race, lane } = &self.turn;
         let mut state = race.lock();
-        if state.winner.is_none() {
+        if state.has_set_aside(*lane) && !self.has_won {
+            let runner = state.runner(*lane);
+            let growth = if runner.bid.is_sure { GROWTH_IF_SURE } else { GROWTH };
+            runner.owed = std::mem::take(&mut runner.run).max(SHORTEST_TURN).saturating_mul(growth);
+            runner.stage = Stage::Unstarted;
+        } else if state.winner.is_none() {
             state.charge();
             let runner = state.runner(*lane);
             runner.stage = Stage::Out;
@@ -260,7 +308,7 @@ impl Turn {
     fn checkpoint(&self) -> Result<(), Limit> {
         let state = self.race.lock();
         let is_own_turn = state.winner.is_none() && state.turn == Some(self.lane);
-        if is_own_turn && state.can_pause && state.turn_ends.is_some_and(|end| Instant::now() >= end) {
+        if is_own_turn && state.turn_ends.is_some_and(|end| Instant::now() >= end) {
             self.change(state, |runner| runner.is_in_opening = false)
         } else {
             self.wait(state)
@@ -269,7 +317,7 @@ impl Turn {
 
     /// Changes what is known of this lane, lets that decide whose turn it is, and waits for its own.
     fn change(&self, mut state: MutexGuard<'_, State>, change: impl FnOnce(&mut Runner)) -> Result<(), Limit> {
-        if state.winner.is_none() && state.can_pause {
+        if state.winner.is_none() && state.pausing != Pausing::Never && !state.has_set_aside(self.lane) {
             state.charge();
             change(state.runner(self.lane));
             state.choose();
@@ -281,6 +329,9 @@ impl Turn {
     }
 
     fn wait(&self, state: MutexGuard<'_, State>) -> Result<(), Limit> {
+        if state.has_set_aside(self.lane) {
+            return Err(Limit::Interrupted);
+        }
         let must_wait = |state: &mut State| state.winner.is_none() && state.turn != Some(self.lane);
         let state = self.race.turn_passed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
         if state.winner.is_some_and(|winner| winner != self.lane) { Err(Limit::Interrupted) } else { Ok(()) }
@@ -298,6 +349,11 @@ impl Turn {
     /// Whether another lane has won.
     pub(crate) fn is_lost(&self) -> bool {
         self.race.lock().winner.is_some_and(|winner| winner != self.lane)
+    }
+
+    /// Whether the lane must stop for now, to begin again later. All its checks then fail.
+    pub(crate) fn is_set_aside(&self) -> bool {
+        self.race.lock().has_set_aside(self.lane)
     }
 
     /// Whether a method in some other lane has committed.
@@ -372,6 +428,39 @@ mod tests {
             if turn.lane() == Lane::Theorem { (0..100_000).all(|_| budget.check().is_ok()) } else { never_finish(turn) }
         });
         assert_eq!(winner, Some(Lane::Theorem));
+    }
+
+    #[test]
+    fn without_threads_a_lane_begins_again_until_its_run_is_long_enough() {
+        let caller = std::thread::current().id();
+        let beginnings = AtomicU32::new(0);
+        let winner = Race::run_with(Pausing::SetAside, &Lane::ALL.map(|lane| (lane, AT_ONCE)), |turn| {
+            assert_eq!(std::thread::current().id(), caller);
+            if turn.lane() != Lane::Theorem {
+                return never_finish(turn);
+            }
+            beginnings.fetch_add(1, SeqCst);
+            let budget = turn.attach(&Budget::unlimited());
+            let step = || {
+                std::thread::sleep(SHORTEST_TURN);
+                budget.check()
+            };
+            turn.expect(SHORTEST_TURN).is_ok() && (0..50).all(|_| step().is_ok())
+        });
+        assert_eq!(winner, Some(Lane::Theorem));
+        assert!(beginnings.into_inner() > 1);
+    }
+
+    #[test]
+    fn without_threads_a_deferred_lane_begins_again_after_the_others() {
+        let ends = Mutex::new(Vec::new());
+        Race::run_with(Pausing::SetAside, &[(Lane::Search, AT_ONCE), (Lane::Theorem, AT_ONCE)], |turn| {
+            if turn.lane() == Lane::Theorem || turn.defer().is_ok() {
+                ends.lock().unwrap().push(turn.lane());
+            }
+            false
+        });
+        assert_eq!(ends.into_inner().unwrap(), [Lane::Theorem, Lane::Search]);
     }
 
     #[test]

@@ -16,6 +16,22 @@ pub fn title(rules: &Rules) -> &str {
     rules.title.as_deref().unwrap_or(rules.source.name())
 }
 
+/// The opening comment, for play that is made misère though the rules are not. What it says of winning is then untrue.
+pub fn misere_description(rules: &Rules) -> String {
+    let is_about_the_result = |sentence: &&str| {
+        let words = ["win", "wins", "winner", "won", "lose", "loses", "loser", "lost"];
+        sentence.split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&&*word.to_lowercase()))
+    };
+    let (results, others): (Vec<&str>, Vec<&str>) =
+        rules.description.split_inclusive(". ").map(str::trim).partition(is_about_the_result);
+    let note = match (rules.endings.is_empty() && rules.endless.is_none(), results.is_empty()) {
+        (true, _) => "In misère play, a player who cannot move wins.".to_owned(),
+        (false, true) => "In misère play, the winner and the loser change places.".to_owned(),
+        (false, false) => format!("In misère play, the winner and the loser of “{}” change places.", results.join(" ")),
+    };
+    others.into_iter().chain([&*note]).collect::<Vec<_>>().join(" ")
+}
+
 /// `take(3)`, `half`, or in a sum `2: take(3)`.
 pub fn spell(made: &Move) -> String {
     let spelt = match &made.chosen {
@@ -85,7 +101,7 @@ pub fn one_line(position: &Position) -> String {
 }
 
 /// The values without their names, where a few numbers or one list that is no board say it all.
-pub(crate) fn numbers_alone(position: &Position) -> Option<String> {
+pub fn numbers_alone(position: &Position) -> Option<String> {
     let alone = |part: &Part| {
         let rules = part.rules();
         let is_plain = rules.shows.iter().all(|show| matches!(show.style, Style::Heaps | Style::Clock | Style::Track));

@@ -1,121 +1,179 @@
-// Playing: the board, the moves and their values, the computer, and the chart.
+// The board: its picture, the last move, and the spots that are clicked to move.
+//
+// A move has *handles*: the coin that it takes from, the two ends of a jump, the place of a domino. Each click narrows
+// the moves to those with that handle, and a move is made once it alone is left and all its handles have been clicked.
 
-import { ask } from "./api.js";
-import { button, byId, field, html, picture, shape } from "./dom.js";
-import { game, store } from "./session.js";
+import { filled, onPress, picture, shape } from "./dom.js";
 
+/** @typedef {{move: string, name: string, handles: number[], changes: number[]}} Move */
+/** @typedef {{svg: string, frame: [number, number], spots: {path: string, centre: [number, number]}[], last: number[], moves: Move[]}} Drawn */
+/** @typedef {{outcome: string, sign: string, margin: number | null}} Worth */
+
+/** How much a small picture is enlarged at most. */
+const LARGEST_SCALE = 4.2;
+/** @type {Record<string, [number, number]>} */
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const BEST_FIRST = ["win", "unknown", "draw", "lose"];
 /** @type {Record<string, string>} */
-const SIGNS = { win: "✓", draw: "=", lose: "✗" };
-/** @type {Record<string, number>} */
-const SCORES = { win: 1, draw: 0, lose: -1 };
+export const SIGNS = { win: "✓", draw: "=", lose: "✗", unknown: "?" };
 
-/** The players' names, the moves that were undone, and for player 1 the value after each move so far. */
-export const match = { players: ["", ""], undone: /** @type {string[]} */ ([]), scores: /** @type {number[]} */ ([]) };
-let movers = /** @type {number[]} */ ([]);
-let note = "";
+/** @type {(drawn: Drawn, spots: number[], kind: string) => SVGElement[]} */
+export const outlines = (drawn, spots, kind) => spots.map((spot) => shape("path", { class: kind, d: drawn.spots[spot].path }));
 
-/** @type {(move: string, remark?: string) => void} */
-function play(move, remark = "") {
-  if (match.undone.pop() !== move) match.undone = [];
-  game.moves.push(move);
-  note = remark;
-  showPosition();
+/** @param {Drawn} drawn The position in a frame that holds the whole game, so that it keeps its scale. */
+export function framed(drawn) {
+  const [width, height] = drawn.frame.map(Math.ceil);
+  const svg = filled(picture(drawn.svg), { viewBox: `0 0 ${width} ${height}`, role: "group" }, outlines(drawn, drawn.last, "last"));
+  ["width", "height"].forEach((side) => svg.removeAttribute(side));
+  svg.querySelector("rect")?.remove();
+  svg.style.maxWidth = `${LARGEST_SCALE * width}px`;
+  return svg;
 }
 
-export function undo() {
-  note = "";
-  do {
-    match.undone.push(...game.moves.splice(-1));
-  } while (game.moves.length && movers[game.moves.length] === Number(field("computer").value));
-  showPosition();
+/** @type {(moves: Move[], worths: Map<string, Worth>) => Worth | undefined} The best, since the player may choose. */
+export function bestOf(moves, worths) {
+  const all = moves.flatMap(({ move }) => worths.get(move) ?? []);
+  const rank = (/** @type {Worth} */ { outcome }) => BEST_FIRST.indexOf(outcome);
+  return all.length === moves.length ? all.sort((a, b) => rank(a) - rank(b) || (b.margin ?? 0) - (a.margin ?? 0))[0] : undefined;
 }
 
-export function redo() {
-  const move = match.undone.at(-1);
-  if (move) play(move);
-}
+export class Board {
+  /**
+   * @param {Drawn} drawn
+   * @param {Move[]} moves Those that may be made now.
+   * @param {{play: (move: string) => void, narrowed: (left: Move[]) => void}} listener
+   */
+  constructor(drawn, moves, listener) {
+    this.drawn = drawn;
+    this.moves = moves;
+    this.listener = listener;
+    /** @type {number[]} */
+    this.chosen = [];
+    /** @type {Map<string, Worth>} */
+    this.worths = new Map();
+    this.previewed = shape("g");
+    this.signs = shape("g");
+    this.targets = new Map([...new Set(moves.flatMap(({ handles }) => handles))].map((spot) => [spot, this.#target(spot)]));
+    this.svg = filled(framed(drawn), {}, [this.previewed, ...this.targets.values(), this.signs]);
+    this.targets.values().next().value?.setAttribute("tabindex", "0");
+    this.svg.onpointermove = (event) => this.#previewSpot(this.#spotAt(event));
+    this.svg.onpointerleave = () => this.preview([]);
+    this.svg.onclick = (event) => this.#choose(this.#spotAt(event));
+    this.#mark();
+  }
 
-export async function showPosition() {
-  store();
-  byId("moves").replaceChildren();
-  byId("verdict").textContent = "";
-  byId("why").textContent = "";
-  const hadFocus = byId("board").contains(document.activeElement);
-  document.querySelectorAll(".target").forEach((target) => target.remove());
-  const position = await ask("position", game, "play");
-  if (!position) return;
-  byId("errors").textContent = position.error ?? "";
-  if (position.error) return;
-  movers = [...movers.slice(0, game.moves.length), position.mover];
-  const isComputers = !position.ending && position.mover === Number(field("computer").value);
-  const [mover, other] = position.mover === 1 ? match.players : [...match.players].reverse();
-  const result = position.ending === "draw" ? "It is a draw." : `The winner is ${position.ending === "win" ? mover : other}.`;
-  const score = position.points ? ` The score is ${position.points.join(" to ")}.` : "";
-  byId("status").textContent = `${note} ${position.ending ? result : `It is ${mover}'s turn.`}${score}`;
-  const controls = draw(position, isComputers ? [] : position.moves);
-  if (hadFocus) /** @type {SVGElement | null} */ (document.querySelector(".target"))?.focus();
-  const answer = await ask("solve", isComputers ? { ...game, time: 1 } : game, "play");
-  if (answer) showValues(answer, position.mover, controls);
-  if (!answer || !isComputers) return;
-  const level = field("level").value;
-  const choice = await ask("choose", { ...game, level, seed: Math.floor(Math.random() * 1e9) }, "play");
-  const doubt = level === "perfect" && !choice?.sure ? " The game is too large for it to be sure." : "";
-  if (choice?.move) play(choice.move, `The computer played ${choice.move}.${doubt}`);
-}
-
-/**
- * Draws the board, with a target on it and a button below it for each move. Returns those of each move.
- * @param {{svg: string, more: boolean}} position
- * @param {{move: string, target: [number, number] | null}[]} moves
- */
-function draw(position, moves) {
-  const board = picture(position.svg);
-  ["width", "height"].forEach((side) => board.setAttribute(side, String(2 * Number(board.getAttribute(side)))));
-  board.setAttribute("role", "group");
-  /** @type {Map<string, Element[]>} */
-  const controls = new Map();
-  for (const { move, target } of moves) {
-    const listed = button(move, () => play(move));
-    byId("moves").append(listed);
-    controls.set(move, [listed]);
-    if (!target) continue;
-    const attributes = { class: "target", role: "button", tabindex: 0, "aria-label": move, transform: `translate(${target})` };
-    const spot = shape("g", attributes, shape("title", {}, move), shape("circle", { r: 9 }));
-    spot.onclick = () => play(move);
-    spot.onkeydown = (event) => {
-      if (![" ", "Enter"].includes(event.key)) return;
+  /** @param {number} spot */
+  #target(spot) {
+    const target = shape("path", { class: "target", d: this.drawn.spots[spot].path, role: "button", tabindex: -1, "data-spot": spot });
+    onPress(target, () => this.#choose(spot));
+    target.onfocus = () => this.#previewSpot(spot);
+    target.onblur = () => this.preview([]);
+    target.onkeydown = (event) => {
+      if (event.key === "Escape") this.#choose(undefined);
+      if (!DIRECTIONS[event.key]) return;
       event.preventDefault();
-      play(move);
+      const [x, y] = this.drawn.spots[spot].centre;
+      const [across, down] = DIRECTIONS[event.key];
+      // Going sideways counts double, so that the focus keeps to its row or column.
+      this.#focusLeast(([otherX, otherY]) => {
+        const ahead = (otherX - x) * across + (otherY - y) * down;
+        return ahead < 1 ? Infinity : ahead + 2 * Math.abs((otherX - x) * down + (otherY - y) * across);
+      });
     };
-    board.append(spot);
-    controls.get(move)?.push(spot);
+    return target;
   }
-  if (position.more) byId("moves").append("… and more, which are too many to list.");
-  byId("board").replaceChildren(board);
-  return controls;
-}
 
-/** @type {(answer: any, mover: number, controls: Map<string, Element[]>) => void} */
-function showValues(answer, mover, controls) {
-  const assumed = answer.assumes?.length ? ` This assumes ${answer.assumes.join(" and ")}.` : "";
-  byId("verdict").textContent = answer.error ?? answer.verdict + assumed;
-  byId("why").textContent = answer.why ?? "";
-  for (const { move, outcome, remoteness, margin } of answer.moves ?? []) {
-    const [listed, spot] = controls.get(move) ?? [];
-    const sign = margin ? `${margin > 0 ? "+" : ""}${margin}` : `${SIGNS[outcome] ?? "?"}${remoteness ?? ""}`;
-    [listed, spot].forEach((control) => control?.classList.add(outcome));
-    listed?.append(html("span", { class: "value" }, ` ${sign}`));
-    spot?.append(shape("text", { class: "value", y: 3.5 }, sign));
+  /** @type {(spots: number[], distance: (centre: [number, number]) => number) => number | undefined} */
+  #least(spots, distance) {
+    const measured = spots.map((spot) => [distance(this.drawn.spots[spot].centre), spot]).filter(([far]) => far < Infinity);
+    return measured.sort(([a], [b]) => a - b)[0]?.[1];
   }
-  match.scores.length = game.moves.length;
-  match.scores.push(SCORES[answer.outcome] * (mover === 1 ? 1 : -1));
-  const step = 380 / Math.max(match.scores.length - 1, 8);
-  const points = match.scores.flatMap((score, at) => (Number.isNaN(score) ? [] : [[130 + step * at, 40 - 28 * score]]));
-  const labels = [`${match.players[0]} wins`, "draw", `${match.players[1]} wins`];
-  byId("chart").setAttribute("viewBox", "0 0 520 80");
-  byId("chart").replaceChildren(
-    ...labels.map((label, row) => shape("text", { y: 16 + 28 * row }, label)),
-    shape("polyline", { points: points.join(" ") }),
-    ...points.map(([cx, cy]) => shape("circle", { cx, cy, r: 3.5 })),
-  );
+
+  /** @param {(centre: [number, number]) => number} distance */
+  #focusLeast(distance) {
+    const nearest = this.targets.get(this.#least([...this.targets.keys()], distance) ?? -1);
+    if (!nearest) return;
+    this.targets.forEach((target) => target.setAttribute("tabindex", target === nearest ? "0" : "-1"));
+    nearest.focus({ preventScroll: true });
+  }
+
+  /** @param {[number, number]} point */
+  focusNear([x, y]) {
+    this.#focusLeast(([otherX, otherY]) => Math.hypot(otherX - x, otherY - y));
+  }
+
+  /** Where the keyboard is, if it is on this board. */
+  focusedPoint() {
+    const spot = [...this.targets].find(([, target]) => target.matches(":focus-visible"))?.[0];
+    return spot === undefined ? null : this.drawn.spots[spot].centre;
+  }
+
+  /** @param {MouseEvent} event Places for dominoes overlap, so the one whose middle is nearest is meant. */
+  #spotAt({ clientX, clientY, target }) {
+    const under = document.elementsFromPoint(clientX, clientY);
+    const spots = [...this.targets].filter(([, own]) => own === target || under.includes(own)).map(([spot]) => spot);
+    const toPicture = /** @type {SVGSVGElement} */ (this.svg).getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toPicture);
+    return this.#least(spots, ([ownX, ownY]) => Math.hypot(ownX - x, ownY - y));
+  }
+
+  /** @param {number[]} spots */
+  #movesWith(spots) {
+    return this.moves.filter(({ handles }) => spots.every((spot) => handles.includes(spot)));
+  }
+
+  /** @param {number} spot The choice after a click there: it goes on if it can, and otherwise starts afresh. */
+  #withClickAt(spot) {
+    const longer = [...new Set([...this.chosen, spot])];
+    return this.#movesWith(longer).length ? longer : [spot];
+  }
+
+  /** @param {number | undefined} spot A second click makes the move that needs no more, or else takes the choice back. */
+  #choose(spot) {
+    const isRepeated = spot !== undefined && this.chosen.includes(spot);
+    const chosen = spot === undefined ? [] : this.#withClickAt(spot);
+    const left = this.#movesWith(chosen);
+    const whole = left.filter(({ handles }) => chosen.length && handles.length === chosen.length);
+    if (whole.length === 1 && (left.length === 1 || isRepeated)) return this.listener.play(whole[0].move);
+    this.chosen = isRepeated ? [] : chosen;
+    this.#mark();
+    this.listener.narrowed(this.chosen.length ? left : []);
+  }
+
+  /** @param {number | undefined} spot Shows what all the moves that a click there would leave have in common. */
+  #previewSpot(spot) {
+    const [first, ...others] = spot === undefined ? [] : this.#movesWith(this.#withClickAt(spot));
+    const common = first?.changes.filter((changed) => others.every(({ changes }) => changes.includes(changed))) ?? [];
+    this.preview(spot === undefined || common.length ? common : [spot]);
+  }
+
+  /** @param {number[]} spots */
+  preview(spots) {
+    this.previewed.replaceChildren(...outlines(this.drawn, spots, "preview"));
+  }
+
+  /** @param {Map<string, Worth>} worths */
+  judge(worths) {
+    this.worths = worths;
+    this.#mark();
+  }
+
+  /** Brings each target's name, look and sign up to date with the choice so far. */
+  #mark() {
+    const left = this.#movesWith(this.chosen);
+    const signs = [];
+    for (const [spot, target] of this.targets) {
+      const own = left.filter(({ handles }) => handles.includes(spot));
+      const isChosen = this.chosen.includes(spot);
+      const worth = own.length && !isChosen ? bestOf(own, this.worths) : undefined;
+      const kinds = ["target", isChosen && "chosen", !isChosen && this.chosen.length && own.length && "next", worth?.outcome];
+      const names = (own.length ? own : this.#movesWith([spot])).slice(0, 4).map(({ name }) => name);
+      filled(target, { class: kinds.filter(Boolean).join(" "), "aria-label": names.join(" or ") });
+      if (!worth) continue;
+      const text = shape("text", { y: 2.7 }, worth.margin === null ? SIGNS[worth.outcome] : worth.sign);
+      const transform = `translate(${this.drawn.spots[spot].centre})`;
+      signs.push(shape("g", { class: `sign ${worth.outcome}`, transform }, shape("circle", { r: 5.5 }), text));
+    }
+    this.signs.replaceChildren(...signs);
+  }
 }

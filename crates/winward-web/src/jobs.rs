@@ -10,7 +10,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
-use winward::{Cancel, Error, Options, Progress};
+use winward::{Cancel, Options, Progress};
+use winward_api::{Handler, Request};
 
 use crate::failure::failure;
 
@@ -71,16 +72,23 @@ impl Jobs {
         }
     }
 
-    /// The options for the job called `name`. A client may ask for fewer `seconds` than the server allows, never more.
-    fn options(self: &Arc<Self>, name: &str, seconds: Option<f64>) -> Options {
-        let asked_for = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    /// The `time` in seconds and the `memory` in megabytes that a request may use.
+    pub(crate) fn limits(&self) -> Value {
+        json!({"time": self.limits.time.as_secs_f64(), "memory": self.limits.memory >> 20})
+    }
+
+    /// A client may ask for less than the server allows, never more.
+    fn options(self: &Arc<Self>, request: &Request) -> Options {
+        let asked_for = request.time.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let time = asked_for.unwrap_or(Duration::MAX).min(self.limits.time);
         let jobs = Arc::clone(self);
-        let name = name.to_owned();
+        let name = request.job.clone();
         let report = move |progress| {
             jobs.reports().insert(name.clone(), progress);
         };
         let Limits { memory, work, .. } = self.limits;
+        let memory =
+            request.memory.map_or(memory, |megabytes| (megabytes as usize).saturating_mul(1 << 20).min(memory));
         Options::new().time(time).work(work).memory(memory).process_memory(self.ceiling()).progress(report)
     }
 
@@ -98,21 +106,16 @@ impl Jobs {
         }
     }
 
-    pub(crate) async fn run(
-        self: Arc<Self>,
-        name: String,
-        seconds: Option<f64>,
-        work: impl FnOnce(&Options) -> Result<Value, Error> + Send + 'static,
-    ) -> Response {
+    pub(crate) async fn run(self: Arc<Self>, request: Request, answer: Handler) -> Response {
         let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
             return failure(StatusCode::SERVICE_UNAVAILABLE, "The server is busy; try again in a moment.");
         };
         let cancel = CancelOnDrop(Cancel::default());
-        let options = self.options(&name, seconds).cancel(cancel.0.clone());
+        let options = self.options(&request).cancel(cancel.0.clone());
         let result = tokio::task::spawn_blocking(move || {
             let _place = place;
-            let result = work(&options).map(|answer| answer.to_string());
-            self.reports().remove(&name);
+            let result = answer(&request, &options).map(|answer| answer.to_string());
+            self.reports().remove(&request.job);
             result
         });
         match result.await {

@@ -1,10 +1,8 @@
 //! The web page, and the JSON interface behind it. It reads no file that a request names.
 
-mod answers;
 mod failure;
 mod guard;
 mod jobs;
-mod request;
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -15,19 +13,16 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use winward::STACK_BYTES;
+use winward_api::Request;
 
 use self::jobs::Jobs;
 pub use self::jobs::Limits;
-use self::request::Request;
 
 const MOST_REQUEST_BYTES: usize = 256 << 10;
+const MOST_CERTIFICATE_BYTES: usize = 32 << 20;
 
-macro_rules! page {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../page/", $name)))),*] };
-}
-
-const PAGE: [(&str, &str); 9] =
-    page!["index.html", "style.css", "api.js", "board.js", "dom.js", "editor.js", "main.js", "session.js", "tabs.js"];
+/// The name and the text of each file in `page/`.
+const PAGE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
 
 async fn file(name: Option<Path<String>>) -> Response {
     let name = name.as_ref().map_or("index.html", |name| name.as_str());
@@ -39,8 +34,16 @@ async fn file(name: Option<Path<String>>) -> Response {
 }
 
 async fn question(State(jobs): State<Arc<Jobs>>, Path(name): Path<String>, Json(request): Json<Request>) -> Response {
-    let Some(answer) = answers::named(&name) else { return StatusCode::NOT_FOUND.into_response() };
-    jobs.run(request.job.clone(), request.time, move |options| answer(&request, options)).await
+    let Some(answer) = winward_api::named(&name) else { return StatusCode::NOT_FOUND.into_response() };
+    jobs.run(request, answer).await
+}
+
+async fn verify(jobs: State<Arc<Jobs>>, request: Json<Request>) -> Response {
+    question(jobs, Path("verify".to_owned()), request).await
+}
+
+async fn limits(State(jobs): State<Arc<Jobs>>) -> Response {
+    Json(jobs.limits()).into_response()
 }
 
 async fn progress(State(jobs): State<Arc<Jobs>>, Path(job): Path<String>) -> Response {
@@ -53,6 +56,8 @@ pub fn serve(listener: TcpListener, limits: Limits) -> std::io::Result<()> {
         .route("/", get(file))
         .route("/{name}", get(file))
         .route("/api/{name}", post(question))
+        .route("/api/verify", post(verify).layer(DefaultBodyLimit::max(MOST_CERTIFICATE_BYTES)))
+        .route("/api/limits", get(self::limits))
         .route("/api/jobs/{job}", get(progress))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(axum::middleware::from_fn_with_state(listener.local_addr()?, guard::guard))

@@ -35,6 +35,7 @@ mod setup;
 
 mod answer;
 mod ask;
+mod board;
 mod check;
 mod explain;
 mod play;

@@ -1,9 +1,9 @@
 //! What the system says about memory: how much a job may use when nobody says, and how much the process holds.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use web_time::Instant;
 use winward_core::Limit;
 
 /// Three quarters of what the machine, the process's control groups and its own limits leave free.

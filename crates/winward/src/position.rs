@@ -160,8 +160,10 @@ impl Position {
     /// The first `most` moves, each with its place on [`Position::picture`] if it has one of its own: the middle of what
     /// it adds to the picture, or else the first thing that it removes.
     pub fn targets(&self, most: usize, options: &Options) -> Result<Vec<(String, Option<(f64, f64)>)>, Error> {
-        let targets = winward_render::picture::targets(&self.typed, most, options.budget())?;
-        Ok(targets.into_iter().map(|(made, target)| (notation::spell(&made), target)).collect())
+        let mut board = winward_render::picture::Board::new(&self.typed, &[], 0, options.budget())?;
+        let controls = board.controls(&self.typed, most, options.budget())?;
+        let targets = board.targets(&controls);
+        Ok(controls.into_iter().map(|control| control.spelling).zip(targets).collect())
     }
 }
 

@@ -118,6 +118,18 @@ impl Rules {
         &self.0.description
     }
 
+    /// Whether the rules themselves say `misere`.
+    #[doc(hidden)]
+    pub fn says_misere(&self) -> bool {
+        self.0.misere
+    }
+
+    /// The opening comment, as it holds when rules that do not say `misere` are played so.
+    #[doc(hidden)]
+    pub fn misere_description(&self) -> String {
+        winward_render::notation::misere_description(&self.0)
+    }
+
     /// The whole text.
     pub fn text(&self) -> &str {
         self.0.source.text()

@@ -286,6 +286,13 @@ impl Table {
         self.sheet().to_csv()
     }
 
+    /// The heading and each row as cells of text, and the sentences that follow the rows.
+    #[doc(hidden)]
+    pub fn to_cells(&self) -> (Vec<Vec<String>>, String) {
+        let sheet = self.sheet();
+        (sheet.records().collect(), sheet.summary())
+    }
+
     /// An OEIS b-file, for a table with one range. With one outcome selected, the terms are the starts that have it.
     /// Otherwise they are the margin, the Grundy value or the remoteness, or failing those 0 for a loss, 1 for a win and 2
     /// for a draw. They end before the first that is unknown. An index is the start itself, unless starts are left out between the

@@ -130,6 +130,12 @@ impl Position {
 }
 
 impl Node {
+    /// The position's few numbers if they say it all, or else a small picture of it.
+    #[doc(hidden)]
+    pub fn in_brief(&self) -> Result<String, &Picture> {
+        winward_render::notation::numbers_alone(&self.position.typed).ok_or(&self.sketch)
+    }
+
     fn vertex(&self) -> Vertex<'_> {
         let arcs = self.edges.iter().map(|edge| {
             let [mover, other] = edge.gains.unwrap_or_default();

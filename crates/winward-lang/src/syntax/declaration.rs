@@ -85,6 +85,7 @@ impl<'a> Parser<'a> {
         if matches!(self.text_at(1), "wins" | "gains") {
             return self.unknown_player();
         }
+        self.excuse_names_being_declared();
         let help = if self.peek_at(1) == Token::Assign {
             format!("write `state {word} = …` for a part of the position, or `param {word} = …` for a constant")
         } else if let Some(near) = nearest(word, DECLARATION_WORDS) {
@@ -95,8 +96,20 @@ impl<'a> Parser<'a> {
         self.fail_with(span, format!("`{word}` does not start a declaration"), help)
     }
 
+    /// A line such as `stat n = 3`, `n = 3` or `player A, B` was meant to declare names. Their uses are no further errors.
+    fn excuse_names_being_declared(&mut self) {
+        let is_in_the_head = |&ahead: &usize| matches!(self.peek_at(ahead), Token::Name | Token::Comma);
+        let head: Vec<&str> = (0..).take_while(is_in_the_head).map(|ahead| self.text_at(ahead)).collect();
+        for name in &head[usize::from(head.len() > 1)..] {
+            self.scope.excuse(name);
+        }
+    }
+
     pub(super) fn unknown_player(&mut self) -> Reported {
         let help = "write `mover`, `other`, `first`, `second`, or a name declared above with `players A, B`";
+        if self.scope.get(self.text_at(0)) == Some(Meaning::Broken) {
+            return Reported;
+        }
         self.fail_with(self.span(), format!("unknown player `{}`", self.text_at(0)), help)
     }
 
@@ -142,6 +155,9 @@ impl<'a> Parser<'a> {
         }
         let (first, _) = self.new_name("the first player's name")?;
         self.scope.set(first, Meaning::Player(Player::First));
+        if self.peek() != Token::Comma {
+            self.excuse_names_being_declared();
+        }
         self.expect(Token::Comma, "`,` and the second player's name")?;
         let (second, _) = self.new_name("the second player's name")?;
         self.scope.set(second, Meaning::Player(Player::Second));

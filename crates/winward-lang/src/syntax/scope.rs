@@ -52,6 +52,11 @@ impl Scope {
         self.meanings.insert(name.to_owned(), meaning);
     }
 
+    /// Makes `name`, unless it means something, one whose uses add no further message. An error must have been reported.
+    pub(super) fn excuse(&mut self, name: &str) {
+        self.meanings.entry(name.to_owned()).or_insert(Meaning::Broken);
+    }
+
     /// A mark to which [`Scope::leave`] returns.
     pub(super) fn mark(&self) -> usize {
         self.visible.len()
@@ -117,9 +122,10 @@ impl Parser<'_> {
         self.unknown(name, span, &help)
     }
 
-    /// Reports a name that is not in scope, with the likeliest remedy.
+    /// Reports a name that is not in scope, with the likeliest remedy. Each name is reported once.
     pub(super) fn unknown(&mut self, name: &str, span: Span, otherwise: &str) -> Reported {
-        let known = self.scope.meanings.keys().map(String::as_str);
+        let known = self.scope.meanings.iter().filter(|(_, meaning)| **meaning != Meaning::Broken);
+        let known = known.map(|(name, _)| name.as_str());
         let words = Builtin::names().chain(["mover", "other", "stuck", "first", "second", "true", "false", "again"]);
         let help = if let Some(habit) = habits::unknown_name(name) {
             habit.to_owned()
@@ -130,6 +136,7 @@ impl Parser<'_> {
         } else {
             otherwise.to_owned()
         };
+        self.scope.excuse(name);
         self.fail_with(span, format!("unknown name `{name}`"), help)
     }
 }

@@ -9,8 +9,9 @@ pub(crate) mod classes;
 mod groups;
 pub(crate) mod polynomial;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winward_answer::plan::{Fate, Method};
 use winward_answer::{Answer, Position, Selection, Starts, Table, Wanted};
 use winward_core::{Budget, Limit, Player};

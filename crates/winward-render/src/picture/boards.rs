@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use winward_lang::tree::Style;
 
-use super::{BLUE, Colour, GREY, INK, ORANGE, PALE, Paint, Picture, Point, Shape, WHITE};
+use super::places::{Kind, Outline, cell_label, column_letters};
+use super::{BLUE, Colour, GREY, INK, ORANGE, PALE, Paint, Picture, Point, SNOW, Shape, WHITE};
 
 /// The width of a cell.
 pub(super) const CELL: f64 = 32.0;
@@ -31,11 +32,7 @@ fn column_count(rows: &Rows) -> usize {
     rows.iter().map(Vec::len).max().unwrap_or(0)
 }
 
-fn column_letter(column: usize) -> String {
-    if column < 26 { char::from(b'a' + column as u8).to_string() } else { String::new() }
-}
-
-fn colour(player: i64) -> Colour {
+pub(super) fn colour(player: i64) -> Colour {
     if player == 1 { BLUE } else { ORANGE }
 }
 
@@ -81,6 +78,9 @@ pub(super) fn squares(rows: &Rows, style: Style, entries: Entries, with_labels: 
         if style != Style::Links {
             picture.square((x, y), CELL, Paint::outlined(WHITE, GREY));
         }
+        let kind = if style == Style::Dominoes { Kind::Tile } else { Kind::Cell };
+        let label = if rows.len() == 1 { column_letters(c) } else { cell_label(r, c) };
+        picture.offer(kind, &[r as i64, c as i64], entry, label, Outline::square((x, y), CELL));
         match (style, entry) {
             (_, 0) => {}
             (Style::Dominoes, _) => picture.square((x, y), CELL - 2.0, Paint::solid(colour(entry))),
@@ -98,14 +98,19 @@ pub(super) fn squares(rows: &Rows, style: Style, entries: Entries, with_labels: 
         }
     }
     if with_labels {
-        for c in 0..cols {
-            picture.text((centre(0, c).0, 10.0), column_letter(c), LABEL, INK);
-        }
-        for r in 0..rows.len() {
-            picture.text((10.0, centre(r, 0).1), r + 1, LABEL, INK);
-        }
+        label(&mut picture, if rows.len() == 1 { 0 } else { rows.len() }, cols, centre);
     }
     picture
+}
+
+/// Writes letters along the top, and numbers down the left side.
+fn label(picture: &mut Picture, rows: usize, cols: usize, centre: impl Fn(usize, usize) -> Point) {
+    for c in 0..cols {
+        picture.text((centre(0, c).0, 10.0), column_letters(c), LABEL, INK);
+    }
+    for r in 0..rows {
+        picture.text((10.0, centre(r, 0).1), r + 1, LABEL, INK);
+    }
 }
 
 /// A rhombus of hexagons, whose top and bottom have the colour of `downward_player`.
@@ -126,6 +131,8 @@ pub(super) fn hexagons(rows: &Rows, downward_player: i64, with_labels: bool) -> 
     let across_player = 3 - downward_player;
     for (r, c, entry) in cells(rows) {
         picture.shapes.push(Shape::Path(corners(centre(r, c), 0, 6), true, Paint::outlined(PALE, GREY)));
+        let outline = Outline::Polygon(corners(centre(r, c), 0, 6));
+        picture.offer(Kind::Cell, &[r as i64, c as i64], entry, cell_label(r, c), outline);
         if entry != 0 {
             picture.piece(centre(r, c), entry);
         }
@@ -144,7 +151,7 @@ pub(super) fn hexagons(rows: &Rows, downward_player: i64, with_labels: bool) -> 
     picture.place(&sides, (0.0, 0.0), 1.0);
     if with_labels {
         for c in 0..cols {
-            picture.text((centre(0, c).0, 10.0), column_letter(c), LABEL, INK);
+            picture.text((centre(0, c).0, 10.0), column_letters(c), LABEL, INK);
         }
         for r in 0..rows.len() {
             let (x, y) = centre(r, 0);
@@ -155,27 +162,35 @@ pub(super) fn hexagons(rows: &Rows, downward_player: i64, with_labels: bool) -> 
 }
 
 /// A bar with this many squares left in each row. The first square is the poisoned one.
-pub(super) fn chocolate(lengths: &[i64]) -> Option<Picture> {
+pub(super) fn chocolate(lengths: &[i64], with_labels: bool) -> Option<Picture> {
     let longest = *lengths.iter().max()?;
     if longest.saturating_mul(lengths.len() as i64) > MOST_CELLS {
         return None;
     }
-    let centre = |r: usize, c: i64| (2.0 + CELL * (c as f64 + 0.5), 2.0 + CELL * (r as f64 + 0.5));
-    let mut picture = Picture::new(CELL * longest.max(1) as f64 + 4.0, CELL * lengths.len() as f64 + 4.0);
+    let cols = longest.max(1) as usize;
+    let centre = |r: usize, c: usize| square_centre(r, c, with_labels);
+    let (right, bottom) = centre(lengths.len(), cols);
+    let mut picture = Picture::new(right - CELL / 2.0 + 2.0, bottom - CELL / 2.0 + 2.0);
     for (r, &length) in lengths.iter().enumerate() {
-        for c in 0..length {
+        for c in 0..length.max(0) as usize {
             picture.square(centre(r, c), CELL - 2.0, Paint::outlined(BROWN, INK));
+            let outline = Outline::square(centre(r, c), CELL);
+            picture.offer(Kind::Chocolate, &[r as i64, c as i64], 1, cell_label(r, c), outline);
         }
     }
-    picture.text(centre(0, 0), "x", 22.0, WHITE);
+    picture.text(centre(0, 0), "x", 22.0, SNOW);
+    if with_labels {
+        label(&mut picture, lengths.len(), cols, centre);
+    }
     Some(picture)
 }
 
 /// Dots, with the lines between them that are not 0. A box with all four sides is shaded.
-pub(super) fn boxes(across: &Rows, down: &Rows) -> Picture {
+pub(super) fn boxes(across: &Rows, down: &Rows, with_labels: bool) -> Picture {
     const SIDE: f64 = 44.0;
     const MARGIN: f64 = 12.0;
-    let dot = |r: usize, c: usize| (MARGIN + SIDE * c as f64, MARGIN + SIDE * r as f64);
+    let corner = if with_labels { 32.0 } else { MARGIN };
+    let dot = |r: usize, c: usize| (corner + SIDE * c as f64, corner + SIDE * r as f64);
     let rows = across.len().max(down.len() + 1);
     let cols = column_count(down).max(column_count(across) + 1);
     let (right, bottom) = dot(rows - 1, cols - 1);
@@ -188,12 +203,21 @@ pub(super) fn boxes(across: &Rows, down: &Rows) -> Picture {
         }
     }
     for (lines, (below, beside)) in [(across, (0, 1)), (down, (1, 0))] {
-        for (r, c, line) in cells(lines).filter(|&(.., line)| line != 0) {
-            picture.line(&[dot(r, c), dot(r + below, c + beside)], colour(line), 4.0);
+        for (r, c, line) in cells(lines) {
+            let (from, to) = (dot(r, c), dot(r + below, c + beside));
+            if line != 0 {
+                picture.line(&[from, to], colour(line), 4.0);
+            }
+            let outline = Outline::along(from, ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0), to, 2.0 * MARGIN);
+            let ends = format!("{}–{}", cell_label(r, c), cell_label(r + below, c + beside));
+            picture.offer(Kind::Line, &[r as i64, c as i64, below as i64], line, ends, outline);
         }
     }
     for (r, c) in (0..rows).flat_map(|r| (0..cols).map(move |c| (r, c))) {
         picture.circle(dot(r, c), 4.0, Paint::solid(INK));
+    }
+    if with_labels {
+        label(&mut picture, rows, cols, dot);
     }
     picture
 }

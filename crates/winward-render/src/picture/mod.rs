@@ -1,18 +1,22 @@
 //! Pictures as data, which become SVG or TikZ.
 
 mod boards;
+mod calendar;
 pub(crate) mod graph;
 pub(crate) mod marked;
 mod objects;
+mod places;
+mod playing;
 mod position;
 mod svg;
-mod targets;
 mod tikz;
+mod touch;
 mod vertices;
 
+use self::places::Place;
+pub use self::playing::{Board, Control, Spot, Step};
 pub use self::position::{of_position, sketch};
 pub(crate) use self::svg::escape as escape_xml;
-pub use self::targets::targets;
 pub(crate) use self::tikz::{escape as escape_tex, latex_file};
 
 /// Across and down from the top left corner, in pixels.
@@ -26,6 +30,9 @@ pub(crate) const INK: Colour = 0x222222;
 pub(crate) const GREY: Colour = 0x999999;
 pub(crate) const PALE: Colour = 0xf2f2f2;
 pub(crate) const WHITE: Colour = 0xffffff;
+/// For writing on a coloured shape. A dark page swaps ink and white, and leaves these two alone.
+pub(crate) const BLACK: Colour = 0x000000;
+pub(crate) const SNOW: Colour = 0xfefefe;
 pub(crate) const BLUE: Colour = 0x0072b2;
 pub(crate) const ORANGE: Colour = 0xe69f00;
 pub(crate) const GREEN: Colour = 0x009e73;
@@ -68,6 +75,8 @@ pub struct Picture {
     pub(crate) title: String,
     pub(crate) size: Point,
     pub(crate) shapes: Vec<Shape>,
+    /// What moves can change. Only a position that is drawn with its labels has any.
+    pub(crate) places: Vec<Place>,
 }
 
 /// About how wide `text` is at this size.
@@ -122,6 +131,7 @@ impl Picture {
             }
             Shape::Text(centre, text, size, colour) => Shape::Text(moved(centre), text.clone(), scale * size, *colour),
         }));
+        self.places.extend(other.places.iter().map(|place| place.moved(corner, scale)));
         self.size = (self.size.0.max(moved(&other.size).0), self.size.1.max(moved(&other.size).1));
     }
 

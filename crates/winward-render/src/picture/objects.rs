@@ -1,50 +1,59 @@
-//! Positions that are no board: heaps and rows of coins, a clock, a race track, a graph, stalks and a date.
+//! Positions that are no board: heaps and rows of coins, a clock, a race track, a graph and stalks.
 
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 use std::ops::Range;
 
 use super::boards::Rows;
-use super::{BLUE, GREEN, GREY, INK, ORANGE, PALE, Paint, Picture, Point, RED, WHITE, width_of};
+use super::places::{Kind, Outline, column_letters};
+use super::{BLACK, BLUE, GREEN, GREY, INK, ORANGE, PALE, Paint, Picture, Point, RED, WHITE, width_of};
 
 const TEXT: f64 = 15.0;
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
-/// A row of coins for each heap, with its size. A long row is cut short.
-pub(super) fn heaps(sizes: &[i64]) -> Option<Picture> {
+/// The coins of each heap, after its size. Of a large heap only the last are drawn, since those are taken first.
+/// `with_labels`, several heaps are called A, B and so on, and each may fill some lines.
+pub(super) fn heaps(sizes: &[i64], with_labels: bool) -> Option<Picture> {
     const MOST_HEAPS: usize = 40;
-    const MOST_COINS: i64 = 25;
+    const IN_A_LINE: i64 = 20;
     const COIN: f64 = 20.0;
-    const ROW: f64 = 22.0;
-    if sizes.len() > MOST_HEAPS {
+    const LINE: f64 = 22.0;
+    /// After every five coins, and between heaps.
+    const GAP: f64 = 4.0;
+    if !(1..=MOST_HEAPS).contains(&sizes.len()) {
         return None;
     }
-    let longest_row = (*sizes.iter().max()?).clamp(0, MOST_COINS + 1);
-    let label_width = sizes.iter().map(|size| width_of(&size.to_string(), TEXT)).fold(28.0, f64::max) + 12.0;
-    let mut picture = Picture::new(label_width + COIN * longest_row as f64 + 4.0, ROW * sizes.len() as f64 + 4.0);
-    for (row, &size) in sizes.iter().enumerate() {
-        let y = 13.0 + ROW * row as f64;
-        let centre = |coin: i64| (label_width + COIN * (coin as f64 + 0.5), y);
-        picture.text((label_width / 2.0, y), size, TEXT, INK);
-        for coin in 0..size.min(MOST_COINS) {
-            picture.circle(centre(coin), 8.0, Paint::outlined(ORANGE, INK));
+    let most_coins = if with_labels { 5 * IN_A_LINE } else { IN_A_LINE };
+    let has_letters = with_labels && sizes.len() > 1;
+    let letter_width = if has_letters { 18.0 } else { 0.0 };
+    let size_width = sizes.iter().map(|size| width_of(&size.to_string(), TEXT)).fold(28.0, f64::max) + 6.0;
+    let left = letter_width + size_width;
+    let mut picture = Picture::new(left, 0.0);
+    for (heap, &size) in sizes.iter().enumerate() {
+        let y = picture.size.1 + (LINE + GAP) / 2.0;
+        let centre = |slot: i64| {
+            let (line, place) = (slot / IN_A_LINE, slot % IN_A_LINE);
+            (left + COIN * (place as f64 + 0.5) + GAP * (place / 5) as f64, y + LINE * line as f64)
+        };
+        let letter = if has_letters { column_letters(heap).to_uppercase() } else { String::new() };
+        if has_letters {
+            picture.text((letter_width / 2.0 + 2.0, y), &letter, 12.0, GREY);
         }
-        if size > MOST_COINS {
-            picture.text(centre(MOST_COINS), "…", TEXT, INK);
+        let size_centre = (letter_width + size_width / 2.0, y);
+        picture.text(size_centre, size, TEXT, INK);
+        picture.offer(Kind::Heap, &[heap as i64], size, letter, Outline::Circle((0.0, y), 0.0));
+        let hidden = if size > most_coins { size - IN_A_LINE } else { 0 };
+        let slots = size.max(0) - hidden;
+        for slot in 0..slots {
+            if hidden > 0 && slot == 0 {
+                picture.text(centre(slot), "…", TEXT, INK);
+                continue;
+            }
+            picture.circle(centre(slot), 8.0, Paint::outlined(ORANGE, INK));
+            let outline = Outline::Circle(centre(slot), COIN / 2.0);
+            picture.offer(Kind::Coin, &[heap as i64, hidden + slot], 1, String::new(), outline);
         }
+        let right = if slots > 0 { centre(slots.min(IN_A_LINE) - 1).0 + COIN / 2.0 + GAP } else { left };
+        picture.size = (picture.size.0.max(right), centre((slots - 1).max(0)).1 + (LINE + GAP) / 2.0);
     }
     Some(picture)
 }
@@ -63,7 +72,8 @@ pub(super) fn coins(values: &[i64], left: Range<i64>) -> Option<Picture> {
         let centre = (STEP * ((place % IN_A_LINE) as f64 + 0.5), STEP * ((place / IN_A_LINE) as f64 + 0.5));
         let size_that_fits = 1.2 * STEP / value.to_string().len() as f64;
         picture.circle(centre, 0.45 * STEP, Paint::outlined(ORANGE, INK));
-        picture.text(centre, value, size_that_fits.min(TEXT), INK);
+        picture.text(centre, value, size_that_fits.min(TEXT), BLACK);
+        picture.offer(Kind::Item(place), &[place as i64], 1, String::new(), Outline::Circle(centre, STEP / 2.0));
     }
     Some(picture)
 }
@@ -80,7 +90,10 @@ pub(super) fn clock(hour: i64) -> Picture {
     let mut picture = Picture::new(2.0 * MIDDLE, 2.0 * MIDDLE);
     picture.circle(centre, MIDDLE - 3.0, Paint::outlined(WHITE, INK));
     for numeral in 1..=12 {
-        picture.text(on_circle(MIDDLE, 54.0, f64::from(numeral) / 12.0), numeral, TEXT, INK);
+        let place = on_circle(MIDDLE, 54.0, numeral as f64 / 12.0);
+        picture.text(place, numeral, TEXT, INK);
+        let has_hand = (hour.rem_euclid(12) == numeral % 12).into();
+        picture.offer(Kind::Seat, &[numeral], has_hand, String::new(), Outline::Circle(place, 12.0));
     }
     picture.line(&[centre, on_circle(MIDDLE, 35.0, turn)], BLUE, 4.0);
     picture.arrowhead(centre, on_circle(MIDDLE, 42.0, turn), BLUE);
@@ -108,6 +121,7 @@ pub(super) fn track(occupied: i64, last: i64, jumps: &Rows) -> Option<Picture> {
         let (x, y) = centre(square);
         picture.square((x, y), SIDE, Paint::outlined(if square == last { PALE } else { WHITE }, GREY));
         picture.text((x - 13.0, y - 14.0), square, 12.0, INK);
+        picture.offer(Kind::Seat, &[square], (square == occupied).into(), String::new(), Outline::square((x, y), SIDE));
     }
     for jump in jumps {
         if let &[from, to] = &jump[..] {
@@ -153,6 +167,9 @@ pub(super) fn graph(edges: &Rows, pieces: &[i64]) -> Option<Picture> {
     for &vertex in &vertices {
         picture.circle(centre(vertex), 14.0, Paint::outlined(WHITE, INK));
         picture.text(centre(vertex), vertex, 14.0, INK);
+        let here = pieces.iter().zip(0..i64::BITS).filter(|(piece, _)| **piece == vertex);
+        let bits = here.fold(0, |bits, (_, piece)| bits | 1 << piece);
+        picture.offer(Kind::Seat, &[vertex], bits, String::new(), Outline::Circle(centre(vertex), 17.0));
     }
     for (&vertex, player) in pieces.iter().zip([1, 2].into_iter().cycle()) {
         picture.piece(on_circle(middle, radius + 30.0, turn(vertex)), player);
@@ -161,7 +178,7 @@ pub(super) fn graph(edges: &Rows, pieces: &[i64]) -> Option<Picture> {
 }
 
 /// Edges `[from, to, colour]` that stand on the ground, which is vertex 0. A vertex is as high as it is far from that.
-pub(super) fn stalks(edges: &Rows) -> Option<Picture> {
+pub(super) fn stalks(edges: &Rows, with_labels: bool) -> Option<Picture> {
     const MOST_EDGES: usize = 80;
     const STEP: f64 = 44.0;
     let edges: Vec<[i64; 3]> =
@@ -194,32 +211,25 @@ pub(super) fn stalks(edges: &Rows) -> Option<Picture> {
         // Edges between the same two vertices bow ever further out, and so do loops.
         let earlier =
             edges[..index].iter().filter(|edge| [[a, b], [b, a]].contains(&[edge[0], edge[1]])).count() as f64;
-        if a == b {
+        let outline = if a == b {
             let radius = 8.0 + 4.0 * earlier;
             picture.circle((from.0, from.1 - radius), radius, Paint::line(*colour, 3.0));
+            Outline::Circle((from.0, from.1 - radius), radius + 2.0)
         } else {
             let aside = 0.2 * earlier;
             let middle =
                 ((from.0 + to.0) / 2.0 + aside * (from.1 - to.1), (from.1 + to.1) / 2.0 + aside * (to.0 - from.0));
             picture.line(&[from, middle, to], *colour, 4.0);
-        }
+            Outline::along(from, middle, to, 18.0)
+        };
+        let twins = edges[..index].iter().filter(|&&edge| edge == [a, b, player]).count();
+        picture.offer(Kind::Item(index), &[a, b, player, twins as i64], 1, format!("{a}–{b}"), outline);
     }
     for &vertex in levels.iter().flatten() {
-        picture.circle(centre(vertex)?, 3.5, Paint::outlined(WHITE, INK));
-    }
-    Some(picture)
-}
-
-/// A leaf of a calendar. January is month 1.
-pub(super) fn date(month: i64, day: i64, year: Option<i64>) -> Option<Picture> {
-    let month = MONTHS.get(usize::try_from(month).ok()?.checked_sub(1)?)?;
-    let mut picture = Picture::new(104.0, if year.is_some() { 104.0 } else { 86.0 });
-    picture.rectangle((2.0, 2.0), (100.0, picture.size.1 - 4.0), Paint::outlined(WHITE, INK));
-    picture.rectangle((2.0, 2.0), (100.0, 26.0), Paint::outlined(BLUE, INK));
-    picture.text((52.0, 15.0), month, TEXT, WHITE);
-    picture.text((52.0, 55.0), day, 38.0, INK);
-    if let Some(year) = year {
-        picture.text((52.0, 89.0), year, TEXT, INK);
+        picture.circle(centre(vertex)?, if with_labels { 6.5 } else { 3.5 }, Paint::outlined(WHITE, INK));
+        if with_labels {
+            picture.text(centre(vertex)?, vertex, 8.0, INK);
+        }
     }
     Some(picture)
 }

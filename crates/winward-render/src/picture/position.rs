@@ -1,13 +1,13 @@
 //! Draws a position as its `show` lines say, or else from the shape of its state.
 
-use winward_answer::Position;
+use winward_answer::{Part, Position};
 use winward_core::{Budget, Points};
 use winward_lang::tree::{Builtin, Expr, ExprKind, Style, Way, Winner};
 use winward_lang::{Error, Instance, Interpreter, Value, adjacency};
 
 use super::boards::{self, Entries, MOST_CELLS, Rows};
 use super::vertices::vertices;
-use super::{Picture, objects};
+use super::{Picture, calendar, objects};
 use crate::notation;
 
 /// The size of the text that stands for what is not drawn, and the most characters and lines of it.
@@ -25,21 +25,35 @@ pub fn of_position(position: &Position, budget: &Budget) -> Result<Picture, Erro
     Ok(picture)
 }
 
-/// The parts side by side. `with_labels`, boards get their letters and numbers.
+/// The parts side by side, in as many lines as they need. `with_labels`, boards get their letters and numbers.
 pub fn sketch(position: &Position, with_labels: bool, budget: &Budget) -> Result<Picture, Error> {
-    let mut whole = Picture::default();
+    const WIDEST_LINE: f64 = 640.0;
+    let (mut whole, mut line) = (Picture::default(), Picture::default());
     for (index, part) in position.parts().iter().enumerate() {
-        let part = match (notation::as_written(part), part.plain()) {
-            (Some(value), _) => Picture::of_text(&value, TEXT),
-            (None, Some(game)) => one_part(game, with_labels, budget)?,
-            (None, None) => Picture::of_text(&notation::describe(part), TEXT),
-        };
+        let mut part = of_part(part, with_labels, budget)?;
+        part.places.iter_mut().for_each(|place| place.part = index);
         if index > 0 {
-            whole.place(&Picture::of_text("+", 20.0), (whole.size.0, 4.0), 1.0);
+            line.place(&Picture::of_text("+", 20.0), (line.size.0, 0.0), 1.0);
+            if line.size.0 + part.size.0 > WIDEST_LINE {
+                whole.append(&std::mem::take(&mut line));
+            }
         }
-        whole.place(&part, (whole.size.0, 0.0), 1.0);
+        line.place(&part, (line.size.0, 0.0), 1.0);
     }
+    whole.append(&line);
     Ok(whole)
+}
+
+pub(super) fn of_part(part: &Part, with_labels: bool, budget: &Budget) -> Result<Picture, Error> {
+    let mut picture = match (notation::as_written(part), part.plain()) {
+        (Some(value), _) => Picture::of_text(&value, TEXT),
+        (None, Some(game)) => one_part(game, with_labels, budget)?,
+        (None, None) => Picture::of_text(&notation::describe(part), TEXT),
+    };
+    if !with_labels {
+        picture.places = Vec::new();
+    }
+    Ok(picture)
 }
 
 /// The drawings, one below the other, and then as text each state variable that none of them shows.
@@ -50,11 +64,16 @@ fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Pictu
     let mut picture = Picture::default();
     let mut is_drawn = vec![false; state.len()];
 
-    for show in &rules.shows {
+    let mut append = |number: usize, mut drawing: Picture| {
+        drawing.places.iter_mut().for_each(|place| place.identity.drawing = number);
+        picture.append(&drawing);
+    };
+
+    for (number, show) in rules.shows.iter().enumerate() {
         let values = show.arguments.iter().map(|argument| interpreter.value(argument, game.start(), &[]));
         let values: Vec<Value> = values.collect::<Result<_, _>>()?;
         let Some(drawing) = styled(game, show.style, &values, Entries::Pieces, with_labels) else { continue };
-        picture.append(&drawing);
+        append(number, drawing);
         for argument in &show.arguments {
             argument.walk(&mut |inner| {
                 if let ExprKind::State(index) = inner.kind {
@@ -76,7 +95,7 @@ fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Pictu
             _ => None,
         };
         if let Some(drawing) = drawing {
-            picture.append(&drawing);
+            append(index, drawing);
             is_drawn[index] = true;
         }
     }
@@ -100,12 +119,12 @@ fn styled(game: &Instance, style: Style, values: &[Value], entries: Entries, wit
     let first = &values[0];
     let number = |at: usize| values.get(at).and_then(Value::as_int);
     match style {
-        Style::Heaps => objects::heaps(&first.leaves()),
+        Style::Heaps => objects::heaps(&first.leaves(), with_labels),
         Style::Grid | Style::Dominoes | Style::Links => {
             Some(boards::squares(&rows(first), style, entries, with_labels))
         }
         Style::Hex => Some(boards::hexagons(&rows(first), downward_player(game), with_labels)),
-        Style::Chocolate => boards::chocolate(&first.leaves()),
+        Style::Chocolate => boards::chocolate(&first.leaves(), with_labels),
         Style::Clock => Some(objects::clock(number(0)?)),
         Style::Track => objects::track(number(0)?, number(1)?, &rows(&values[2])),
         Style::Graph => {
@@ -113,10 +132,10 @@ fn styled(game: &Instance, style: Style, values: &[Value], entries: Entries, wit
             objects::graph(&rows(first), &pieces)
         }
         Style::Vertices => vertices(first, &values[1], entries),
-        Style::Stalks => objects::stalks(&rows(first)),
-        Style::Boxes => Some(boards::boxes(&rows(first), &rows(&values[1]))),
+        Style::Stalks => objects::stalks(&rows(first), with_labels),
+        Style::Boxes => Some(boards::boxes(&rows(first), &rows(&values[1]), with_labels)),
         Style::Coins => objects::coins(&first.leaves(), number(1).unwrap_or(0)..number(2).unwrap_or(i64::MAX)),
-        Style::Date => objects::date(number(0)?, number(1)?, number(2)),
+        Style::Date => calendar::date(number(0)?, number(1)?, number(2), with_labels),
     }
 }
 

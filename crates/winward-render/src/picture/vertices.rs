@@ -11,6 +11,7 @@ use winward_lang::Value;
 use winward_lang::adjacency::{Edge, edges_of};
 
 use super::boards::Entries;
+use super::places::{Kind, Outline};
 use super::{GREY, INK, PALE, Paint, Picture, Point, WHITE};
 
 const MOST_VERTICES: usize = 120;
@@ -36,6 +37,7 @@ pub(super) fn vertices(graph: &Value, marks: &Value, entries: Entries) -> Option
         picture.line(&[centres[a], centres[b]], GREY, 1.5);
     }
     for (vertex, (&centre, mark)) in centres.iter().zip(marks).enumerate() {
+        picture.offer(Kind::Item(vertex), &[vertex as i64], mark, String::new(), Outline::Circle(centre, RADIUS + 3.0));
         let is_faint = mark == 0 && is_boolean;
         picture.circle(
             centre,

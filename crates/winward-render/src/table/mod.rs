@@ -138,7 +138,7 @@ impl Sheet<'_> {
     }
 
     /// The heading and then each row, as text.
-    fn records(&self) -> impl Iterator<Item = Vec<String>> {
+    pub fn records(&self) -> impl Iterator<Item = Vec<String>> {
         let mut results = vec!["outcome"];
         results.extend(self.number_headings());
         results.extend(self.shows_all_best_moves().then_some("best"));

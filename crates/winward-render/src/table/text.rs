@@ -28,8 +28,13 @@ impl Sheet<'_> {
             };
             text += "\n\n";
         }
+        text + &self.summary()
+    }
+
+    /// The counts, and whatever else is said of all the rows.
+    pub fn summary(&self) -> String {
         let Tally { win, lose, draw, unknown } = &self.tally;
-        text += &format!("Starts won by the player to move: {win}; lost: {lose}");
+        let mut text = format!("Starts won by the player to move: {win}; lost: {lose}");
         for (count, word) in [(draw, "drawn"), (unknown, "unknown")].into_iter().filter(|(count, _)| !count.is_zero()) {
             text += &format!("; {word}: {count}");
         }

@@ -4,8 +4,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winward_core::{Budget, Halt, Limit};
 use winward_store::{Block, Folder};
 

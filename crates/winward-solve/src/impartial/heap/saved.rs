@@ -1,7 +1,8 @@
 //! A sequence of values that is kept in a folder as it grows: one file for each stretch, named by its first heap.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winward_core::{Budget, Halt, Limit};
 use winward_store::Folder;
 

@@ -1,12 +1,12 @@
 //! What a request may say.
 
 use serde::Deserialize;
-use winward::{Error, Options, Player, Rules, Setup};
+use winward::{Error, Goal, Options, Player, Rules, Setup};
 
 /// The fields of all questions. Each reads those that it needs.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Request {
+pub struct Request {
     /// The text of the rules, never a name or a path.
     pub(crate) rules: String,
     settings: Vec<(String, String)>,
@@ -14,16 +14,24 @@ pub(crate) struct Request {
     turn: Option<i64>,
     pub(crate) moves: Vec<String>,
     /// A name under which progress can be asked for.
-    pub(crate) job: String,
+    pub job: String,
     /// Seconds, up to the server's limit.
-    pub(crate) time: Option<f64>,
+    pub time: Option<f64>,
+    /// Megabytes, likewise.
+    pub memory: Option<u32>,
+    /// How many of the moves are made. The others are those that can be stepped to.
+    pub(crate) at: Option<usize>,
+    pub(crate) typed: String,
+    pub(crate) certificate: String,
+    pub(crate) approach: Option<String>,
+    pub(crate) smith: bool,
     pub(crate) grundy: bool,
     pub(crate) value: bool,
-    pub(crate) claim: Option<String>,
-    pub(crate) free: Vec<String>,
+    claim: Option<String>,
+    free: Vec<String>,
     #[serde(rename = "where")]
-    pub(crate) condition: Option<String>,
-    pub(crate) any_length: bool,
+    condition: Option<String>,
+    any_length: bool,
     pub(crate) level: Option<String>,
     pub(crate) seed: u64,
 }
@@ -42,6 +50,17 @@ impl Request {
             setup = setup.set(name, value);
         }
         Ok(setup)
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        let mut goal = Goal::new().grundy(self.grundy).any_length(self.any_length);
+        if let Some(condition) = &self.condition {
+            goal = goal.condition(condition);
+        }
+        if let Some(claim) = &self.claim {
+            goal = goal.claim(claim);
+        }
+        self.free.iter().fold(goal, Goal::free)
     }
 
     pub(crate) fn setup(&self, options: &Options) -> Result<Setup, Error> {
