@@ -10,7 +10,7 @@ pub struct Request {
     /// The text of the rules, never a name or a path.
     pub(crate) rules: String,
     settings: Vec<(String, String)>,
-    misere: bool,
+    pub(crate) misere: bool,
     turn: Option<i64>,
     pub(crate) moves: Vec<String>,
     /// A name under which progress can be asked for.

@@ -55,7 +55,21 @@ const VAST_VALUES: [&str; 12] = [
     "quotient unequal-split",
     "explain value:*60000 --value",
 ];
-const ROUTES: [&str; 9] = ["parse", "position", "solve", "value", "choose", "table", "tree", "explain", "prove"];
+const ROUTES: [&str; 13] = [
+    "parse",
+    "examples",
+    "position",
+    "board",
+    "understand",
+    "solve",
+    "value",
+    "choose",
+    "table",
+    "tree",
+    "branches",
+    "explain",
+    "prove",
+];
 
 struct Input {
     kind: &'static str,

@@ -73,9 +73,19 @@ impl HeapRules {
 
     /// What each move from heap `n` leaves, the smaller heap first. The rules must be normalised.
     pub fn options(&self, n: usize) -> impl Iterator<Item = [usize; 2]> {
-        let takes = self.takes.iter().filter(move |take| n >= take.from).map(move |take| [take.aside, n - take.amount]);
-        let splits = self.splits.iter().flat_map(move |split| split.smaller(n).map(move |a| [a, n - split.take - a]));
-        takes.chain(self.extras_of(n)).chain(splits).map(|[a, b]| [a.min(b), a.max(b)])
+        self.options_of_any(n as u64).map(|pair| pair.map(|size| size as usize))
+    }
+
+    /// The same for a heap that may be too large for a `usize`, which has 32 bits in a browser.
+    pub fn options_of_any(&self, n: u64) -> impl Iterator<Item = [u64; 2]> {
+        let takes = self.takes.iter().filter(move |take| n >= take.from as u64);
+        let takes = takes.map(move |take| [take.aside as u64, n - take.amount as u64]);
+        let extras = usize::try_from(n).into_iter().flat_map(|n| self.extras_of(n));
+        let splits = self.splits.iter().filter(move |split| n >= split.from as u64).flat_map(move |split| {
+            let end = n.checked_sub(split.take as u64 + split.gap as u64).map_or(0, |rest| rest / 2 + 1);
+            (split.least as u64..end).map(move |a| [a, n - split.take as u64 - a])
+        });
+        takes.chain(extras.map(|pair| pair.map(|size| size as u64))).chain(splits).map(|[a, b]| [a.min(b), a.max(b)])
     }
 
     /// Sorts the moves and checks that each leads to smaller heaps.

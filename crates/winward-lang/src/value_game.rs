@@ -99,8 +99,9 @@ impl Rules {
                 let is_in_lowest_terms = *number.fraction().denom() == denominator.into();
                 is_in_lowest_terms.then(|| Simple { number, ups, nimber: stars as u64 }.into())
             }
-            [form @ (1..), ..] if matches!(root.followers().get(form as usize - 1), Some(Follower::Compound(_))) => {
-                root.follower(form as usize - 1)
+            [form @ (1..), ..] => {
+                let index = usize::try_from(form - 1).ok()?;
+                matches!(root.followers().get(index)?, Follower::Compound(_)).then(|| root.follower(index))?
             }
             _ => None,
         }

@@ -124,7 +124,7 @@ impl HeapQuotient {
             let n = part.largest_number();
             let pair = moves.splits.chunks(1).chain([&[][..]]).find_map(|split| {
                 let with_one_split = HeapRules { splits: split.to_vec(), ..moves.clone() };
-                with_one_split.options(n as usize).take(most_tried).map(|pair| pair.map(|size| size as u64)).find(wins)
+                with_one_split.options_of_any(n).take(most_tried).find(wins)
             });
             let found =
                 pair.map(|pair| unless_untold(HeapReader::moves_to(part.game(), n, pair, 1, budget))).transpose()?;

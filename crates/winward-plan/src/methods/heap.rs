@@ -281,8 +281,7 @@ impl Heaps {
             |&[a, b]: &[u64; 2]| values.value(a).zip(values.value(b)).is_some_and(|(a, b)| a ^ b == target);
         moves.splits.chunks(1).chain([&[][..]]).find_map(|split| {
             let with_one_split = HeapRules { splits: split.to_vec(), ..moves.clone() };
-            let pairs = with_one_split.options(n as usize).take(most_tried);
-            pairs.map(|pair| pair.map(|size| size as u64)).find(has_target)
+            with_one_split.options_of_any(n).take(most_tried).find(has_target)
         })
     }
 }

@@ -34,7 +34,9 @@ impl Grid {
     ) -> Result<Option<Self>, Halt> {
         let free = oracle.free(family);
         let most_values = |&own: &usize| {
-            oracle.coordinates.bounds[own].map_or(usize::MAX, |bound| (bound as usize).saturating_add(1))
+            oracle.coordinates.bounds[own]
+                .and_then(|bound| usize::try_from(bound).ok()?.checked_add(1))
+                .unwrap_or(usize::MAX)
         };
         let most_values: Vec<usize> = free.iter().map(most_values).collect();
         let volume =

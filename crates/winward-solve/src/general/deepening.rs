@@ -49,7 +49,8 @@ impl<'g> Deepening<'g> {
         self.game.canonical_each(first.children_mut());
         let first: Vec<(&[u64], Step)> = first.iter().filter(|(_, step)| *step != Step::Beyond).collect();
         let threads = if most_moves < 1 << 18 { 1 } else { budget.threads() };
-        let _lease = budget.lease(threads * MOST_REMEMBERED.min(most_moves as usize) * (64 + 8 * self.game.words()))?;
+        let _lease =
+            budget.lease(threads * most_moves.min(MOST_REMEMBERED as u64) as usize * (64 + 8 * self.game.words()))?;
         // A game may keep megabytes of scratch space in a list of moves, so each thread's lists serve all of its searches.
         let mut spare_lists: Vec<Vec<Moves>> = (0..threads).map(|_| Vec::new()).collect();
         while self.depth <= DEEPEST {

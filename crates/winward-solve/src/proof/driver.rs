@@ -20,7 +20,7 @@ const STEPS_BETWEEN_CHECKS: u64 = 8;
 /// A table of fewer bytes grows fourfold before it is full. A larger one only doubles, and once it has been filled twice over:
 /// what it forgets by then took little work.
 const SMALL_TABLE: usize = 1 << 26;
-const LARGEST_TABLE: usize = 1 << 34;
+const LARGEST_TABLE: usize = (1usize << 30).saturating_mul(16);
 /// Saving takes about a second, so a round is much longer.
 const LONGEST_ROUND: Duration = Duration::from_secs(30);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(250);

@@ -50,13 +50,14 @@ impl Numbering {
             // An index into a flat board moves by whole rows.
             let stride = Linear::of(index).divisor();
             (most.abs_diff(least) / (stride as u64) < (MOST_PLACES / places.len().max(1)) as u64).then_some(())?;
+            let step = usize::try_from(stride).ok()?;
             let least = least + Linear::of(index).constant.checked_sub(least)?.rem_euclid(stride);
             let index = &self.with_fixed_reads(builder, index);
             let longer = |(is_there, path): &(Term, Vec<Term>)| {
                 let with = |value: Term| {
                     (builder.all([is_there.clone(), builder.equal(index, &value)]), [&path[..], &[value]].concat())
                 };
-                (least..=most).step_by(stride as usize).map(Term::number).map(with).collect::<Vec<_>>()
+                (least..=most).step_by(step).map(Term::number).map(with).collect::<Vec<_>>()
             };
             places = places.iter().flat_map(longer).collect();
         }

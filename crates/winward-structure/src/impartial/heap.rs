@@ -241,8 +241,7 @@ impl<'a> HeapReader<'a> {
         // A choice may hold more than free variables, so the interpreter has the last word.
         let interpreter = Interpreter::new(instance, budget);
         let is_right = |chosen: &Move| {
-            interpreter.play(&heap_at(n), chosen).ok().flatten().and_then(|next| pair_of(&next))
-                == Some(pair.map(|size| size as usize))
+            interpreter.play(&heap_at(n), chosen).ok().flatten().and_then(|next| pair_of(&next)) == Some(pair)
         };
         if !moves.iter().all(is_right) {
             return Err(Stop::TooLarge);
@@ -289,8 +288,8 @@ fn leaves(logic: &mut Logic, branch: &Branch, pair: [Term; 2]) -> Option<Formula
 }
 
 /// The smaller and the larger heap that a move leaves.
-fn pair_of(next: &winward_lang::Successor) -> Option<[usize; 2]> {
-    let size = |part: &Position| usize::try_from(part.state[0].as_int()?).ok();
+fn pair_of(next: &winward_lang::Successor) -> Option<[u64; 2]> {
+    let size = |part: &Position| u64::try_from(part.state[0].as_int()?).ok();
     let a = size(&next.position)?;
     let b = next.further_parts.first().map_or(Some(0), size)?;
     Some([a.min(b), a.max(b)])
@@ -304,7 +303,10 @@ fn options_of(interpreter: &Interpreter<'_>, n: usize) -> Option<Options> {
     }
     match interpreter.expand(&position).ok()? {
         Expansion::Ended(_) => Some(BTreeSet::new()),
-        Expansion::Moves(moves) => moves.iter().map(|next| pair_of(next).filter(|pair| pair[1] < n)).collect(),
+        Expansion::Moves(moves) => {
+            let smaller = |next| pair_of(next).filter(|pair| pair[1] < n as u64);
+            moves.iter().map(|next| Some(smaller(next)?.map(|size| size as usize))).collect()
+        }
     }
 }
 

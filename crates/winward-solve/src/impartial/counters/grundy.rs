@@ -61,7 +61,7 @@ pub fn grundy_values(game: &Counters, budget: &Budget) -> Result<Option<GrundyTa
 
 /// A copy of `values` in a wider type, with room for `len`.
 fn widened<A: Copy, B: From<A>>(values: &[A], len: usize, lease: &mut Lease) -> Result<Vec<B>, Limit> {
-    lease.resize(size_of_val(values) + len * size_of::<B>())?;
+    lease.resize(len.saturating_mul(size_of::<B>()).saturating_add(size_of_val(values)))?;
     let mut wide = Vec::new();
     wide.try_reserve_exact(len).map_err(|_| Limit::Memory)?;
     wide.extend(values.iter().map(|&value| B::from(value)));

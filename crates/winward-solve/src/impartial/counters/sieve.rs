@@ -37,7 +37,7 @@ struct AtomicBitSet {
 impl AtomicBitSet {
     fn new(len: u64, budget: &Budget) -> Result<Self, Limit> {
         let words = usize::try_from(len / 64 + 1).map_err(|_| Limit::Memory)?;
-        let lease = budget.lease(words * 8)?;
+        let lease = budget.lease(words.saturating_mul(8))?;
         Ok(Self { words: (0..words).map(|_| AtomicU64::new(0)).collect(), _lease: lease })
     }
 

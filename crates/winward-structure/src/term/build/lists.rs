@@ -145,7 +145,10 @@ impl Builder<'_> {
         let to = u64::try_from(to).ok()?;
         match self.fixed_len(whole) {
             Some(len) => self.entries_by_index(whole, from, to.min(len)),
-            None => Some(certain(self.values(whole)?.into_iter().take(to as usize).skip(from as usize))),
+            None => {
+                let [from, to] = [from, to].map(|end| usize::try_from(end).unwrap_or(usize::MAX));
+                Some(certain(self.values(whole)?.into_iter().take(to).skip(from)))
+            }
         }
     }
 
