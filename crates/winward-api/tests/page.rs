@@ -33,7 +33,7 @@ fn moves_are_named_as_the_board_is_labelled() {
         ("connect-four", "drop(2)", "drop c", 1),
         ("cram", "across(1, 0)", "across a2–b2", 1),
         ("chomp", "bite(1, 2)", "bite c2", 1),
-        ("nim", "take(1, 3)", "take 3 from b", 1),
+        ("nim", "take(1, 3)", "take 3 from B", 1),
         ("wythoff", "both(2)", "both(2)", 2),
         ("clobber", "clobber(0, 0, [0, 1])", "clobber a1–b1", 2),
     ] {

@@ -45,7 +45,7 @@ def test_nim_is_won_against_the_computer(user):
         if not finished.count():
             user(".target.win").first.click()
     expect(user("#status")).to_have_text("You win")
-    expect(user("#line li").nth(1)).to_have_text("1.take 2 from a")
+    expect(user("#line li").nth(1)).to_have_text("1.take 2 from A")
     user.press("Play again")
     user.has_played()
 

@@ -17,8 +17,12 @@ const BEST_FIRST = ["win", "unknown", "draw", "lose"];
 /** @type {Record<string, string>} */
 export const SIGNS = { win: "✓", draw: "=", lose: "✗", unknown: "?" };
 
+/** @type {(drawn: Drawn, spot: number) => boolean} Whether its outline is made of arcs, as a coin's is. */
+const isRound = (drawn, spot) => drawn.spots[spot].path.includes("a");
+
 /** @type {(drawn: Drawn, spots: number[], kind: string) => SVGElement[]} */
-export const outlines = (drawn, spots, kind) => spots.map((spot) => shape("path", { class: kind, d: drawn.spots[spot].path }));
+export const outlines = (drawn, spots, kind) =>
+  spots.map((spot) => shape("path", { class: isRound(drawn, spot) ? `${kind} round` : kind, d: drawn.spots[spot].path }));
 
 /** @param {Drawn} drawn The position in a frame that holds the whole game, so that it keeps its scale. */
 export function framed(drawn) {
@@ -55,6 +59,7 @@ export class Board {
     this.signs = shape("g");
     this.targets = new Map([...new Set(moves.flatMap(({ handles }) => handles))].map((spot) => [spot, this.#target(spot)]));
     this.svg = filled(framed(drawn), {}, [this.previewed, ...this.targets.values(), this.signs]);
+    this.labels = [...this.svg.querySelectorAll("text")].map((text) => ["x", "y"].map((axis) => Number(text.getAttribute(axis))));
     this.targets.values().next().value?.setAttribute("tabindex", "0");
     this.svg.onpointermove = (event) => this.#previewSpot(this.#spotAt(event));
     this.svg.onpointerleave = () => this.preview([]);
@@ -152,7 +157,7 @@ export class Board {
     this.previewed.replaceChildren(...outlines(this.drawn, spots, "preview"));
   }
 
-  /** @param {Map<string, Worth>} worths */
+  /** @param {Map<string, Worth>} worths The board must be on the page, to be measured. */
   judge(worths) {
     this.worths = worths;
     this.#mark();
@@ -171,9 +176,20 @@ export class Board {
       filled(target, { class: kinds.filter(Boolean).join(" "), "aria-label": names.join(" or ") });
       if (!worth) continue;
       const text = shape("text", { y: 2.7 }, worth.margin === null ? SIGNS[worth.outcome] : worth.sign);
-      const transform = `translate(${this.drawn.spots[spot].centre})`;
-      signs.push(shape("g", { class: `sign ${worth.outcome}`, transform }, shape("circle", { r: 5.5 }), text));
+      signs.push(shape("g", { class: `sign ${worth.outcome}`, transform: this.#placeOfSign(spot, own) }, shape("circle", { r: 5.5 }), text));
     }
     this.signs.replaceChildren(...signs);
+  }
+
+  /** @type {(spot: number, moves: Move[]) => string} It goes in a corner where it would hide a label or a piece that moves. */
+  #placeOfSign(spot, moves) {
+    const [{ handles, changes }] = moves;
+    // A disc that is dropped into a column has its sign where it would land.
+    const isOneCell = moves.length === 1 && handles.length === 1 && changes.length === 1;
+    const { centre } = this.drawn.spots[isOneCell ? changes[0] : spot];
+    const hidesLabel = this.labels.some(([x, y]) => Math.abs(x - centre[0]) < 4 && Math.abs(y - centre[1]) < 9);
+    if (!hidesLabel && (isRound(this.drawn, spot) || handles.length === 1)) return `translate(${centre})`;
+    const { x, y, width } = /** @type {SVGGraphicsElement} */ (this.targets.get(spot)).getBBox();
+    return `translate(${x + width - 4.5} ${y + 4.5}) scale(0.7)`;
   }
 }

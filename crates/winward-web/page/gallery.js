@@ -23,18 +23,23 @@ function card(title, line, words, action) {
 /** @type {(heading: string, cards: HTMLElement[]) => HTMLElement} */
 const shelf = (heading, cards) => html("section", {}, html("h3", {}, heading), html("div", { class: "shelf" }, ...cards));
 
-/** @param {import("./board.js").Drawn} preview Piles of coins look alike, so a start shows where its moves can be made. */
+/** With more moves than this, their places would cover the picture. */
+const MOST_MARKED = 7;
+
+/** @param {import("./board.js").Drawn} preview Piles of coins look alike, so a start shows its few moves, or one of its larger ones. */
 function thumbnail(preview) {
+  const { last, moves } = preview;
+  const larger = moves.toSorted((a, b) => a.changes.length - b.changes.length)[Math.floor(0.7 * moves.length)];
+  const marked = moves.length > MOST_MARKED ? larger.changes : moves.flatMap(({ handles }) => handles);
   const svg = framed(preview);
-  const handles = new Set(preview.last.length ? [] : preview.moves.flatMap((move) => move.handles));
-  svg.append(...outlines(preview, [...handles], "preview"));
+  svg.append(...outlines(preview, last.length ? [] : [...new Set(marked)], "example"));
   svg.style.maxWidth = "";
   return html("span", { class: "picture", "aria-hidden": "true" }, svg);
 }
 
 /** @param {Bundled} game */
 function bundledCard({ name, title, description, rules, topic, preview }) {
-  const element = card(title, description.split(/(?<=\.) /)[0], `${name} ${topic} ${description}`, () => openRules(rules, {}));
+  const element = card(title, description.split(/(?<=[^.]\.) /)[0], `${name} ${topic} ${description}`, () => openRules(rules, {}));
   element.prepend(thumbnail(preview));
   return element;
 }

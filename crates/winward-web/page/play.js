@@ -95,8 +95,8 @@ function showBoard() {
     showButtons();
   };
   board = new Board(shown, isThinking() ? [] : shown.moves, { play, narrowed: onNarrowed });
-  board.judge(worths);
   byId("board").replaceChildren(board.svg);
+  board.judge(worths);
   byId("board").classList.remove("stale");
   showButtons();
   if (keyboardAt && !isThinking() && document.activeElement === document.body) {
