@@ -117,7 +117,9 @@ RESPELT = [
     ("chomp", "chomp", "rows=12 cols=12 --grundy"),
     ("bench/squares.game", "squares", "n=1000000 --grundy"),
 ]
-METHODS = "switching mirror pairing stealing heap entries regions hex counters theorem search parts sets partisan".split()
+METHODS = (
+    "switching mirror pairing stealing heap entries regions hex counters theorem search parts sets partisan".split()
+)
 # The planner's target: so many times what the best method takes alone, and so many seconds more.
 PLANNER_FACTOR, PLANNER_ALLOWANCE = 3, 0.02
 THEOREMS = [
@@ -307,7 +309,16 @@ def wins_against(rival: str, game: list[str], seed: int) -> bool:
         is_ours = len(moves) % 2 == seed % 2
         position = [*game, *(["--after", " ".join(moves)] if moves else [])]
         waiting = "first" if len(moves) % 2 else "second"
-        settings = ["--as", waiting, "--time", SECONDS_FOR_A_MOVE, "--threads", "1", "--seed", str(seed * 100 + len(moves))]
+        settings = [
+            "--as",
+            waiting,
+            "--time",
+            SECONDS_FOR_A_MOVE,
+            "--threads",
+            "1",
+            "--seed",
+            str(seed * 100 + len(moves)),
+        ]
         command = [WINWARD if is_ours else rival, "play", *position, *settings]
         said = subprocess.run(command, input="", capture_output=True, text=True, check=False).stdout
         made = re.search(r"The computer plays (\w+\(.*?\))", said)
