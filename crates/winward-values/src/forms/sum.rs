@@ -106,6 +106,9 @@ impl Calculator<'_> {
                     }
                 }
             }
+            // A large nimber has thousands of options.
+            let looked_at = open.len() - depth + options[0].len() + options[1].len();
+            self.charge(looked_at / 2, 2 * size_of_val(&open[..]))?;
             if open.len() == depth {
                 last = match is_number.contains(&true) {
                     true => self.store.compound(options.each_ref().map(|own| Options::from_slice(own)))?,
