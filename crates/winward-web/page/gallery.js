@@ -44,11 +44,13 @@ function bundledCard({ name, title, description, rules, topic, preview }) {
   return element;
 }
 
+/** @param {string} rules They may have errors. */
+export const titleOf = (rules) => rules.match(/^game\s+"(.*)"/m)?.[1] || "Untitled";
+
 /** @param {import("./drafts.js").Draft} draft */
 function ownCard({ id, state, changed }) {
-  const title = state.rules.match(/^game\s+"(.*)"/m)?.[1] ?? "Untitled";
   const firstLine = state.rules.trim().split("\n")[0].replace(/^#\s*/, "").slice(0, 90);
-  const element = card(title, firstLine, state.rules, () => open(state, { id }));
+  const element = card(titleOf(state.rules), firstLine, state.rules, () => open(state, { id }));
   element.append(html("span", { class: "hint" }, new Date(changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })));
   let isDeleted = false;
   const remove = button("Delete", () => {

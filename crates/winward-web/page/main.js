@@ -5,7 +5,7 @@ import { byId, dialog, field, html, setValue } from "./dom.js";
 import { errorBox, showEditor, showParsed, showText, wireEditor } from "./editor.js";
 import { showFields } from "./fields.js";
 import { download, downloads, fileName, onOpen, pictureDownloads } from "./files.js";
-import { wireGallery } from "./gallery.js";
+import { titleOf, wireGallery } from "./gallery.js";
 import { wireLimits } from "./limits.js";
 import { leavePlay, showPlay, shownPicture, wirePlay } from "./play.js";
 import { leaveProof, showProof, wireProof } from "./proof.js";
@@ -74,6 +74,7 @@ function receive(answer) {
 function fail() {
   isBroken = true;
   byId("description").textContent = "";
+  byId("title").textContent = titleOf(state.rules);
   render();
 }
 

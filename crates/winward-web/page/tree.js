@@ -15,6 +15,8 @@ import { Viewport } from "./viewport.js";
 const [WIDTH, FOR_A_MOVE, GAP] = [124, 150, 8];
 const [WITH_PICTURE, WITH_LABEL] = [88, 42];
 const AT_A_TIME = 12;
+/** The least scale at which a tree is first shown. */
+const LEGIBLE = 0.75;
 /** @type {Record<string, [word: string, colour: string]>} The colours are those of print, so that a download has them. */
 const LOOKS = { win: ["won", "#c4efdc"], lose: ["lost", "#fadbd0"], draw: ["drawn", "#f9eeb4"], unknown: ["unknown", "#f2f2f2"] };
 const [INK, GREY] = ["#222222", "#999999"];
@@ -169,7 +171,7 @@ export function showTree({ title, players }) {
     const tree = new Tree(answer, players);
     const { viewport } = tree;
     // It can be measured once it is on the page.
-    queueMicrotask(() => viewport.fit());
+    queueMicrotask(() => viewport.fit(LEGIBLE));
     const tools = [
       button("+", () => viewport.zoom(1.25), { "aria-label": "Zoom in" }),
       button("−", () => viewport.zoom(0.8), { "aria-label": "Zoom out" }),

@@ -80,12 +80,12 @@ export class Viewport {
     this.shift(needed(this.x + scale * x, scale * width, svg.clientWidth), needed(this.y + scale * y, scale * height, svg.clientHeight));
   }
 
-  /** Shows the whole drawing. */
-  fit() {
+  /** Shows the whole drawing, or its middle if that would take a scale below `least`. */
+  fit(least = SMALLEST) {
     const MARGIN = 16;
     const { x, y, width, height } = this.content.getBBox();
     const { clientWidth, clientHeight } = this.svg;
-    this.scale = Math.max(Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height, 1.2), SMALLEST);
+    this.scale = Math.max(Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height, 1.2), least);
     this.x = MARGIN - this.scale * x;
     this.y = (clientHeight - this.scale * height) / 2 - this.scale * y;
     this.shift(0, 0);

@@ -14,13 +14,15 @@ use crate::notation;
 const TEXT: f64 = 15.0;
 const LONGEST_TEXT: usize = 60;
 const MOST_LINES: usize = 40;
+/// The size of text under a drawing.
+const CAPTION: f64 = 11.0;
 
 /// The position as its rules show it.
 pub fn of_position(position: &Position, budget: &Budget) -> Result<Picture, Error> {
     let mut picture =
         Picture { title: notation::title(position.rules()).to_owned(), ..sketch(position, true, budget)? };
     if position.points() != Points::default() {
-        picture.append(&Picture::of_text(&notation::score(position, position.points()), 11.0));
+        picture.append(&Picture::of_text(&notation::score(position, position.points()), CAPTION));
     }
     Ok(picture)
 }
@@ -101,12 +103,14 @@ fn one_part(game: &Instance, with_labels: bool, budget: &Budget) -> Result<Pictu
     }
 
     let mut undrawn = (0..state.len()).filter(|&index| !is_drawn[index]);
-    for index in undrawn.by_ref().take(MOST_LINES) {
-        let equation = format!("{} = {}", rules.states[index].name, state[index].abridged(LONGEST_TEXT));
-        picture.append(&Picture::of_text(&equation, TEXT));
-    }
-    if undrawn.next().is_some() {
-        picture.append(&Picture::of_text("…", TEXT));
+    let equation = |index: usize| format!("{} = {}", rules.states[index].name, state[index].abridged(LONGEST_TEXT));
+    let mut lines: Vec<String> = undrawn.by_ref().take(MOST_LINES).map(equation).collect();
+    lines.extend(undrawn.next().map(|_| "…".to_owned()));
+    let size = if picture.shapes.is_empty() { TEXT } else { CAPTION };
+    let lines: Vec<Picture> = lines.iter().map(|line| Picture::of_text(line, size)).collect();
+    let width = lines.iter().map(|line| line.size.0).fold(picture.size.0, f64::max);
+    for line in lines {
+        picture.place(&line, ((width - line.size.0) / 2.0, picture.size.1), 1.0);
     }
     Ok(picture)
 }
