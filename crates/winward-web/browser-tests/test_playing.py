@@ -131,7 +131,7 @@ def test_a_move_that_fails_shows_its_error_and_can_be_mended(user):
 def test_the_description_follows_misere_play(user):
     expect(user("#description")).to_contain_text("The last coin wins")
     user("#misere").check()
-    expect(user("#description")).to_contain_text("loses")
+    expect(user("#description")).to_contain_text("a player who cannot move wins")
     expect(user("#description")).not_to_contain_text("last coin wins")
 
 

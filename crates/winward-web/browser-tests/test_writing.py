@@ -30,15 +30,16 @@ def test_the_users_text_stays_text(user):
 
 
 def test_typing_keeps_the_game_in_progress(user):
-    user.follow(COINS, move=["take(3)", "take(1)"])
+    user.follow(COINS, move=["take(1)", "take(3)"], computer="2")
     user("#rules").press("Control+End")
     user("#rules").press_sequentially("oops")
     expect(user("#errors .error")).to_be_visible()
     user("#rules").fill(COINS + "# A comment.\n")
-    user.has_played("take(3)", "take(1)")
+    user.has_played("take(1)", "take(3)")
     user.is_at(2)
     user("#rules").fill(COINS.replace("1..3", "1..2"))
-    expect(user("#trouble")).to_contain_text("Move 1, take(3), does not fit")
+    expect(user("#trouble")).to_contain_text("Move 2, take(3), does not fit")
+    expect(user("#pad")).to_contain_text("Let the computer move from here")
     user("#rules").fill(COINS)
     expect(user("#line button:enabled")).to_have_count(3)
     user.is_at(2)

@@ -27,9 +27,9 @@ class Visitor:
 
     def follow(self, rules, **fields):
         """Opens a link to a game for two people."""
-        self.page.goto("about:blank")
         self.page.goto(f"{self.url}#{urlencode({'rules': rules, **fields}, doseq=True)}")
-        expect(self("#title")).not_to_be_empty()
+        self.page.wait_for_function("() => location.hash.startsWith('#v=')")
+        expect(self("#rules")).to_have_value(rules)
 
     def follow_bundled(self, name, **fields):
         self.follow((GAMES / f"{name}.game").read_text(), **fields)

@@ -32,11 +32,13 @@ let stoppedAt = "";
 let lastReply = { to: "", isGuess: false };
 /** @type {[number, number] | null} Where the keyboard was on the board. It returns there after the computer's move. */
 let keyboardAt = null;
+/** @type {{line: string, from: number, to: number} | null} How far an edit of the rules has set the game back. */
+let setBack = null;
 
 const here = () => JSON.stringify(position());
 const isComputers = () => !shown.ending && !shown.fault && shown.mover === Number(state.computer);
-/** While earlier moves are looked at, the computer waits. */
-const isAtTheEnd = () => shown.at === shown.line.length;
+/** While earlier moves are looked at, or later ones do not fit the rules, the computer waits. */
+const isAtTheEnd = () => shown.at === state.line.length;
 const isThinking = () => isComputers() && isAtTheEnd() && stoppedAt !== here();
 
 /** The picture of the position on the board, if it is there. */
@@ -171,13 +173,17 @@ function refresh() {
 /** @param {any} answer */
 function receive(answer) {
   shown = answer;
-  if (answer.at < state.at) {
-    update({ at: answer.at });
+  const line = state.line.join(" ");
+  const wanted = setBack?.line === line && setBack.to === state.at ? setBack.from : state.at;
+  const reached = Math.min(wanted, answer.line.length);
+  setBack = reached < wanted ? { line, from: wanted, to: reached } : null;
+  if (reached !== state.at) {
+    update({ at: reached });
     return [];
   }
   refresh();
   if (answer.fault) return answer.fault.diagnostics.slice(0, 1).map(errorBox);
-  if (!answer.broken || !isAtTheEnd()) return [];
+  if (!answer.broken || answer.at < answer.line.length) return [];
   const text = `Move ${answer.at + 1}, ${state.line[answer.at]}, does not fit the rules as they are now. The game is kept, and comes back if they allow it again.`;
   return [html("div", { class: "box" }, html("p", {}, text))];
 }
