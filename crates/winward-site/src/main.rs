@@ -59,7 +59,12 @@ fn compile(root: &Path) -> Result<PathBuf> {
 
 fn bind(module: &Path) -> Result<Files> {
     let folder = tempfile::tempdir()?;
-    Bindgen::new().input_path(module).out_name("winward").remove_name_section(true).no_modules(true)?.generate(folder.path())?;
+    Bindgen::new()
+        .input_path(module)
+        .out_name("winward")
+        .remove_name_section(true)
+        .no_modules(true)?
+        .generate(folder.path())?;
     read_all(folder.path())
 }
 
