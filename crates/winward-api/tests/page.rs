@@ -103,7 +103,7 @@ fn in_misere_play_no_description_says_that_the_last_move_wins() {
         let parsed = ask("parse", json!({"rules": bundled(game), "misere": true}));
         let description = parsed["description"].as_str().unwrap();
         assert_ne!(description, Rules::named(game).unwrap().description());
-        assert!(description.contains("Misère"), "{description}");
+        assert!(description.ends_with("a player who cannot move wins."), "{description}");
     }
 }
 
