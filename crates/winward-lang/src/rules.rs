@@ -57,6 +57,8 @@ pub struct Rules {
     pub shows: Vec<Show>,
     /// The value that these rules were made from, if they were.
     pub(crate) written_value: Option<winward_values::Value>,
+    /// Whether that was not written in its canonical form.
+    pub(crate) is_simplified: bool,
     pub(crate) impartial: bool,
     pub(crate) has_split: bool,
     pub(crate) has_again: bool,
@@ -125,6 +127,7 @@ impl Rules {
             strategies: Vec::new(),
             shows: Vec::new(),
             written_value: None,
+            is_simplified: false,
             impartial: false,
             has_split: false,
             has_again: false,

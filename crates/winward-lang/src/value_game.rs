@@ -13,6 +13,7 @@ const STATE: [(&str, &str); 5] =
     [("form", "nat"), ("numerator", "int"), ("denominator", "nat"), ("ups", "int"), ("stars", "nat")];
 const ZERO: [i64; 5] = [0, 0, 1, 0, 0];
 
+const MOVES_OF_A_NIMBER: &str = "move option(i in 0..stars - 1): stars = i\n";
 const MOVES: &str = "\
 def way() = 1 if mover == Left else -1
 def is_a_number() = ups == 0 and stars == 0
@@ -81,12 +82,37 @@ impl Rules {
             [None].into_iter().chain(followers.iter().map(Some)).map(listed).collect();
 
         let title = value.written(budget)?.text;
-        let mut text = format!("game \"{title}\"\nplayers Left, Right\nlet options = {options:?}\n");
-        for ((name, domain), start) in STATE.into_iter().zip(states[states.len() - 1]) {
-            text += &format!("state {name}: {domain} = {start}\n");
+        let mut text = format!("game \"{title}\"\nplayers Left, Right\n");
+        match states[states.len() - 1] {
+            // A nimber is written as a heap, so that it is seen to be impartial.
+            [0, 0, 1, 0, stars] => text += &format!("state stars: nat = {stars}\n{MOVES_OF_A_NIMBER}"),
+            start => {
+                text += &format!("let options = {options:?}\n");
+                for ((name, domain), start) in STATE.into_iter().zip(start) {
+                    text += &format!("state {name}: {domain} = {start}\n");
+                }
+                text += MOVES;
+            }
         }
-        let rules = Self::parse_within(&format!("value:{title}"), &(text + MOVES), budget)?;
+        let rules = Self::parse_within(&format!("value:{title}"), &text, budget)?;
         Ok(Self { written_value: Some(value.clone()), ..rules })
+    }
+
+    /// The same for the value that `text` writes.
+    pub fn of_written_value(text: &str, budget: &Budget) -> Result<Self, Error> {
+        let rules = Self::of_value(&read_value("the value", text, budget)?, budget)?;
+        let is_simplified = rules.title != Some(text.split_whitespace().collect());
+        Ok(Self { is_simplified, ..rules })
+    }
+
+    /// Fails if these rules are the canonical form of a game that was written otherwise. In misère play the two may differ.
+    pub fn allow_misere(&self) -> Result<(), Diagnostic> {
+        if !self.is_simplified {
+            return Ok(());
+        }
+        let help = format!("write `{}` to play that form, and a sum as `value:A + value:B`", self.source.name());
+        Err(Diagnostic::new("a value stands for its canonical form, which may be another game in misère play")
+            .with_help(help))
     }
 
     /// The value of `position`, if these rules were made from a value and it is one of the followers of that.
@@ -94,6 +120,7 @@ impl Rules {
         let root = self.written_value.as_ref()?;
         let numbers: Vec<i64> = position.state.iter().map(crate::Value::as_int).collect::<Option<_>>()?;
         match numbers[..] {
+            [stars] => Some(Simple::nimber(stars.try_into().ok()?).into()),
             [0, numerator, denominator @ (1..), ups, stars] if ups != i64::MIN => {
                 let number = Dyadic::new(BigRational::new(numerator.into(), denominator.into()))?;
                 let is_in_lowest_terms = *number.fraction().denom() == denominator.into();

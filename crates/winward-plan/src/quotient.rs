@@ -23,6 +23,8 @@ use crate::{Error, Options, patience};
 
 /// From a larger heap, automata find a move sooner than the interpreter lists them.
 const MOST_LISTED: u64 = 1 << 12;
+/// The first heap at which a quotient that is not finished is checked.
+const FIRST_STAGE: u64 = 256;
 
 struct HeapQuotient {
     /// In normal play.
@@ -85,6 +87,15 @@ impl HeapQuotient {
             heaps: elements.to_vec(),
             repeats: period.zip(self.moves.as_ref()).map(repeats),
         })
+    }
+
+    /// What is known so far, once it is checked.
+    fn found(&mut self, limit: Option<Limit>, budget: &Budget) -> Result<Found, Error> {
+        let argument = match self.period.take() {
+            Some((_, argument)) => argument,
+            None => checked(self.argument(None, budget)?, &self.game, budget)?,
+        };
+        Ok(Found { argument, presentation: self.quotient.presentation(budget)?, limit })
     }
 
     /// The element of a heap that was reached, or that the period gives.
@@ -157,16 +168,23 @@ impl HeapQuotient {
 pub fn quotient(game: &Instance, last: Option<u64>, options: &Options) -> Result<Found, Error> {
     let budget = &options.budget;
     let mut heaps = HeapQuotient::new(game, budget)?;
-    let limit = match heaps.reach(last.unwrap_or(u64::MAX), &patience::for_a_quotient(budget)) {
-        Err(Error::Limit(limit)) if !heaps.quotient.elements().is_empty() => Some(limit),
-        other => other.map(|()| None)?,
-    };
-    let budget = &budget.or_grace();
-    let argument = match heaps.period.take() {
-        Some((_, argument)) => argument,
-        None => checked(heaps.argument(None, budget)?, &heaps.game, budget)?,
-    };
-    Ok(Found { argument, presentation: heaps.quotient.presentation(budget)?, limit })
+    let (last, for_heaps) = (last.unwrap_or(u64::MAX), patience::for_a_quotient(budget));
+    // Where heaps come cheaply, checking them takes longer than finding them. So a checked quotient is kept at each doubling.
+    let mut earlier: Option<Found> = None;
+    let mut stage = FIRST_STAGE.min(last);
+    loop {
+        let limit = match heaps.reach(stage, &for_heaps) {
+            Err(Error::Limit(limit)) if !heaps.quotient.elements().is_empty() => Some(limit),
+            other => other.map(|()| None)?,
+        };
+        let is_last = limit.is_some() || heaps.period.is_some() || stage == last;
+        match (heaps.found(limit, &budget.or_grace()), earlier) {
+            (Ok(found), _) if !is_last => earlier = Some(found),
+            (Err(Error::Limit(limit)), Some(earlier)) => return Ok(Found { limit: Some(limit), ..earlier }),
+            (result, _) => return result,
+        }
+        stage = stage.saturating_mul(2).min(last);
+    }
 }
 
 /// The answers for sums in misère play, if all their parts are heaps with the same moves, of finitely many kinds.

@@ -64,7 +64,7 @@ pub fn to_text(quotient: &Quotient) -> String {
         Limit::Size => {
             format!("For the next heap, none was found within {MOST_ELEMENTS} elements. It may be infinite.")
         }
-        _ => "What holds for larger heaps is unknown.".to_owned(),
+        _ => "What holds for larger heaps is unknown. `--to N` asks for the heaps up to N alone.".to_owned(),
     }));
     let generators: Vec<String> =
         presentation.generators.iter().map(|(name, heap)| format!("{name} (heap {heap})")).collect();

@@ -71,8 +71,7 @@ impl Rules {
     }
 
     fn of_value(text: &str, options: &Options) -> Result<Self, Error> {
-        let value = winward_lang::read_value("the value", text, options.budget())?;
-        Ok(Self(Arc::new(winward_lang::Rules::of_value(&value, options.budget())?)))
+        Ok(Self(Arc::new(winward_lang::Rules::of_written_value(text, options.budget())?)))
     }
 
     /// An octal or hexadecimal code, a value such as `value:{2|-1}`, or a bundled game, whose name may differ in letter case and in `-` and `_`. It reads no file.

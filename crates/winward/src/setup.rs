@@ -94,6 +94,9 @@ impl Setup {
         let (parts, mut settings): (Vec<Part>, Vec<Vec<String>>) = starts.collect::<Result<_, _>>()?;
         let is_wide = parts[0].plain().is_none();
         let mut position = Position::new(winward_answer::Position::new(parts, self.turn, self.misere));
+        if position.typed.is_misere() {
+            position.typed.parts().iter().try_for_each(|part| part.rules().allow_misere())?;
+        }
         let mut last_move = None;
         for spelt in &self.after {
             let (made, next) = position.play_spelt(spelt, options)?;

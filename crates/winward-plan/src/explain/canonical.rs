@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use winward_answer::reasoning::Reason;
 use winward_answer::reasoning::canonical::{Addition, Derivation};
-use winward_answer::{Answer, Assessment, Engine, Move, Position, Theory, Wanted};
-use winward_core::{Limit, Player};
+use winward_answer::{Answer, Assessment, Depth, Engine, Move, Position, Theory, Wanted};
+use winward_core::{Limit, Outcome, Player};
 use winward_values::{Calculator, Form};
 
 use super::Explainer;
@@ -29,7 +29,12 @@ impl Explainer<'_> {
 
     pub(super) fn by_values(&mut self, theory: Theory) -> Result<(), Error> {
         if self.position.is_misere() {
-            return Err(no_value("the play is misère").into());
+            return Err(no_value("the play is misère")
+                .with_help("`solve --value` gives the genus of an impartial game")
+                .into());
+        }
+        if self.answer.best_move.is_none() && self.answer.outcome() == Some(Outcome::Win) {
+            self.answer.best_move = self.best_move(self.position, Depth::Outcome)?;
         }
         let step = match (self.position.parts(), theory) {
             ([_], Theory::Conway) => Reason::Canonical(Box::new(self.derivation()?)),

@@ -146,12 +146,12 @@ impl<'a> Sum<'a, '_> {
             evidence.engine = Engine::Values;
         }
         let mut answer = Answer::new(self.outcome(&forms, position.mover())?, evidence);
+        if wanted.moves > MovesWanted::Nothing && answer.outcome() == Some(Outcome::Win) {
+            answer.best_move = self.move_in_a_large_nimber(position, &forms)?;
+        }
         match wanted.theory.map(|_| self.assessment(&forms)).transpose() {
             Ok(assessment) => answer.assessment = assessment,
             Err(limit) => return Ok(Answer { limit: Some(limit), ..answer }),
-        }
-        if wanted.moves > MovesWanted::Nothing && answer.outcome() == Some(Outcome::Win) {
-            answer.best_move = self.move_in_a_large_nimber(position, &forms)?;
         }
         let is_vast = |&form: &Form| self.calculator.as_simple(form).is_some_and(|own| own.nimber > MOST_LISTED);
         if wanted.moves == MovesWanted::Each && forms.iter().any(is_vast) {

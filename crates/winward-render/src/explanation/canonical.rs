@@ -59,7 +59,7 @@ fn step(position: &Position, step: &Simplification<Written>, value: &Written) ->
             )
         }
         Simplification::Simplest => format!(
-            "Some number is not at most any option of {}, and not at least any option of {}. The game is the simplest such number, `{value}`.",
+            "Some number fits between the options: none of {} is as large, and none of {} as small. The game is the simplest such number, `{value}`.",
             name(Player::First),
             name(Player::Second),
         ),

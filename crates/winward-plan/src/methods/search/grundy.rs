@@ -70,9 +70,10 @@ impl Splitting {
             }
         });
         if matches!(obstacle.kind, ObstacleKind::Cycle(_)) {
-            diagnostic = diagnostic
-                .with_help("`--smith` gives the value that takes their place where play can repeat")
-                .for_a_cycle();
+            diagnostic = diagnostic.for_a_cycle();
+            if !rules.has_split() {
+                diagnostic = diagnostic.with_help("in normal play, `--smith` gives the value that takes their place");
+            }
         }
         if !lead.is_empty() {
             diagnostic = diagnostic.with_note(format!("from {}, play {}", rules.describe(start), abridged_line(lead)));
