@@ -1,7 +1,7 @@
 //! Tables, trees, values, explanations and proofs.
 
 use serde_json::{Value, json};
-use winward::{Approach, Ask, Certificate, Edge, Error, Node, Options, Outcome, Pruning, Selection};
+use winward::{Approach, Ask, Certificate, Edge, Error, Node, Options, Outcome, Position, Pruning, Selection};
 
 use crate::Request;
 use crate::playing::MOST_MOVES;
@@ -9,12 +9,19 @@ use crate::playing::MOST_MOVES;
 /// The rows that are sent, of which a page can show no more.
 const MOST_ROWS: usize = 2000;
 
+/// What the board calls each move. At a limit there are none, and the page keeps the rules' spelling.
+fn names(position: &Position, options: &Options) -> Value {
+    let names = position.move_names(MOST_MOVES, options).unwrap_or_default();
+    names.into_iter().map(|(spelling, name)| json!({"move": spelling, "name": name})).collect()
+}
+
 /// The value with its thermograph, and how it comes about; in misère play, the genus.
 pub(crate) fn value(request: &Request, options: &Options) -> Result<Value, Error> {
     let position = request.setup(options)?.position(options)?;
     let answer = position.solve(&Ask::new().value(!request.smith).smith(request.smith), options)?;
     let mut json = answer.to_json();
     json["text"] = json!(answer.to_string());
+    json["names"] = names(&position, options);
     if let Some(value) = &answer.value {
         json["svg"] = json!(value.thermograph().to_svg());
         json["blocks"] = position.explain(Approach::Value, options)?.to_json()["blocks"].take();
@@ -96,6 +103,7 @@ pub(crate) fn explain(request: &Request, options: &Options) -> Result<Value, Err
         Some(_) => Err(Error::input("the approach is best, theorem, family, backwards, grundy or value")),
     }?;
     let mut json = explanation.to_json();
+    json["names"] = names(&position, options);
     json["html"] = json!(explanation.to_html());
     json["markdown"] = json!(explanation.to_markdown());
     json["latex"] = json!(explanation.to_latex());

@@ -78,6 +78,8 @@ def test_an_explanation_is_read_and_downloaded(user):
     expect(user("#explain-out")).to_contain_text("multiple of 4")
     name, path = user.download("LaTeX")
     assert name == "coins-explanation.tex" and "multiple of 4" in path.read_text()
+    user.follow_bundled("nim", tab="explain")
+    expect(user("#explain-out")).to_contain_text("wins, by take 2 from A.")
 
 
 def test_a_theorem_is_proved_and_its_certificate_checked(user):

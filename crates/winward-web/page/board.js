@@ -167,6 +167,8 @@ export class Board {
   #mark() {
     const left = this.#movesWith(this.chosen);
     const signs = [];
+    /** @type {Map<string, number>} Edges that cross have one middle, so their signs stand side by side there. */
+    const crowds = new Map();
     for (const [spot, target] of this.targets) {
       const own = left.filter(({ handles }) => handles.includes(spot));
       const isChosen = this.chosen.includes(spot);
@@ -176,7 +178,10 @@ export class Board {
       filled(target, { class: kinds.filter(Boolean).join(" "), "aria-label": names.join(" or ") });
       if (!worth) continue;
       const text = shape("text", { y: 2.7 }, worth.margin === null ? SIGNS[worth.outcome] : worth.sign);
-      signs.push(shape("g", { class: `sign ${worth.outcome}`, transform: this.#placeOfSign(spot, own) }, shape("circle", { r: 5.5 }), text));
+      const place = this.#placeOfSign(spot, own);
+      const earlier = crowds.get(place) ?? 0;
+      crowds.set(place, earlier + 1);
+      signs.push(shape("g", { class: `sign ${worth.outcome}`, transform: `${place} translate(${11 * earlier})` }, shape("circle", { r: 5.5 }), text));
     }
     this.signs.replaceChildren(...signs);
   }

@@ -97,5 +97,6 @@ export function wireEditor() {
     showEditor(Boolean(byId("rules-pane").hidden));
     byId("rules-pane").scrollIntoView({ block: "nearest" });
   };
-  showEditor(true);
+  // On a narrow screen it lies under the game, out of sight, so the button should open it and not close it.
+  showEditor(matchMedia("(width >= 1000px)").matches);
 }

@@ -100,6 +100,7 @@ function render() {
     showText();
   }
   byId("unread").hidden = parsed !== null || (!isBroken && byId("title").textContent !== "");
+  byId("setup").inert = isBroken;
   if (parsed) showHeading();
   if (parsed && ["table", "proof"].includes(state.tab)) suggest();
   for (const tab of byId("tabs").querySelectorAll("button")) {

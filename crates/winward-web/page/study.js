@@ -6,6 +6,7 @@ import { downloads, fileName, textDownload } from "./files.js";
 import { family } from "./proof.js";
 import { Question, limitNote } from "./question.js";
 import { position, state, update } from "./session.js";
+import { withNamedMove } from "./verdict.js";
 
 const [value, explanation] = ["worth-out", "explain-out"].map((id) => new Question(byId(id)));
 
@@ -21,12 +22,18 @@ function whichPosition() {
 export function showValue({ title }) {
   value.put("value", { ...position(), smith: state.smith }, (answer) => [
     ...whichPosition(),
-    ...paragraphs(answer.text),
+    ...paragraphs(withNamedMove(answer.text, answer.names)),
     ...limitNote(answer.limit),
     ...figureToKeep(fileName(title, "-thermograph"), answer.svg),
     // The first two blocks show the position and its value again.
     ...(answer.blocks ?? []).slice(2).map(block),
   ]);
+}
+
+/** @param {{blocks: {paragraph?: string}[], names: {move: string, name: string}[]}} answer The verdict is the first paragraph. */
+function withNamedVerdict({ blocks, names }) {
+  const first = blocks.findIndex(({ paragraph }) => paragraph);
+  return first < 0 ? blocks : blocks.with(first, { ...blocks[first], paragraph: withNamedMove(blocks[first].paragraph ?? "", names) });
 }
 
 /** @param {{title: string}} parsed */
@@ -36,7 +43,7 @@ export function showExplanation({ title }) {
   const format = (label, ending, text) => textDownload(label, fileName(title, `-explanation.${ending}`), text);
   explanation.put("explain", request, (answer) => [
     ...whichPosition(),
-    ...answer.blocks.map(block),
+    ...withNamedVerdict(answer).map(block),
     ...limitNote(answer.limit),
     downloads("Download the explanation:", format("HTML", "html", answer.html), format("Markdown", "md", answer.markdown), format("LaTeX", "tex", answer.latex)),
   ]);

@@ -78,7 +78,8 @@ class Tree {
     const focused = document.activeElement?.getAttribute("data-line");
     this.#draw();
     this.viewport.shift(0, (y - fixed.y) * this.viewport.scale);
-    this.viewport.reveal({ x: this.#left(fixed), y: fixed.y, width: 2 * WIDTH + FOR_A_MOVE, height: 0 });
+    const top = ((fixed.isOpen && fixed.branches?.[0]) || fixed).y - WITH_PICTURE / 2;
+    this.viewport.reveal({ x: this.#left(fixed), y: top, width: 2 * WIDTH + FOR_A_MOVE, height: 2 * (fixed.y - top) });
     const cards = [...this.viewport.content.querySelectorAll("g[data-line]")];
     /** @type {SVGElement | undefined} */ (cards.find((card) => card.getAttribute("data-line") === focused))?.focus({ preventScroll: true });
   }

@@ -16,18 +16,22 @@ export function worthsOf(answer) {
   return new Map(answer.moves.map(entry));
 }
 
-/** @type {(answer: any, moves: import("./board.js").Move[]) => HTMLElement[]} The move is named as the board is labelled. */
+/** @type {(text: string, moves: {move: string, name: string}[]) => string} Names the move that a verdict advises as the board is labelled. */
+export function withNamedMove(text, moves) {
+  const names = new Map(moves.map(({ move, name }) => [move, name]));
+  const advice = /(?<=, by |A best move is )(?:\d+: )?[\p{L}\p{N}_]+(?:\([^()]*\))?/u;
+  return text.replace(advice, (move) => names.get(move) ?? move);
+}
+
+/** @type {(answer: any, moves: import("./board.js").Move[]) => HTMLElement[]} */
 export function verdictOf(answer, moves) {
-  const named = moves.find(({ move }) => move === answer.move);
-  const at = named ? answer.verdict.lastIndexOf(` ${named.move}`) + 1 : 0;
-  const verdict = named && at ? answer.verdict.slice(0, at) + named.name + answer.verdict.slice(at + named.move.length) : answer.verdict;
   const assumed = answer.assumes?.length ? ` This assumes ${answer.assumes.join(" and ")}.` : "";
   // The remedies that name a flag are for a terminal. The page has its own.
   const lines = /** @type {string[]} */ (answer.why?.split("\n") ?? []).filter((line) => !line.includes(" --"));
   const isGuess = (/** @type {string} */ line) => line.startsWith("Conjecture");
   const tried = html("p", { class: "why" }, ...sentences(lines.filter((line) => !isGuess(line)).join("\n")));
   return [
-    html("p", {}, verdict, ...sentences(assumed)),
+    html("p", {}, withNamedMove(answer.verdict, moves), ...sentences(assumed)),
     ...lines.filter(isGuess).map((line) => html("p", { class: "hint" }, ...sentences(line))),
     ...limitNote(answer.limit),
     ...(lines.length ? [html("details", {}, html("summary", {}, "What was tried"), tried)] : []),

@@ -87,7 +87,7 @@ export class Viewport {
     const { clientWidth, clientHeight } = this.svg;
     this.scale = Math.max(Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height, 1.2), least);
     this.x = MARGIN - this.scale * x;
-    this.y = (clientHeight - this.scale * height) / 2 - this.scale * y;
+    this.y = Math.min((clientHeight - this.scale * height) / 2, MARGIN) - this.scale * y;
     this.shift(0, 0);
   }
 }

@@ -298,3 +298,11 @@ fn a_quotients_certificate_fails_once_anything_in_it_is_changed() {
         assert!(verdict(&short).is_err());
     }
 }
+
+#[test]
+fn the_explanation_of_a_value_names_a_winning_move() {
+    let options = Options::new();
+    let position = named("toads-and-frogs").set("strip", "TT..F").position(&options).unwrap();
+    let explanation = position.explain(Approach::Value, &options).unwrap().to_markdown();
+    assert!(explanation.contains("(Toad) wins, by step(1)"), "{explanation}");
+}

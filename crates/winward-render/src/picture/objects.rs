@@ -193,7 +193,12 @@ pub(super) fn stalks(edges: &Rows, with_labels: bool) -> Option<Picture> {
         if above.is_empty() || edges.len() > MOST_EDGES {
             break;
         }
-        levels.push(Vec::from_iter(above));
+        // In the order of the vertices that hold them up, the edges of a tree do not cross.
+        let holds =
+            |below: i64, vertex: i64| edges.iter().any(|&[a, b, _]| [(a, b), (b, a)].contains(&(below, vertex)));
+        let mut above = Vec::from_iter(above);
+        above.sort_by_key(|&vertex| top.iter().position(|&below| holds(below, vertex)));
+        levels.push(above);
     }
     let width = STEP * (levels.iter().map(Vec::len).max()? + 1) as f64;
     let ground = STEP * levels.len() as f64 - 10.0;
