@@ -44,9 +44,18 @@ pub(crate) fn understand(request: &Request, options: &Options) -> Result<Value, 
     // The rule's own name may be left out.
     let fits = |name: &str| words(name) == typed || !typed.is_empty() && words(name)[1..] == typed;
     let mut named = position.move_names(MOST_MOVES, options)?;
+    let example = named.first().cloned();
     named.retain(|(spelling, name)| name != spelling && fits(name));
     let spelling = if let [(only, _)] = &named[..] { only.clone() } else { position.understand(&request.typed) };
-    position.play(&spelling, options)?;
+    match (position.play(&spelling, options), example) {
+        // What was not typed in the rules' notation gets no error about that notation.
+        (Err(Error::Input(_)), Some((example, name))) if !request.typed.contains('(') && name != example => {
+            let typed = request.typed.trim();
+            let forms = format!("as the board names it, like `{name}`, or as the rules spell it, like `{example}`");
+            return Err(Error::input(format!("`{typed}` is not among the moves here. Type one {forms}.")));
+        }
+        (played, _) => played?,
+    };
     Ok(json!({"move": spelling}))
 }
 

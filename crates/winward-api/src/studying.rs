@@ -8,6 +8,8 @@ use crate::playing::MOST_MOVES;
 
 /// The rows that are sent, of which a page can show no more.
 const MOST_ROWS: usize = 2000;
+/// With the position itself, the most that a tree holds.
+const MOST_BRANCHES: usize = 299;
 
 /// What the board calls each move. At a limit there are none, and the page keeps the rules' spelling.
 fn names(position: &Position, options: &Options) -> Value {
@@ -66,8 +68,12 @@ pub(crate) fn tree(request: &Request, options: &Options) -> Result<Value, Error>
 /// The position, and each move with the position that it leads to, as a tree that is unfolded by hand shows them.
 pub(crate) fn branches(request: &Request, options: &Options) -> Result<Value, Error> {
     let position = request.setup(options)?.position(options)?;
+    let names = position.move_names(MOST_BRANCHES + 1, options)?;
+    if names.len() > MOST_BRANCHES {
+        let remedy = "Make some moves first, or choose a smaller start.";
+        return Err(Error::input(format!("A tree shows at most {MOST_BRANCHES} moves from one position. {remedy}")));
+    }
     let tree = position.tree(Pruning::new().depth(1), options)?;
-    let names = position.move_names(MOST_MOVES, options)?;
     let node = |node: &Node| {
         let brief = node.in_brief();
         json!({

@@ -118,3 +118,47 @@ fn the_examples_for_each_game_can_be_used() {
         assert!(settings.is_empty() || items(&table["rows"]).len() > 1, "{game}: {examples}");
     }
 }
+
+/// How far right the first thing is that a player points at to make each move, in the order of the moves.
+fn handles_across(rules: &str) -> Vec<Option<i64>> {
+    let board = ask("board", json!({"rules": rules}));
+    let across = |own: &Value| Some(board["spots"][own["handles"][0].as_u64()? as usize]["centre"][0].as_f64()? as i64);
+    items(&board["moves"]).iter().map(across).collect()
+}
+
+#[test]
+fn an_entry_that_leaves_a_list_is_pointed_at_where_it_was() {
+    let row = |moves: &str| handles_across(&format!("state r: list(0..9) = [2, 2, 0, 9]\n{moves}\nshow coins(r)"));
+    let each = row("move pick(i in indices(r)): r = without(r, i)");
+    assert!(each[0].is_some() && each.is_sorted_by(|left, right| left < right), "{each:?}");
+    assert_eq!(row("move left: r = r[1:]\nmove right: r = r[:len(r) - 1]"), [each[0], each[3]]);
+    assert_eq!(row("move both: r = r[1:len(r) - 1]\nmove grow if len(r) < 5: r = [1] + r"), [None, None]);
+
+    let cells = "state r: list(1..2) = [1, 2, 2, 1]\nmove drop(i in indices(r)): r = without(r, i)\nshow grid([r])";
+    assert_eq!(control(cells, &[], "drop(0)"), ("drop a".to_owned(), 1));
+}
+
+#[test]
+fn heaps_that_are_sorted_after_a_move_keep_their_names() {
+    let sorted =
+        "state p = [2, 2, 4]\nmove take(i in indices(p), t in 1..p[i]): p[i] -= t; p = sorted(p)\nshow heaps(p)";
+    for (spelling, name) in [("take(2, 4)", "take 4 from C"), ("take(1, 1)", "take 1 from B")] {
+        assert_eq!(control(sorted, &[], spelling), (name.to_owned(), 1));
+    }
+}
+
+#[test]
+fn a_board_is_shown_though_its_moves_cannot_all_be_tried() {
+    let rules = "state n: nat = 2**50\nmove take(t in 1..n) if t <= 2: n -= t";
+    let board = ask("board", json!({"rules": rules}));
+    assert_eq!((&board["moves"][0]["move"], &board["more"]), (&json!("take(1)"), &json!(true)));
+}
+
+#[test]
+fn refusals_speak_of_the_page() {
+    let nim = |piles: &str| json!({"rules": bundled("nim"), "settings": [["piles", piles]], "typed": "take 9 from A"});
+    let refusal = |name, piles| try_to_ask(name, nim(piles)).unwrap_err().to_string();
+    assert!(refusal("understand", "3, 4").contains("`take 9 from A` is not among the moves"));
+    assert!(refusal("branches", "100, 200").contains("at most 299 moves"));
+    assert_eq!(items(&ask("branches", nim("100, 199"))["branches"]).len(), 299);
+}

@@ -83,7 +83,7 @@ function showButtons() {
     const goOn = () => update({ line: state.line.slice(0, shown.at) });
     byId("pad").append(html("div", { class: "row" }, button("Let the computer move from here", goOn)));
   }
-  if (shown.more) byId("pad").append(html("p", { class: "hint" }, `Only the first ${shown.moves.length} moves can be clicked. Type any other under “All moves”.`));
+  if (shown.more) byId("pad").append(html("p", { class: "hint" }, `Only the first ${shown.moves.length} moves can be clicked. Type any other under “All moves”, as the rules spell it.`));
   byId("moves").replaceChildren(...moves.map((move) => moveButton(move, context)));
   [...(focused?.querySelectorAll("button") ?? [])].find((other) => other.getAttribute("title") === title)?.focus();
 }

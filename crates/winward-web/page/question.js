@@ -4,6 +4,7 @@
 // answer, an error or "cancelled", belongs to the question on the screen.
 
 import { button, html, sentences } from "./dom.js";
+import { errorBox } from "./editor.js";
 import { run } from "./engine.js";
 import { limits, showLimits, timeInWords } from "./limits.js";
 
@@ -28,12 +29,15 @@ export function limitNote(limit) {
   return text ? [html("div", { class: "box limit" }, html("p", {}, text), ...remedy)] : [];
 }
 
-/** @type {(refusal: any, ...actions: HTMLElement[]) => HTMLElement[]} An error with its place is set as code, since it points at a column. */
+/** @type {(refusal: any, ...actions: HTMLElement[]) => HTMLElement[]} */
 export function refusalBox(refusal, ...actions) {
   const note = limitNote(refusal.limit);
-  const text = refusal.error.includes("\n") ? html("pre", { tabindex: 0 }, refusal.error) : html("p", {}, ...sentences(refusal.error));
-  const row = actions.length ? [html("div", { class: "row" }, ...actions)] : [];
-  return note.length ? note : [html("div", { class: "box error" }, text, ...row)];
+  if (note.length) return note;
+  const [first] = refusal.diagnostics ?? [];
+  if (first && (!first.line || refusal.error.includes("--> rules:"))) return [errorBox(first)];
+  // An error in a field is set as code, since it points at a column. The name of its source is for a terminal.
+  const text = first ? html("pre", { tabindex: 0 }, refusal.error.replace(/^ *--> .*\n/m, "")) : html("p", {}, ...sentences(refusal.error));
+  return [html("div", { class: "box error" }, text, ...(actions.length ? [html("div", { class: "row" }, ...actions)] : []))];
 }
 
 /**

@@ -135,9 +135,10 @@ class Tree {
   /** @type {(branch: Branch, height: number) => SVGElement} */
   #card(branch, height) {
     const { node } = branch;
-    const [word, fill] = LOOKS[node.outcome];
-    const worth = node.margin === null ? word : `${Number(node.margin) > 0 ? "+" : ""}${node.margin}`;
-    const caption = `${worth} for ${cut(this.players[node.mover - 1], 9)}`;
+    // A margin leaves out the points so far, so it does not tell who wins.
+    const [word, fill] = LOOKS[node.margin === null ? node.outcome : "unknown"];
+    const player = cut(this.players[node.mover - 1], 9);
+    const caption = node.margin === null ? `${word} for ${player}` : `${player}: ${Number(node.margin) > 0 ? "+" : ""}${node.margin} to come`;
     const attributes = { "data-line": branch.line.join(" "), "aria-label": `${branch.name}: ${caption}`, "aria-expanded": String(branch.isOpen) };
     const card = this.#pressable(attributes, { x: this.#left(branch), y: branch.y - height / 2, height }, () => this.#toggle(branch));
     const face = node.svg
@@ -146,10 +147,10 @@ class Tree {
     if (node.svg) filled(face.querySelector("rect") ?? face, { width: face.getAttribute("viewBox")?.split(" ")[2] ?? 0, height: face.getAttribute("viewBox")?.split(" ")[3] ?? 0 });
     const cue = node.is_over || (branch.isOpen && branch.branches) ? "" : branch.isOpen ? "…" : "+";
     return filled(card, {}, [
-      shape("title", {}, node.text),
+      shape("title", {}, `${node.text}\n${caption}`),
       shape("rect", { width: WIDTH, height, rx: 7, fill, stroke: branch === this.chosen ? INK : GREY, "stroke-width": branch === this.chosen ? 2 : 1 }),
       face,
-      shape("text", { x: WIDTH / 2, y: height - 7, fill: INK, "font-size": 11 }, caption),
+      shape("text", { x: WIDTH / 2, y: height - 7, fill: INK, "font-size": 11 }, cut(caption, 21)),
       shape("text", { x: WIDTH + 9, y: height / 2 + 5, fill: INK, "font-size": 15 }, cue),
     ]);
   }

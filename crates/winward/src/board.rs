@@ -1,12 +1,17 @@
 //! A line of play as the web page shows it. None of this is part of the stable interface.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
-use winward_core::Outcome;
+use winward_core::{Limit, Outcome};
 use winward_render::picture::{Board, Control, Spot, Step};
 
 use crate::error::Error;
 use crate::options::Options;
 use crate::position::Position;
+
+/// A rule may try billions of choices for a few legal ones. After this long, the board is shown with the moves so far.
+const FOR_LISTING: Duration = Duration::from_secs(2);
 
 impl Position {
     /// The board after the first `at` moves of `line`, with its first `most` moves.
@@ -34,10 +39,15 @@ impl Position {
         let position = played[..at].last().map_or_else(|| self.clone(), |(_, typed)| Self::new(typed.clone()));
         let mut board = Board::new(&self.typed, &played, at, options.budget())?;
         let mut look = || -> Result<_, Error> {
-            let controls = board.controls(&position.typed, most.saturating_add(1), options.budget())?;
-            Ok((position.ending(options)?, position.points(options)?, controls))
+            let (ending, points) = (position.ending(options)?, position.points(options)?);
+            let for_listing = options.budget().clone().with_time(FOR_LISTING);
+            let (controls, listing) = board.controls_so_far(&position.typed, most.saturating_add(1), &for_listing);
+            match listing.map_err(Error::from) {
+                Err(Error::Limit(Limit::Time)) => Ok((ending, points, controls, true)),
+                listing => listing.map(|()| (ending, points, controls, false)),
+            }
         };
-        let (fault, (ending, points, controls)) = match unless_limited(look())? {
+        let (fault, (ending, points, controls, is_cut_short)) = match unless_limited(look())? {
             Ok(found) => (None, found),
             Err(error) => (Some(error.to_json()), Default::default()),
         };
@@ -59,7 +69,7 @@ impl Position {
             // As text, since JavaScript's numbers cannot hold every value.
             "points": points.map(|points| points.map(|own| own.to_string())),
             "moves": controls.iter().take(most).map(control).collect::<Vec<_>>(),
-            "more": controls.len() > most,
+            "more": is_cut_short || controls.len() > most,
             "fault": fault,
         }))
     }
@@ -67,8 +77,10 @@ impl Position {
     /// The spelling of each of the first `most` moves, and its name as the board is labelled.
     #[doc(hidden)]
     pub fn move_names(&self, most: usize, options: &Options) -> Result<Vec<(String, String)>, Error> {
-        let controls =
-            Board::new(&self.typed, &[], 0, options.budget())?.controls(&self.typed, most, options.budget())?;
+        let for_listing = options.budget().clone().with_time(FOR_LISTING);
+        // Those who ask fall back on the spelling of a move that has no name here.
+        let (controls, _) =
+            Board::new(&self.typed, &[], 0, options.budget())?.controls_so_far(&self.typed, most, &for_listing);
         Ok(controls.into_iter().map(|control| (control.spelling, control.name)).collect())
     }
 }

@@ -73,7 +73,9 @@ pub(super) fn coins(values: &[i64], left: Range<i64>) -> Option<Picture> {
         let size_that_fits = 1.2 * STEP / value.to_string().len() as f64;
         picture.circle(centre, 0.45 * STEP, Paint::outlined(ORANGE, INK));
         picture.text(centre, value, size_that_fits.min(TEXT), BLACK);
-        picture.offer(Kind::Item(place), &[place as i64], 1, String::new(), Outline::Circle(centre, STEP / 2.0));
+        // It is odd, so that a coin worth nothing is still there.
+        let content = value.wrapping_mul(2) | 1;
+        picture.offer(Kind::Item(place), &[place as i64], content, String::new(), Outline::Circle(centre, STEP / 2.0));
     }
     Some(picture)
 }

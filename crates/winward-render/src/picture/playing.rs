@@ -146,18 +146,28 @@ impl Board {
 
     /// The first `most` legal moves at `position`, which is the one that is drawn.
     pub fn controls(&mut self, position: &Position, most: usize, budget: &Budget) -> Result<Vec<Control>, Error> {
+        let (controls, listing) = self.controls_so_far(position, most, budget);
+        listing.map(|()| controls)
+    }
+
+    /// The same, with those that were found before an error or a limit.
+    pub fn controls_so_far(
+        &mut self,
+        position: &Position,
+        most: usize,
+        budget: &Budget,
+    ) -> (Vec<Control>, Result<(), Error>) {
         let places = self.picture.places.clone();
         let mut controls = Vec::new();
-        if most > 0 {
-            position.each_move(budget, |made, next| {
-                budget.check()?;
-                let touch = touch(&places, position, &made, &next, budget)?;
-                let handles = touch.handles.iter().map(|handle| self.spot(handle)).collect();
-                let changes = self.spots_of(&touch.changes);
-                controls.push(Control { spelling: spell(&made), name: touch.name, handles, changes });
-                Ok::<_, Error>(if controls.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-            })?;
-        }
+        let add = |made: Move, next: Position| {
+            budget.check()?;
+            let touch = touch(&places, position, &made, &next, budget)?;
+            let handles = touch.handles.iter().map(|handle| self.spot(handle)).collect();
+            let changes = self.spots_of(&touch.changes);
+            controls.push(Control { spelling: spell(&made), name: touch.name, handles, changes });
+            Ok::<_, Error>(if controls.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        };
+        let listing = if most > 0 { position.each_move(budget, add).map(drop) } else { Ok(()) };
         let mut uses = FxHashMap::<String, usize>::default();
         for control in &controls {
             *uses.entry(control.name.clone()).or_default() += 1;
@@ -165,7 +175,7 @@ impl Board {
         for control in controls.iter_mut().filter(|control| uses[&control.name] > 1) {
             control.name = format!("{}, {}", control.name, control.spelling);
         }
-        Ok(controls)
+        (controls, listing)
     }
 
     /// The middle of the handles of each of `controls`, unless a finger could not tell that from another's.

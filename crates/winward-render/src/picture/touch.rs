@@ -114,8 +114,16 @@ impl<'a> Scene<'a> {
         changes.retain(|change| change.after != change.place.content);
         let Some(first) = changes.first().map(|change| change.place) else { return self.pointing_at(&[], changes) };
         changes.retain(|change| change.place.identity.drawing == first.identity.drawing);
+        let is_drawn_with_it =
+            |place: &&Place| place.identity.drawing == first.identity.drawing && place.kind != Kind::Coin;
+        let earlier: Vec<&Place> = self.places.iter().copied().filter(is_drawn_with_it).collect();
+        let later: Vec<i64> = later.iter().filter(is_drawn_with_it).map(|place| place.content).collect();
+        let stays = |change: &Change<'_>| contents.contains_key(&change.place.identity);
+        if earlier.len() != later.len() && changes.iter().any(stays) {
+            return self.closing_up(&earlier, &later);
+        }
         match first.kind {
-            Kind::Heap | Kind::Coin => self.on_heaps(&changes),
+            Kind::Heap | Kind::Coin => self.on_heaps(&self.before_sorting(&earlier, later).unwrap_or(changes)),
             Kind::Cell | Kind::Tile => self.on_cells(changes),
             Kind::Seat => {
                 changes.retain(|change| change.after & !change.place.content != 0);
@@ -128,6 +136,37 @@ impl<'a> Scene<'a> {
             }
             Kind::Chocolate | Kind::Line => self.labelled(&[changes[0]], changes, &[]),
         }
+    }
+
+    /// A list has changed its length, so its entries have left their places. If all that happened is that some in a row went,
+    /// the player points at the first of those. Otherwise no place is the move's.
+    fn closing_up(&self, earlier: &[&'a Place], later: &[i64]) -> Touch<'a> {
+        let count = earlier.len().saturating_sub(later.len());
+        let explains = |&first: &usize| {
+            let kept = earlier[..first].iter().chain(&earlier[first + count..]);
+            kept.map(|place| place.content).eq(later.iter().copied())
+        };
+        // Among equal entries, the one that the move names is meant.
+        let is_named = |first: &usize| self.choices().contains(&Value::Int(*first as i64));
+        let first = (0..=earlier.len() - count).filter(explains).min_by_key(|first| !is_named(first));
+        let gone = first.map_or(&[][..], |first| &earlier[first..first + count]);
+        let gone: Vec<Change<'a>> = gone.iter().map(|&place| Change { place, after: 0 }).collect();
+        self.labelled(&Vec::from_iter(gone.first().copied()), gone, &[])
+    }
+
+    /// The one change that the move's choices name, as a heap and an amount, if the heaps were put in another order after it.
+    fn before_sorting(&self, heaps: &[&'a Place], mut later: Vec<i64>) -> Option<Vec<Change<'a>>> {
+        let [a, b] = self.choices() else { return None };
+        let (a, b) = (a.as_int()?, b.as_int()?);
+        later.sort_unstable();
+        [(a, b), (b, a)].into_iter().find_map(|(row, taken)| {
+            let &place = heaps.iter().find(|heap| heap.row() == row && taken > 0)?;
+            let after = place.content.checked_sub(taken)?;
+            let mut sizes: Vec<i64> =
+                heaps.iter().map(|heap| if heap.row() == row { after } else { heap.content }).collect();
+            sizes.sort_unstable();
+            (sizes == later).then(|| vec![Change { place, after }])
+        })
     }
 
     /// The player points at the first coin that goes from each heap.
@@ -202,7 +241,8 @@ impl<'a> Scene<'a> {
         }
         let mut told: Vec<i64> = handles.iter().flat_map(|handle| self.numbers_of(handle.place)).collect();
         let mut words = handles.iter().map(|handle| &*handle.place.label).collect::<Vec<_>>().join("–");
-        for number in self.choices().iter().filter_map(Value::as_int) {
+        // Two places account for a direction or a distance too.
+        for number in self.choices().iter().filter_map(Value::as_int).filter(|_| handles.len() == 1) {
             match told.iter().position(|&own| own == number) {
                 Some(index) => drop(told.swap_remove(index)),
                 None => words += &format!(" ({number})"),
