@@ -128,6 +128,13 @@ def test_a_move_that_fails_shows_its_error_and_can_be_mended(user):
     expect(user("#status")).to_have_text("You win")
 
 
+def test_an_error_further_on_is_shown_with_its_line_and_the_game_goes_on(user):
+    user.follow("state n = 7\nmove take(t in [2, 3]) if n > 0: n -= t\nshow heaps(n)\n", computer="1")
+    expect(user("#note .error")).to_contain_text("Line 2")
+    user.target("take(2)").click()
+    user.has_played("take(2)")
+
+
 def test_the_description_follows_misere_play(user):
     expect(user("#description")).to_contain_text("The last coin wins")
     user("#misere").check()

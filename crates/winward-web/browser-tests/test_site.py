@@ -20,6 +20,7 @@ def test_the_download_is_under_three_megabytes():
 def test_nothing_leaves_the_browser(visit, site):
     user, requests = visit(site.url), []
     user.page.context.on("request", requests.append)
+    user.page.reload()
     user.follow(COINS, tab="proof", proving="")
     expect(user("#proof-out .status")).to_have_text("Proved")
     allowed = {site.url + name for name in ["", *os.listdir(os.environ["WINWARD_SITE"])]}

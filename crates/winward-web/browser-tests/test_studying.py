@@ -66,6 +66,11 @@ def test_a_tree_unfolds_in_several_branches_and_moves_about(user):
     user.has_played("take(1)")
 
 
+def test_a_tree_of_a_game_for_points_names_no_winner(user):
+    user.follow_bundled("ends-of-a-row", set="coins=[9, 2, 1]", move="left", tab="tree")
+    expect(user("[data-line='left']")).to_have_attribute("aria-label", ": player 2: +1 to come")
+
+
 def test_a_partisan_game_shows_its_value_and_thermograph(user):
     user.follow_bundled("domineering", set=["rows=3", "cols=3"], tab="worth")
     expect(user("#worth-out")).to_contain_text("The value is +-1")

@@ -199,7 +199,10 @@ pub(super) fn stalks(edges: &Rows, with_labels: bool) -> Option<Picture> {
         let holds =
             |below: i64, vertex: i64| edges.iter().any(|&[a, b, _]| [(a, b), (b, a)].contains(&(below, vertex)));
         let mut above = Vec::from_iter(above);
-        above.sort_by_key(|&vertex| top.iter().position(|&below| holds(below, vertex)));
+        above.sort_by_key(|&vertex| {
+            let is_holder = |&below: &i64| holds(below, vertex);
+            (top.iter().position(is_holder), top.iter().rposition(is_holder))
+        });
         levels.push(above);
     }
     let width = STEP * (levels.iter().map(Vec::len).max()? + 1) as f64;
