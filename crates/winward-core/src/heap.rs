@@ -31,8 +31,13 @@ pub struct Split {
 impl Split {
     /// The sizes that the smaller heap can have after a move from `n`.
     pub fn smaller(&self, n: usize) -> std::ops::Range<usize> {
-        match n.checked_sub(self.take + self.gap) {
-            Some(rest) if n >= self.from => self.least..rest / 2 + 1,
+        let sizes = self.smaller_of_any(n as u64);
+        sizes.start as usize..sizes.end as usize
+    }
+
+    fn smaller_of_any(&self, n: u64) -> std::ops::Range<u64> {
+        match n.checked_sub(self.take as u64 + self.gap as u64) {
+            Some(rest) if n >= self.from as u64 => self.least as u64..rest / 2 + 1,
             _ => 0..0,
         }
     }
@@ -77,15 +82,24 @@ impl HeapRules {
     }
 
     /// The same for a heap that may be too large for a `usize`, which has 32 bits in a browser.
-    pub fn options_of_any(&self, n: u64) -> impl Iterator<Item = [u64; 2]> {
+    fn options_of_any(&self, n: u64) -> impl Iterator<Item = [u64; 2]> {
         let takes = self.takes.iter().filter(move |take| n >= take.from as u64);
         let takes = takes.map(move |take| [take.aside as u64, n - take.amount as u64]);
         let extras = usize::try_from(n).into_iter().flat_map(|n| self.extras_of(n));
-        let splits = self.splits.iter().filter(move |split| n >= split.from as u64).flat_map(move |split| {
-            let end = n.checked_sub(split.take as u64 + split.gap as u64).map_or(0, |rest| rest / 2 + 1);
-            (split.least as u64..end).map(move |a| [a, n - split.take as u64 - a])
-        });
+        let splits = self
+            .splits
+            .iter()
+            .flat_map(move |split| split.smaller_of_any(n).map(move |a| [a, n - split.take as u64 - a]));
         takes.chain(extras.map(|pair| pair.map(|size| size as u64))).chain(splits).map(|[a, b]| [a.min(b), a.max(b)])
+    }
+
+    /// Some option of heap `n` that `is_wanted`. Each split is tried on its own, for `most_tried` options, so that a long one
+    /// hides no other.
+    pub fn find_option(&self, n: u64, most_tried: usize, is_wanted: impl Fn(&[u64; 2]) -> bool) -> Option<[u64; 2]> {
+        self.splits.chunks(1).chain([&[][..]]).find_map(|split| {
+            let with_one_split = Self { splits: split.to_vec(), ..self.clone() };
+            with_one_split.options_of_any(n).take(most_tried).find(&is_wanted)
+        })
     }
 
     /// Sorts the moves and checks that each leads to smaller heaps.

@@ -133,10 +133,7 @@ impl HeapQuotient {
                 monoid.is_lost(monoid.product([others, self.element(pair[0]), self.element(pair[1])]))
             };
             let n = part.largest_number();
-            let pair = moves.splits.chunks(1).chain([&[][..]]).find_map(|split| {
-                let with_one_split = HeapRules { splits: split.to_vec(), ..moves.clone() };
-                with_one_split.options_of_any(n).take(most_tried).find(wins)
-            });
+            let pair = moves.find_option(n, most_tried, wins);
             let found =
                 pair.map(|pair| unless_untold(HeapReader::moves_to(part.game(), n, pair, 1, budget))).transpose()?;
             if let Some(chosen) = found.flatten().into_iter().flatten().next() {

@@ -24,7 +24,7 @@ function inLines(pieces) {
  * Paints the present rules. A line that the lexer has not seen yet is plain.
  * @param {Diagnostic} [error] The piece at which it starts is marked.
  */
-export function paint(error) {
+function paint(error) {
   const known = new Map(lines.map((pieces) => [pieces.map(([, text]) => text).join(""), pieces]));
   const rows = state.rules.split("\n").map((text, index) => {
     const isFaulty = error?.line === index + 1;
@@ -47,7 +47,7 @@ export function showText() {
 }
 
 /** @param {Diagnostic} error Opens the editor, with the caret at the error. */
-export function goTo(error) {
+function goTo(error) {
   const earlier = state.rules.split("\n").slice(0, error.line ?? 1);
   const inLine = [...(earlier.pop() ?? "")].slice(0, (error.column ?? 1) - 1).join("");
   const offset = [...earlier, inLine].join("\n").length;

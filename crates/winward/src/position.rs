@@ -158,7 +158,7 @@ impl Position {
     }
 
     /// The first `most` moves, each with its place on [`Position::picture`] if it has one of its own: the middle of what
-    /// it adds to the picture, or else the first thing that it removes.
+    /// a player points at to make it, such as a cell, a domino or the first coin that goes.
     pub fn targets(&self, most: usize, options: &Options) -> Result<Vec<(String, Option<(f64, f64)>)>, Error> {
         let mut board = winward_render::picture::Board::new(&self.typed, &[], 0, options.budget())?;
         let controls = board.controls(&self.typed, most, options.budget())?;

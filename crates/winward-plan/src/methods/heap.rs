@@ -279,10 +279,7 @@ impl Heaps {
         let most_tried = along_a_split.saturating_add(moves.takes.len() + moves.extras.len());
         let has_target =
             |&[a, b]: &[u64; 2]| values.value(a).zip(values.value(b)).is_some_and(|(a, b)| a ^ b == target);
-        moves.splits.chunks(1).chain([&[][..]]).find_map(|split| {
-            let with_one_split = HeapRules { splits: split.to_vec(), ..moves.clone() };
-            with_one_split.options_of_any(n).take(most_tried).find(has_target)
-        })
+        moves.find_option(n, most_tried, has_target)
     }
 }
 

@@ -24,9 +24,7 @@ pub(crate) struct Marks {
 
 /// A, B, C and so on, and then pairs of those. X and O are the players' marks.
 pub(crate) fn letters(index: usize) -> String {
-    const ALPHABET: &[u8] = b"ABCDEFGHJKLMNPQRSTUVWYZ";
-    let earlier = (index / ALPHABET.len()).checked_sub(1).map(letters).unwrap_or_default();
-    format!("{earlier}{}", char::from(ALPHABET[index % ALPHABET.len()]))
+    super::places::lettered(index, b"ABCDEFGHJKLMNPQRSTUVWYZ")
 }
 
 /// Each list and grid of the start that has a mark, and the same as text. Nothing if one is too large.

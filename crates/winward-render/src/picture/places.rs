@@ -35,6 +35,12 @@ impl Outline {
         corners.fold(nothing, |(low, high), (x, y)| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y))))
     }
 
+    /// That box.
+    pub(super) fn around<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> Self {
+        let (low, high) = Self::bounds(outlines);
+        Self::between(low, high)
+    }
+
     pub(super) fn centre(&self) -> Point {
         let (low, high) = Self::bounds([self]);
         ((low.0 + high.0) / 2.0, (low.1 + high.1) / 2.0)
@@ -126,10 +132,14 @@ impl Picture {
     }
 }
 
-/// a, b, …, z, aa, ab and so on, as in a spreadsheet.
+/// Each letter of `alphabet`, then each pair of them and so on, as the columns of a spreadsheet are counted.
+pub(super) fn lettered(index: usize, alphabet: &[u8]) -> String {
+    let earlier = (index / alphabet.len()).checked_sub(1).map(|rest| lettered(rest, alphabet)).unwrap_or_default();
+    format!("{earlier}{}", char::from(alphabet[index % alphabet.len()]))
+}
+
 pub(super) fn column_letters(column: usize) -> String {
-    let earlier = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
-    format!("{earlier}{}", char::from(b'a' + (column % 26) as u8))
+    lettered(column, b"abcdefghijklmnopqrstuvwxyz")
 }
 
 /// `b3` for row 2 and column 1.

@@ -107,8 +107,7 @@ impl Board {
     fn spots_of(&mut self, changes: &[Change<'_>]) -> Vec<usize> {
         let outlines = changes.iter().map(|change| &change.place.outline);
         if changes.iter().all(|change| change.place.kind == Kind::Tile) && is_a_block(changes) {
-            let (low, high) = Outline::bounds(outlines);
-            return vec![self.spot(&Outline::between(low, high))];
+            return vec![self.spot(&Outline::around(outlines))];
         }
         outlines.map(|outline| self.spot(outline)).collect()
     }

@@ -1,6 +1,11 @@
 //! What one move changes in a picture, where a player points to make it, and what it is called there.
 //!
-//! All of it is read from the places before and after the move, so it suits any rules that are drawn.
+//! The position is drawn before and after the move, and the places whose contents differ are its *changes*. Their kind
+//! decides which of them are its *handles*, the ones to point at: the first coin that goes, both ends of a jump, all of a
+//! domino. No rule is read, so it suits any rules that are drawn.
+//!
+//! This is a guess at what a player means, and no answer rests on it: a move is always played and judged by its spelling.
+//! Where the changes tell nothing, the move has no handles, and the page gives it a button.
 
 use rustc_hash::FxHashMap;
 use winward_answer::{Move, Position};
@@ -127,14 +132,14 @@ impl<'a> Scene<'a> {
             Kind::Cell | Kind::Tile => self.on_cells(changes),
             Kind::Seat => {
                 changes.retain(|change| change.after & !change.place.content != 0);
-                self.labelled(&changes.clone(), changes, &[])
+                self.labelled(&changes.clone(), changes)
             }
             Kind::Item(_) => {
                 let is_chosen = |change: &&Change<'_>| matches!(change.place.kind, Kind::Item(index) if self.choices().contains(&Value::Int(index as i64)));
                 let chosen: Vec<Change<'a>> = changes.iter().filter(is_chosen).copied().collect();
-                self.labelled(&if chosen.is_empty() { changes[..1].to_vec() } else { chosen }, changes, &[])
+                self.labelled(&if chosen.is_empty() { changes[..1].to_vec() } else { chosen }, changes)
             }
-            Kind::Chocolate | Kind::Line => self.labelled(&[changes[0]], changes, &[]),
+            Kind::Chocolate | Kind::Line => self.labelled(&[changes[0]], changes),
         }
     }
 
@@ -151,7 +156,7 @@ impl<'a> Scene<'a> {
         let first = (0..=earlier.len() - count).filter(explains).min_by_key(|first| !is_named(first));
         let gone = first.map_or(&[][..], |first| &earlier[first..first + count]);
         let gone: Vec<Change<'a>> = gone.iter().map(|&place| Change { place, after: 0 }).collect();
-        self.labelled(&Vec::from_iter(gone.first().copied()), gone, &[])
+        self.labelled(&Vec::from_iter(gone.first().copied()), gone)
     }
 
     /// The one change that the move's choices name, as a heap and an amount, if the heaps were put in another order after it.
@@ -199,7 +204,7 @@ impl<'a> Scene<'a> {
         let own = those(&|change| change.empties() && change.place.content == self.mover);
         let from = if own.is_empty() && filled.is_empty() { those(&|change| change.empties()) } else { own };
         let to = if filled.is_empty() { those(&|change| !change.empties()) } else { filled };
-        self.labelled(&[from, to].concat(), changes, &[])
+        self.labelled(&[from, to].concat(), changes)
     }
 
     /// A piece that covers all of `cells` is one thing to point at; and so is a column, if the move names no more than that.
@@ -215,41 +220,35 @@ impl<'a> Scene<'a> {
         let covered = if is_dropped { column } else { cells.iter().map(|cell| cell.place).collect() };
         let outline = match &covered[..] {
             [only] => only.outline.clone(),
-            several => {
-                let (low, high) = Outline::bounds(several.iter().map(|cell| &cell.outline));
-                Outline::between(low, high)
-            }
+            several => Outline::around(several.iter().map(|cell| &cell.outline)),
         };
         let mut ends = vec![cells[0], cells[cells.len() - 1]];
         ends.truncate(cells.len());
-        let mut touch = self.labelled(&ends, cells, &[outline]);
+        let mut touch = Touch { handles: vec![outline], ..self.labelled(&ends, cells) };
         if is_dropped {
             touch.name = self.name(&column_letters(first.column() as usize));
         }
         touch
     }
 
-    /// Names the move by the labels of `handles`, and by each number among its choices that those do not account for. It is
-    /// pointed at by the outlines `instead`, if there are any.
-    fn labelled(&self, handles: &[Change<'_>], changes: Vec<Change<'a>>, instead: &[Outline]) -> Touch<'a> {
-        let mut touch = self.pointing_at(handles, changes);
-        if !instead.is_empty() {
-            touch.handles = instead.to_vec();
-        }
+    /// Names the move by the labels of `handles`. Two account for a direction or a distance too; after one, each number among
+    /// the move's choices that it does not account for follows.
+    fn labelled(&self, handles: &[Change<'_>], changes: Vec<Change<'a>>) -> Touch<'a> {
+        let touch = self.pointing_at(handles, changes);
         if handles.is_empty() || handles.iter().any(|handle| handle.place.label.is_empty()) {
             return touch;
         }
-        let mut told: Vec<i64> = handles.iter().flat_map(|handle| self.numbers_of(handle.place)).collect();
         let mut words = handles.iter().map(|handle| &*handle.place.label).collect::<Vec<_>>().join("–");
-        // Two places account for a direction or a distance too.
-        for number in self.choices().iter().filter_map(Value::as_int).filter(|_| handles.len() == 1) {
-            match told.iter().position(|&own| own == number) {
-                Some(index) => drop(told.swap_remove(index)),
-                None => words += &format!(" ({number})"),
+        if let [only] = handles {
+            let mut told = self.numbers_of(only.place);
+            for number in self.choices().iter().filter_map(Value::as_int) {
+                match told.iter().position(|&own| own == number) {
+                    Some(index) => drop(told.swap_remove(index)),
+                    None => words += &format!(" ({number})"),
+                }
             }
         }
-        touch.name = self.name(&words);
-        touch
+        Touch { name: self.name(&words), ..touch }
     }
 
     /// The numbers by which rules may know `place`.
