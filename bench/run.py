@@ -2,11 +2,12 @@
 """Times Winward beside its baselines, and prints the tables of docs/speed.md.
 
 Usage: bench/run.py [solve] [search] [nodes] [values] [grundy] [points] [prove] [reading] [boards] [respelt] [planner] [share]
-                    [growth] [saved] [long] [play]
+                    [growth] [saved] [long] [ranks] [play]
 
 Each time is the better of two runs, except those over 20 seconds. Run it on a quiet machine, after
-`cargo build --release`. The baselines are built, and the peers installed, under target/bench. `play` needs
-the path of another build of Winward in WINWARD_RIVAL.
+`cargo build --release`. The baselines are built, and the peers installed, under target/bench. Two groups run only
+when they are named: `ranks` needs Open MPI and a build with `--features winward-cli/mpi`, and `play` the path of
+another build of Winward in WINWARD_RIVAL.
 """
 
 import json
@@ -49,7 +50,11 @@ RACES = {
         Race("solve connect-four rows=5 cols=5 --all", {"outcome": "draw"}, CONNECT_FOUR),
         Race(f"solve connect-four rows=5 cols=5 {ONE_PLAIN_THREAD}", {"positions": 69763700}, CONNECT_FOUR),
         Race(f"solve noughts-and-crosses rows=4 cols=4 k=4 {ONE_PLAIN_THREAD}", {"positions": 9722011}),
-        Race("solve bench/sliding.game --all", {"outcome": "draw"}),
+        Race("solve bench/sliding.game --all", {"positions": 21250227}),
+        Race("solve bench/quixo.game --all", {"remoteness": 21}, CONNECT_FOUR),
+        Race("solve bench/quixo.game --all --no-symmetry", {"positions": 82497861}),
+        Race("solve bench/kalah.game pits=4 --all", {"positions": 4604996}),
+        Race("solve dots-and-boxes rows=3 cols=3 --all", {"margin": -3}),
         Race("solve nim", {"outcome": "win"}),
     ],
     "search": [
@@ -154,6 +159,7 @@ THEOREMS = [
 GROWTH = [
     ("layers", "9 × the positions", "solve connect-four rows={} cols=4 --all", 5, 6),
     ("layers, saved", "9 × the positions", "solve connect-four rows={} cols=4 --all --save FOLDER", 5, 6),
+    ("tiers", "5 × the positions", "solve bench/sliding.game pieces={} --all", 3, 4),
     ("sweep", "10 × the positions", "solve bachet n=10**{} --all", 6, 7),
     ("graph", "10 × the positions", "solve bench/ring.game size=10**{} --all", 6, 7),
     ("search", "10 × the positions", "solve bench/ring.game size=10**{}", 6, 7),
@@ -302,6 +308,16 @@ def run_nodes() -> None:
         print(f"| `{game}.game` | {outcome.lower()} | {int(nodes):,} |", flush=True)
 
 
+def run_ranks() -> None:
+    print("| ranks, of one thread each | seconds | share of one |\n|---|---|---|")
+    solve = [WINWARD, *f"solve connect-four rows=5 cols=5 {ONE_PLAIN_THREAD} --json --save FOLDER".split()]
+    runs = [timed(["mpirun", "--allow-run-as-root", "-n", str(ranks), *solve]) for ranks in (1, 2)]
+    for ranks, (seconds, _, output) in enumerate(runs, 1):
+        if json.loads(output)["positions"] != 69763700:
+            sys.exit(f"wrong answer with {ranks} ranks")
+        print(f"| {ranks} | {seconds:.3g} | {seconds / runs[0].seconds:.2f} |")
+
+
 def wins_against(rival: str, game: list[str], seed: int) -> bool:
     """Plays one game, with a process for each move. This build moves first if the seed is even."""
     moves: list[str] = []
@@ -390,6 +406,8 @@ if __name__ == "__main__":
     for group in sys.argv[1:] or [*RACES, *others]:
         if group in RACES:
             run_races(RACES[group])
+        elif group == "ranks":
+            run_ranks()
         elif group == "play":
             run_play()
         elif group in others:

@@ -6,11 +6,14 @@ use std::sync::OnceLock;
 use winward::{Answer, Ask, Error, Options, Rules, Setup};
 use winward_store::{Block, Folder};
 
-const GAMES: [&str; 3] = [
+const GAMES: [&str; 4] = [
     "state b: 0..2 = grid(2, 2)\nmove mark(r in 0..1, c in 0..1) if b[r][c] == 0: b[r][c] = mover\nother wins if line(b, other, 2)",
     "state n: 0..9 = 3\nmove turn(t in 2..3): n = (n + t) % 10\nother wins if n == 0",
     "state n: nat = 40\nmove cut(a in 1..(n - 1) // 2): split n into a, n - a",
+    "state b: 0..1 = [0] * 4\nmove fill(i in 0..3) if b[i] == 0: b[i] = 1; mover gains 50 * i",
 ];
+
+const SCHEME: &str = "tiers-scheme";
 
 /// A game's saved files, and its answer.
 struct Sample {
@@ -35,34 +38,48 @@ fn sample(game: usize) -> std::io::Result<Sample> {
     Ok(Sample { files, answer })
 }
 
-/// Writes other numbers in the first block that has any from number `block` on, and seals the file as Winward would.
-fn forge(place: &Path, name: &str, block: usize, numbers: &[u8]) -> Option<()> {
+/// Changes the first block that holds anything from number `block` on, and seals the file as Winward would.
+fn forge(place: &Path, name: &str, block: usize, changes: &[u8]) -> Option<()> {
     let folder = Folder::open(place).ok()?;
     let mut folder = folder.tied_to(folder.about("").ok()?.as_bytes());
-    if name.starts_with("solve") {
+    if name.starts_with("tiers") {
         let roots = folder.read("roots").ok()??;
         let numbers = (0..roots.blocks()).map(|block| roots.numbers(block).ok()).collect::<Option<Vec<_>>>()?;
         folder = folder.tied_to(&numbers.concat().into_iter().flat_map(u64::to_le_bytes).collect::<Vec<_>>());
+        if name != SCHEME {
+            folder = folder.tied_to(&folder.read(SCHEME).ok()??.plain_bytes(0).ok()?);
+        }
     }
     let file = folder.read(name).ok()??;
-    let mut blocks = (0..file.blocks()).map(|block| file.numbers(block).ok()).collect::<Option<Vec<_>>>()?;
-    let block = blocks.iter_mut().skip(block % file.blocks()).find(|block| !block.is_empty())?;
-    for (at, &[number, shift]) in numbers.as_chunks().0.iter().enumerate() {
-        block.resize(block.len().max(at + 1), 0);
-        block[at] ^= u64::from(number).rotate_right(shift.into());
+    // A tier's blocks hold bytes, but for its header.
+    let holds_bytes = |block: usize| name == SCHEME || name.contains("-of-") && block + 1 < file.blocks();
+    let read = |block: usize| match holds_bytes(block) {
+        true => Some(file.plain_bytes(block).ok()?.into_iter().map(u64::from).collect()),
+        false => file.numbers(block).ok(),
+    };
+    let mut blocks = (0..file.blocks()).map(read).collect::<Option<Vec<Vec<u64>>>>()?;
+    let chosen = blocks.iter_mut().skip(block % file.blocks()).find(|block| !block.is_empty())?;
+    let first = block / file.blocks() % chosen.len();
+    for (at, &[number, shift]) in (first..).zip(changes.as_chunks().0) {
+        chosen.resize(chosen.len().max(at + 1), 0);
+        chosen[at] ^= u64::from(number).rotate_right(shift.into()) ^ u64::from(number) << (shift % 8);
     }
-    folder.write_blocks(name, blocks.into_iter().map(Block::from_iter)).ok().map(drop)
+    let written = |(block, numbers): (usize, Vec<u64>)| match holds_bytes(block) {
+        true => Block::of_bytes(&numbers.into_iter().map(|number| number as u8).collect::<Vec<_>>()),
+        false => Block::from_iter(numbers),
+    };
+    folder.write_blocks(name, blocks.into_iter().enumerate().map(written)).ok().map(drop)
 }
 
 /// The first bytes choose a game, a file to lose, a file to spoil, how, and where. Unless it was forged, spoilt work
 /// must give an error or the right answer.
 pub fn saved(bytes: &[u8]) -> bool {
-    static SAMPLES: OnceLock<[Sample; 3]> = OnceLock::new();
+    static SAMPLES: OnceLock<[Sample; 4]> = OnceLock::new();
     let &[game, lost, spoilt, how, high, low, ref rest @ ..] = bytes else { return false };
     let game = usize::from(game) % GAMES.len();
     let at = usize::from(u16::from_be_bytes([high, low]));
     let Sample { files, answer } =
-        &SAMPLES.get_or_init(|| [0, 1, 2].map(|game| sample(game).expect("samples can be made")))[game];
+        &SAMPLES.get_or_init(|| [0, 1, 2, 3].map(|game| sample(game).expect("samples can be made")))[game];
     let place = tempfile::tempdir().expect("there is room");
     let spoilt = usize::from(spoilt) % files.len();
     for (index, (name, bytes)) in files.iter().enumerate() {

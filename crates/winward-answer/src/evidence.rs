@@ -126,6 +126,8 @@ pub enum Engine {
     AlphaBeta,
     /// A strong solve, layer by layer.
     Layers,
+    /// A strong solve, with retrograde analysis in each tier.
+    Tiers,
     /// A strong solve, in order of height.
     Sweep,
     /// Retrograde analysis of the stored graph.

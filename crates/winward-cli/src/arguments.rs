@@ -28,7 +28,7 @@ pub(crate) struct Common {
     after: Vec<String>,
     /// Use at most this many threads [default: every core]
     #[arg(long, global = true, value_name = "N")]
-    threads: Option<std::num::NonZeroUsize>,
+    pub(crate) threads: Option<std::num::NonZeroUsize>,
     /// Give up after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) time: Option<Duration>,

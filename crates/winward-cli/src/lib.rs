@@ -5,6 +5,8 @@ mod commands;
 mod files;
 mod output;
 mod progress;
+#[cfg(feature = "mpi")]
+mod ranks;
 
 use std::ffi::OsString;
 
@@ -64,6 +66,13 @@ fn execute(Cli { command, common }: &Cli) -> Exit {
     let plan = Plan::new();
     let meter = Meter::new();
     let mut options = common.untimed_options().cancel(cancel.clone()).plan(&plan);
+    #[cfg(feature = "mpi")]
+    let job = ranks::Job::join();
+    #[cfg(feature = "mpi")]
+    if let Some(job) = &job {
+        let Some(leading) = job.take_part(common, options) else { return Exit::Answered };
+        options = leading;
+    }
     // A command that waits for people has a clock for each of its steps, and no partial answer to give.
     let waits_for_people = matches!(command, Command::Play(_) | Command::Serve(_));
     if !waits_for_people {

@@ -136,7 +136,7 @@ fn overruns() -> Vec<String> {
     let command = |line: String| overrun(format!("`{line}`"), || run_command(&line.replace("FOLDER", &folder)));
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let server = listener.local_addr().unwrap();
-    std::thread::spawn(|| winward_web::serve(listener, Limits::new(None, Some(MEMORY)).work(WORK)));
+    std::thread::spawn(|| winward_web::serve(listener, Limits::new(None, Some(MEMORY)).work(WORK), None));
 
     let mut overruns = Vec::new();
     for Input { kind, rules, settings } in inputs() {

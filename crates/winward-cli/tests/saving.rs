@@ -40,9 +40,11 @@ fn spawn(place: &Path, command: &str) -> Child {
     process.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap()
 }
 
-/// Waits until the folder has `count` files, and returns whether `child` still runs.
-fn await_files(place: &Path, count: usize, child: &mut Child) -> bool {
-    while std::fs::read_dir(place.join("work")).map_or(0, Iterator::count) < count {
+/// Waits until the folder has `count` files with `word` in their names, and returns whether `child` still runs.
+fn await_files(place: &Path, word: &str, count: usize, child: &mut Child) -> bool {
+    let names = || std::fs::read_dir(place.join("work")).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let counts = |name: &str| name.contains(word) && name.ends_with(".winward");
+    while names().filter(|name| counts(&name.to_string_lossy())).count() < count {
         if child.try_wait().unwrap().is_some() {
             return false;
         }
@@ -57,6 +59,9 @@ fn each_kind_of_work_is_saved_and_then_answers_without_a_change() {
         (SMALL, "solve connect-four rows=3 cols=4 --after drop(1) --all"),
         ("solve chomp rows=4 cols=5 --all", "solve chomp rows=4 cols=5 --after bite(2,2) --remoteness"),
         ("solve cops-and-robber --all", "solve cops-and-robber --turn 2 --moves --remoteness"),
+        ("solve dots-and-boxes --all", "solve dots-and-boxes --after across(0,0) --all"),
+        ("solve ends-of-a-row coins=1..400 --moves", "solve ends-of-a-row coins=1..400 --after left"),
+        ("solve take k=1 n=5000 --all", "solve take k=1 n=77 --remoteness"),
         ("table wythoff a=0..30 b=0..30 --moves", "solve wythoff a=11 b=20 --remoteness"),
         ("solve unequal-split n=3000 --grundy", "table unequal-split n=0..2000 --grundy"),
         ("solve kayles n=10**18 --grundy", "solve kayles n=10**17 --grundy"),
@@ -71,20 +76,44 @@ fn each_kind_of_work_is_saved_and_then_answers_without_a_change() {
     }
 }
 
+/// Three pieces each are placed and then slid, so the last tier has cycles.
+const SLIDING: &str = "state b: 0..2 = grid(3, 4)
+def own() = count(cell == mover for cell in flatten(b))
+move place(r in 0..2, c in 0..3) if b[r][c] == 0 and own() < 3: b[r][c] = mover
+move slide(r in 0..2, c in 0..3, d in [[0, 1], [1, 0], [0, -1], [-1, 0]]) if (
+        own() == 3 and b[r][c] == mover and get(b, r + d[0], c + d[1], 1) == 0):
+    b[r][c] = 0; b[r + d[0]][c + d[1]] = mover
+other wins if line(b, other, 3)";
+
+fn sliding(place: &Path) -> String {
+    std::fs::write(place.join("sliding.game"), SLIDING).unwrap();
+    format!("solve {} --all", place.join("sliding.game").display())
+}
+
 #[test]
-fn a_killed_solve_resumes_and_little_memory_gives_the_same_files() {
-    let killed = tempfile::tempdir().unwrap();
-    let tight = tempfile::tempdir().unwrap();
-    for count in [2, 4, 15, 21, 28, 33] {
-        let mut child = spawn(killed.path(), LARGE);
-        await_files(killed.path(), count, &mut child);
-        child.kill().unwrap();
-        child.wait().unwrap();
+fn a_killed_solve_resumes_whether_it_has_layers_cycles_or_points() {
+    let games = tempfile::tempdir().unwrap();
+    for command in [LARGE, &sliding(games.path()), "solve dots-and-boxes rows=2 cols=3 --all"] {
+        let place = tempfile::tempdir().unwrap();
+        for (stage, count) in
+            [("", 2), ("", 4), ("listed", 3), ("listed", 6), ("listed", 15), ("solved", 1), ("solved", 5)]
+        {
+            let mut child = spawn(place.path(), command);
+            await_files(place.path(), stage, count, &mut child);
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+        assert_eq!(answer(saving(place.path(), command)), plain(command));
+        assert!(files(place.path()).keys().all(|path| path.extension() == Some("winward".as_ref())));
     }
-    assert_eq!(answer(saving(killed.path(), LARGE)), plain(LARGE));
-    assert_eq!(winward(tight.path(), format!("{LARGE} --memory 12M").split(' ')).exit, 3);
-    answer(saving(tight.path(), &format!("{LARGE} --memory 12M --threads 1")));
-    assert!(files(killed.path()).into_values().eq(files(tight.path()).into_values()));
+}
+
+#[test]
+fn a_solve_that_does_not_fit_in_memory_does_on_disk() {
+    let place = tempfile::tempdir().unwrap();
+    let command = "solve connect-four rows=4 cols=5 --all --no-symmetry";
+    assert_eq!(winward(place.path(), format!("{command} --memory 8M --threads 1").split(' ')).exit, 3);
+    assert_eq!(answer(saving(place.path(), &format!("{command} --memory 8M --threads 1"))), plain(command));
 }
 
 #[test]
@@ -134,36 +163,52 @@ fn other_work_is_refused_and_nothing_changes() {
 
 #[test]
 fn each_damaged_file_is_named_and_is_made_again_once_deleted() {
-    let place = tempfile::tempdir().unwrap();
-    let command = "solve noughts-and-crosses --all";
-    let truth = answer(saving(place.path(), command));
-    // The lock is empty, and the empty last layer is not read once the solve is finished.
-    for (path, mut bytes) in files(place.path())
-        .into_iter()
-        .filter(|(path, bytes)| !bytes.is_empty() && !path.ends_with("solve-010-keys.winward"))
-    {
-        bytes[14] ^= 4;
-        std::fs::write(&path, bytes).unwrap();
-        let run = saving(place.path(), command);
-        assert!(
-            run.exit == 2 && run.stderr.contains(&format!("{} is damaged", path.file_name().unwrap().display())),
-            "{path:?}"
-        );
-        std::fs::remove_file(&path).unwrap();
-        assert_eq!(answer(saving(place.path(), command)), truth);
+    let games = tempfile::tempdir().unwrap();
+    let commands = [
+        "solve noughts-and-crosses --all",
+        &sliding(games.path()),
+        "solve dots-and-boxes --all",
+        "solve take k=1 n=999 --all",
+    ];
+    for command in commands {
+        let place = tempfile::tempdir().unwrap();
+        let truth = answer(saving(place.path(), command));
+        // The lock is empty.
+        for (path, mut bytes) in files(place.path()).into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+            bytes[14] ^= 4;
+            std::fs::write(&path, bytes).unwrap();
+            let run = saving(place.path(), command);
+            let name = path.file_name().unwrap().display();
+            assert!(run.exit == 2 && run.stderr.contains(&format!("{name} is damaged")), "{command}: {path:?}");
+            std::fs::remove_file(&path).unwrap();
+            assert_eq!(answer(saving(place.path(), command)), truth);
+        }
     }
 }
 
 #[test]
-fn a_second_process_is_refused_while_a_game_is_played_from_the_folder() {
+fn a_position_is_answered_from_its_own_tier_and_the_next() {
+    let place = tempfile::tempdir().unwrap();
+    answer(saving(place.path(), SMALL));
+    let is_needed = |path: &Path| ["-001-", "-002-"].iter().any(|tier| path.to_string_lossy().contains(tier));
+    for path in files(place.path()).keys().filter(|path| path.to_string_lossy().contains("solved") && !is_needed(path))
+    {
+        std::fs::write(path, "spoilt").unwrap();
+    }
+    let command = "solve connect-four rows=3 cols=4 --after drop(1) --moves --remoteness";
+    assert_eq!(answer(saving(place.path(), command)), plain(command));
+}
+
+#[test]
+fn a_second_process_may_read_a_finished_solve_but_not_write_beside_the_first() {
     let place = tempfile::tempdir().unwrap();
     let mut player = spawn(place.path(), "play connect-four rows=3 cols=4");
-    assert!(await_files(place.path(), 3, &mut player));
-    let run = saving(place.path(), SMALL);
+    assert!(await_files(place.path(), "summary", 1, &mut player));
+    assert_eq!(answer(saving(place.path(), SMALL)), plain(SMALL));
+    let run = saving(place.path(), "solve connect-four rows=4 cols=4 --all");
     assert!(run.exit == 2 && run.stderr.contains("another run"), "{}", run.stderr);
     std::io::Write::write_all(&mut player.stdin.take().unwrap(), b"0\n").unwrap();
     assert!(player.wait().unwrap().success());
-    assert_eq!(answer(saving(place.path(), SMALL)), plain(SMALL));
 }
 
 /// A limit on the size of files fails a write just as a full disk does.
@@ -183,19 +228,28 @@ fn a_full_disk_loses_nothing() {
             "{run:?}"
         );
     };
-    let command = "solve connect-four rows=4 cols=4 --all";
+    let command = LARGE;
     on_full_disk(&format!("{command} --save work"));
     let before = files(place.path());
     assert_eq!(answer(saving(place.path(), command)), plain(command));
-    let after = files(place.path());
-    assert!(before.len() > 5 && before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
+    assert!(before.keys().filter(|path| path.to_string_lossy().contains("listed")).count() > 5);
     std::fs::write(place.path().join("old.svg"), "old").unwrap();
     on_full_disk("plot wythoff a=0..40 b=0..40 --out old.svg");
     assert_eq!(std::fs::read_to_string(place.path().join("old.svg")).unwrap(), "old");
     assert_eq!(std::fs::read_dir(place.path()).unwrap().count(), 2);
 }
 
-/// Each sample has its own rules file, so that the bundled games are free to change.
+/// A copy of a sample, which has its own rules file, so that the bundled games are free to change.
+fn copy_of(sample: &str) -> tempfile::TempDir {
+    let place = tempfile::tempdir().unwrap();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves").join(sample);
+    std::fs::create_dir(place.path().join("work")).unwrap();
+    for entry in std::fs::read_dir(sample).unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), place.path().join("work").join(entry.file_name())).unwrap();
+    }
+    place
+}
+
 #[test]
 fn samples_of_each_format_version_still_answer() {
     for (sample, words, field, value) in [
@@ -205,15 +259,46 @@ fn samples_of_each_format_version_still_answer() {
         ("1/search", "--threads 1", "outcome", json!("lose")),
         ("1/heap", "n=999 --grundy", "grundy", json!(5)),
     ] {
-        let place = tempfile::tempdir().unwrap();
-        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saves").join(sample);
-        std::fs::create_dir(place.path().join("work")).unwrap();
-        for entry in std::fs::read_dir(sample).unwrap().map(Result::unwrap) {
-            std::fs::copy(entry.path(), place.path().join("work").join(entry.file_name())).unwrap();
-        }
+        let place = copy_of(sample);
         let before = files(place.path());
         assert_eq!(answer(saving(place.path(), &format!("solve work/rules.game {words}")))[field], value);
         assert!(files(place.path()) == before);
+    }
+    for sample in ["2/layers", "2/cycles", "2/points"] {
+        let place = copy_of(sample);
+        let before = files(place.path());
+        let command = format!("solve {} --all", place.path().join("work/rules.game").display());
+        assert_eq!(answer(saving(place.path(), &command)), plain(&command));
+        assert!(files(place.path()) == before);
+    }
+}
+
+#[test]
+fn an_unfinished_solve_of_version_1_goes_on_from_its_layers() {
+    let verdicts = |depths: std::ops::Range<usize>| depths.map(|depth| format!("solve-{depth:03}-verdicts"));
+    let keys = |depths: std::ops::Range<usize>| depths.map(|depth| format!("solve-{depth:03}-keys"));
+    let unwritten: [Vec<String>; 3] =
+        [Vec::new(), verdicts(0..3).collect(), verdicts(0..6).chain(keys(3..7)).collect()];
+    for (unwritten, tiers) in unwritten.into_iter().zip([
+        ["solved"; 6].as_slice(),
+        &["listed", "listed", "listed", "solved", "solved", "solved"],
+        &["listed"; 3],
+    ]) {
+        let place = copy_of("1/layers");
+        for name in unwritten.iter().map(String::as_str).chain(["solve-counts"]) {
+            std::fs::remove_file(place.path().join(format!("work/{name}.winward"))).unwrap();
+        }
+        // The folder cannot be written past what is converted, since a file is in the way of the next.
+        let next = format!("work/tiers-{:03}-listed-1-of-1.winward.part", tiers.len());
+        std::fs::create_dir(place.path().join(&next)).unwrap();
+        assert_eq!(saving(place.path(), "solve work/rules.game --all").exit, 2);
+        for (index, stage) in tiers.iter().enumerate() {
+            assert!(place.path().join(format!("work/tiers-{index:03}-{stage}-1-of-1.winward")).exists(), "{index}");
+        }
+        std::fs::remove_dir(place.path().join(next)).unwrap();
+        let answer = answer(saving(place.path(), "solve work/rules.game --all"));
+        assert_eq!((&answer["counts"], &answer["remoteness"]), (&json!({"win": 16, "lose": 22, "draw": 0}), &json!(3)));
+        assert!(files(place.path()).keys().all(|path| !path.to_string_lossy().contains("solve-")));
     }
 }
 

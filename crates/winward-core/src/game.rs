@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use crate::{Halt, Outcome, Points};
+use crate::keys::Variable;
+use crate::{Batch, Halt, Outcome, Points};
 
 /// A two-player game of perfect information, whose positions are packed into a fixed number of words.
 ///
@@ -41,6 +42,28 @@ pub trait Game: Sync {
     fn can_expand(&self, _position: &[u64]) -> bool {
         true
     }
+
+    /// Expands as many from the front of `positions` as fill `batch`, which arrives empty; and at least one.
+    #[doc(hidden)]
+    fn expand_each(&self, positions: &[u64], batch: &mut Batch) -> Result<(), Halt> {
+        while batch.positions() * self.words() < positions.len() && !batch.is_full() {
+            batch.expand_next(self, positions)?;
+        }
+        Ok(())
+    }
+
+    /// Where the numbers of a position lie. From them the engines find a height, and an index.
+    #[doc(hidden)]
+    fn variables(&self) -> Vec<Variable> {
+        Vec::new()
+    }
+
+    /// The images of `bits` under some permutations of a position's bits, if it is known that their products take each
+    /// position to just those that have the same canonical form.
+    #[doc(hidden)]
+    fn permuted(&self, _bits: &[u64]) -> Option<Vec<Vec<u64>>> {
+        None
+    }
 }
 
 /// Who moves next after a move.
@@ -60,6 +83,10 @@ pub enum Step {
 }
 
 impl Step {
+    /// A move's *tag* has its step in this many low bits. Above them, in a [`Batch`], is the number of its position.
+    #[doc(hidden)]
+    pub const BITS: u32 = 2;
+
     /// What the outcome of the position after this step is worth to the player who made it.
     #[inline]
     pub fn for_mover(self, outcome: Outcome) -> Outcome {
@@ -73,7 +100,7 @@ pub struct Moves {
     len: usize,
     // Both stay fully initialised, with room beyond `len`, so that native code can write into them.
     children: Vec<u64>,
-    steps: Vec<u8>,
+    tags: Vec<u32>,
     /// In a game for points, those of the ending and then those of each move. Other games leave it empty.
     points: Vec<Points>,
     scratch: Option<Box<dyn Any + Send>>,
@@ -83,9 +110,10 @@ pub struct Moves {
 #[doc(hidden)]
 pub struct Room<'a> {
     pub children: &'a mut [u64],
-    pub steps: &'a mut [u8],
-    /// If it was asked for, it has one entry more than `steps`.
-    pub points: &'a mut [Points],
+    pub tags: &'a mut [u32],
+    /// If they were asked for, there is room for the gains of each move, and for the payoff of each position.
+    pub gains: &'a mut [Points],
+    pub payoffs: &'a mut [Points],
     /// The game's own.
     pub scratch: &'a mut Option<Box<dyn Any + Send>>,
 }
@@ -93,7 +121,7 @@ pub struct Room<'a> {
 impl Moves {
     /// An empty list for positions of `words` words.
     pub fn new(words: usize) -> Self {
-        Self { words, len: 0, children: Vec::new(), steps: Vec::new(), points: Vec::new(), scratch: None }
+        Self { words, len: 0, children: Vec::new(), tags: Vec::new(), points: Vec::new(), scratch: None }
     }
 
     /// Adds a move to `child`, after which the opponent moves.
@@ -105,11 +133,17 @@ impl Moves {
     /// Adds a move to `child`.
     #[inline]
     pub fn push_step(&mut self, child: &[u64], step: Step) {
-        if self.len == self.steps.len() {
+        self.push_from(0, child, step);
+    }
+
+    /// Adds a move of a batch's position number `parent`.
+    #[inline]
+    pub(crate) fn push_from(&mut self, parent: usize, child: &[u64], step: Step) {
+        if self.len == self.tags.len() {
             self.grow();
         }
         self.children[self.len * self.words..][..self.words].copy_from_slice(child);
-        self.steps[self.len] = step as u8;
+        self.tags[self.len] = (parent as u32) << Step::BITS | step as u32;
         self.len += 1;
     }
 
@@ -140,12 +174,23 @@ impl Moves {
     /// Who moves after the move at `index`.
     #[inline]
     pub fn step(&self, index: usize) -> Step {
-        match self.steps[..self.len][index] {
+        match self.tags()[index] % (1 << Step::BITS) {
             0 => Step::Pass,
             1 => Step::Again,
             2 => Step::Beyond,
             _ => Step::Beside,
         }
+    }
+
+    /// The tag of each move; see [`Step::BITS`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn tags(&self) -> &[u32] {
+        &self.tags[..self.len]
+    }
+
+    pub(crate) fn has_points(&self) -> bool {
+        !self.points.is_empty()
     }
 
     /// In a game for points, what the move at `index` gains.
@@ -165,8 +210,15 @@ impl Moves {
     /// Sets the gains of the last move; or the payoff, while there is no move.
     #[doc(hidden)]
     pub fn set_points(&mut self, points: Points) {
-        let last = self.len;
-        self.room(true).points[last] = points;
+        self.make_room_for_points();
+        self.points[self.len] = points;
+    }
+
+    #[inline]
+    fn make_room_for_points(&mut self) {
+        if self.points.len() <= self.tags.len() {
+            self.points.resize(self.tags.len() + 1, Points::default());
+        }
     }
 
     /// The positions after all the moves, end to end.
@@ -187,12 +239,42 @@ impl Moves {
         (0..self.len).map(|index| (self.child(index), self.step(index)))
     }
 
+    /// Replaces the moves of `taken` by those of these whose index passes `is_taken`, and keeps the others. It does not keep points.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn extract(&mut self, taken: &mut Self, is_taken: impl Fn(usize) -> bool) {
+        while taken.tags.len() < self.len {
+            taken.grow();
+        }
+        let (words, mut kept, mut gone) = (self.words, 0, 0);
+        let (children, tags) = (&mut self.children[..], &mut self.tags[..self.len]);
+        // Each move is written to both lists and counted in one, which needs no branch.
+        for at in 0..tags.len() {
+            if words == 1 {
+                (children[kept], taken.children[gone]) = (children[at], children[at]);
+            } else {
+                taken.children[gone * words..][..words].copy_from_slice(&children[at * words..][..words]);
+                children.copy_within(at * words..(at + 1) * words, kept * words);
+            }
+            let goes = is_taken(at);
+            (tags[kept], taken.tags[gone]) = (tags[at], tags[at]);
+            (kept, gone) = (kept + usize::from(!goes), gone + usize::from(goes));
+        }
+        (self.len, taken.len) = (kept, gone);
+    }
+
+    /// How many moves there is room for.
+    #[doc(hidden)]
+    pub fn capacity(&self) -> usize {
+        self.tags.len()
+    }
+
     /// Doubles the room for moves.
     #[doc(hidden)]
     #[cold]
     pub fn grow(&mut self) {
-        let room = (self.steps.len() * 2).max(1);
-        self.steps.resize(room, 0);
+        let room = (self.tags.len() * 2).max(1);
+        self.tags.resize(room, 0);
         self.children.resize(room * self.words, 0);
     }
 
@@ -200,18 +282,19 @@ impl Moves {
     #[doc(hidden)]
     #[inline]
     pub fn room(&mut self, with_points: bool) -> Room<'_> {
-        if with_points && self.points.len() <= self.steps.len() {
-            self.points.resize(self.steps.len() + 1, Points::default());
+        if with_points {
+            self.make_room_for_points();
         }
-        let Self { children, steps, points, scratch, .. } = self;
-        Room { children, steps, points, scratch }
+        let Self { children, tags, points, scratch, .. } = self;
+        let (payoffs, gains) = points.split_at_mut_checked(1).unwrap_or_default();
+        Room { children, tags, gains, payoffs, scratch }
     }
 
     /// Takes the first `len` entries of [`Moves::room`] as the moves.
     #[doc(hidden)]
     #[inline]
     pub fn set_len(&mut self, len: usize) {
-        assert!(len <= self.steps.len());
+        assert!(len <= self.tags.len());
         self.len = len;
     }
 }

@@ -1,8 +1,8 @@
 //! Native code for one game: making it, calling it and freeing it.
 //!
-//! The code is one function, from a packed position to its ending or its packed children. `translate` makes it, and
+//! The code is one function, from some packed positions to the ending or the packed children of each. `translate` makes it, and
 //! `arena` holds its lists and does for it what is not worth emitting. The function either agrees with the interpreter
-//! or *declines* the position, so it never has to report an error itself.
+//! or *declines* a position, so it never has to report an error itself.
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 #![allow(unsafe_code, reason = "calling generated code, and being called by it")]
@@ -17,22 +17,41 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
-use winward_core::{Budget, Moves, Outcome, Points, Room};
+use winward_core::{Batch, Budget, Moves, Outcome, Points, Room};
 use winward_lang::Instance;
 use winward_pack::layout::Layout;
 use winward_pack::{Expanded, NativeMoves};
 
 use self::arena::{Arena, Service};
 
-/// What the code returns in place of a number of moves. An ending is `ENDED` less the outcome's rank.
-const ENDED: i64 = -1;
-const DECLINED: i64 = -4;
-const OUT_OF_ROOM: i64 = -5;
+/// Why the code returns: it has done every position, or it cannot finish the next.
+const DONE: i64 = 0;
+const DECLINED: i64 = 1;
+const OUT_OF_ROOM: i64 = 2;
 
-/// The position, the room for children and for steps, how many moves fit, the arena's cells and its [`Runtime`], and the
-/// room for points.
-type Entry =
-    unsafe extern "C" fn(*const u64, *mut u64, *mut u8, usize, *mut i64, *const Runtime<'_>, *mut Points) -> i64;
+/// What the code is given.
+#[repr(C)]
+struct Call<'a> {
+    positions: *const u64,
+    count: usize,
+    /// How many positions are done, and how many moves they have. The code goes on from these, and updates them.
+    done: usize,
+    moves: usize,
+    /// There is room for this many children, tags and gains.
+    room: usize,
+    children: *mut u64,
+    tags: *mut u32,
+    gains: *mut Points,
+    /// One of each for each position; see [`Batch::endings`].
+    endings: *mut u8,
+    payoffs: *mut Points,
+    /// The arena.
+    cells: *mut i64,
+    layout: &'a Layout,
+    budget: &'a Budget,
+}
+
+type Entry = unsafe extern "C" fn(*mut Call<'_>) -> i64;
 
 /// The [`winward_pack::Compiler`] that uses Cranelift.
 pub fn compile(instance: &Instance, layout: &Layout, budget: &Budget) -> Option<Box<dyn NativeMoves>> {
@@ -74,19 +93,12 @@ struct Scratch {
     cells: Box<[i64]>,
 }
 
-/// What [`serve`] needs, for the length of one call of the code.
-struct Runtime<'a> {
-    cells: *mut i64,
-    layout: &'a Layout,
-    budget: &'a Budget,
-}
-
 /// Does for native code what is too large or too rare to emit.
-extern "C" fn serve(runtime: &Runtime<'_>, service: i64, a: i64, b: i64, c: i64) -> i64 {
+extern "C" fn serve(call: &Call<'_>, service: i64, a: i64, b: i64, c: i64) -> i64 {
     // SAFETY: code that calls this was given an arena of `arena::CELLS` cells, and does not touch it during the call.
-    let cells = unsafe { std::slice::from_raw_parts_mut(runtime.cells, arena::CELLS) };
+    let cells = unsafe { std::slice::from_raw_parts_mut(call.cells, arena::CELLS) };
     let result =
-        Arena { cells, layout: runtime.layout, budget: runtime.budget }.serve(Service::ALL[service as usize], a, b, c);
+        Arena { cells, layout: call.layout, budget: call.budget }.serve(Service::ALL[service as usize], a, b, c);
     cells[arena::FAILED] = result.is_none().into();
     result.unwrap_or(0)
 }
@@ -126,7 +138,7 @@ impl Code {
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok()?;
         module.finalize_definitions().ok()?;
-        // SAFETY: `translate::function` gives the function seven 64-bit arguments, one result and the C convention.
+        // SAFETY: `translate::function` gives the function one 64-bit argument, one result and the C convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
         let identity = IDENTITIES.fetch_add(1, Relaxed);
         let is_for_points = instance.rules().is_for_points();
@@ -144,49 +156,66 @@ impl Code {
 
 impl NativeMoves for Code {
     fn expand(&self, position: &[u64], moves: &mut Moves) -> Expanded {
-        let Room { children, steps, points, scratch } = moves.room(self.is_for_points);
-        let room = steps.len();
-        assert!(position.len() == self.layout.words && children.len() >= room * self.layout.words);
-        assert!(!self.is_for_points || points.len() > room);
-        let cells = if self.constants.is_empty() { std::ptr::null_mut() } else { self.arena(scratch) };
-        let runtime = Runtime { cells, layout: &self.layout, budget: &self.budget };
-        // SAFETY: the code reads `words` words of the position and writes at most `room` children and steps, and in a
-        // game for points one more `Points` than that, for which the assertions above vouch. It uses the arena only if
-        // there are constants, and masks each index into it.
-        let result = unsafe {
-            (self.entry)(
-                position.as_ptr(),
-                children.as_mut_ptr(),
-                steps.as_mut_ptr(),
-                room,
-                cells,
-                &runtime,
-                points.as_mut_ptr(),
-            )
-        };
-        match result {
-            0.. => {
-                moves.set_len(result as usize);
-                Expanded::Moves
-            }
-            DECLINED => Expanded::Declined,
-            OUT_OF_ROOM => {
-                moves.set_len(room);
-                Expanded::OutOfRoom
-            }
-            _ => {
-                moves.clear();
-                Expanded::Ended(match ENDED - result {
-                    0 => Outcome::Lose,
-                    1 => Outcome::Draw,
-                    _ => Outcome::Win,
-                })
-            }
+        let mut ending = [0];
+        let (expanded, _, len) = self.run(position, (0, 0), moves.room(self.is_for_points), &mut ending);
+        moves.set_len(len);
+        match ending {
+            [0] => expanded,
+            [rank] => Expanded::Ended(Outcome::ALL[usize::from(rank) - 1]),
         }
+    }
+
+    fn expand_each(&self, positions: &[u64], batch: &mut Batch) -> Expanded {
+        let so_far = (batch.positions(), batch.moves.len());
+        let (room, endings) = batch.room(self.is_for_points);
+        let (expanded, done, len) = self.run(positions, so_far, room, endings);
+        batch.set_len(done, len);
+        expanded
     }
 }
 
 impl Code {
+    /// Calls the code on `positions`, of which some are `done` and have so many `moves`. Returns the new counts too.
+    #[inline(always)]
+    fn run(
+        &self,
+        positions: &[u64],
+        (done, moves): (usize, usize),
+        Room { children, tags, gains, payoffs, scratch }: Room<'_>,
+        endings: &mut [u8],
+    ) -> (Expanded, usize, usize) {
+        let words = self.layout.words;
+        // A single position is common, and a division is slow.
+        let count = if positions.len() == words { 1 } else { positions.len() / words };
+        let room = tags.len();
+        assert!(done < count && count <= endings.len() && moves <= room && room * words <= children.len());
+        assert!(!self.is_for_points || room <= gains.len() && count <= payoffs.len());
+        let mut call = Call {
+            positions: positions.as_ptr(),
+            count,
+            done,
+            moves,
+            room,
+            children: children.as_mut_ptr(),
+            tags: tags.as_mut_ptr(),
+            gains: gains.as_mut_ptr(),
+            endings: endings.as_mut_ptr(),
+            payoffs: payoffs.as_mut_ptr(),
+            cells: if self.constants.is_empty() { std::ptr::null_mut() } else { self.arena(scratch) },
+            layout: &self.layout,
+            budget: &self.budget,
+        };
+        // SAFETY: the code reads positions `done..count` and writes an ending for each, and at most `room` children and
+        // tags; and in a game for points as many payoffs and gains. The assertions above vouch for that room. It uses the
+        // arena only if there are constants, and masks each index into it.
+        let expanded = match unsafe { (self.entry)(&raw mut call) } {
+            DONE => Expanded::Moves,
+            DECLINED => Expanded::Declined,
+            _ => Expanded::OutOfRoom,
+        };
+        (expanded, call.done, call.moves)
+    }
+
     /// This thread's arena, emptied.
     fn arena(&self, scratch: &mut Option<Box<dyn std::any::Any + Send>>) -> *mut i64 {
         loop {

@@ -8,11 +8,11 @@
 //! out, it tries positions from random play instead. Beyond one try for each start, both efforts are fixed.
 
 use rustc_hash::FxHashSet;
+use winward_core::sample::{self, Sampled};
 use winward_core::{Game, Halt, Moves, Outcome, Points, Step};
 use winward_lang::{Interpreter, Report};
 
 use crate::Packed;
-use crate::sample::{self, Sampled};
 use crate::symmetry::Symmetries;
 
 /// How a hint was checked.

@@ -8,6 +8,7 @@
 //! the bits of each number, the layout is part of the format of saved work.
 
 use winward_core::Player;
+use winward_core::keys::{Strip, Variable};
 use winward_lang::{Domain, Instance, MAX_LIST_SIZE, Position};
 
 use crate::resizable::{Resizable, Room};
@@ -84,6 +85,14 @@ impl Field {
         for ((word, shift), number) in self.places().zip(numbers) {
             words[word] = words[word] & !(self.mask() << shift) | number << shift;
         }
+    }
+
+    fn strips(&self) -> Vec<Strip> {
+        let strip = |(at, word): (usize, usize)| {
+            let count = (self.count - at * self.per_word).min(self.per_word) as u32;
+            Strip { word, shift: self.shift, bits: self.bits, count }
+        };
+        self.words().enumerate().map(strip).collect()
     }
 
     /// For each of the field's words, the lowest bit of each number that is `chosen`.
@@ -340,6 +349,19 @@ impl Layout {
             like.state[state].refilled(&mut || field.bias.wrapping_add_unsigned(numbers.next().unwrap_or(0)))
         };
         Position { state: self.fields.iter().enumerate().map(value).collect(), mover: self.mover(words) }
+    }
+
+    /// The length of each list that changes it, and then the numbers of each state variable, which has the shape of that in `like`.
+    pub(crate) fn variables(&self, like: &Position) -> Vec<Variable> {
+        let length = |list: &Resizable| Field { count: 1, ..list.lengths.clone() }.strips();
+        let lengths =
+            self.resizable.iter().flatten().map(|list| Variable { strips: length(list), row: None, most: None });
+        let numbers = self.fields.iter().zip(&self.resizable).zip(&like.state).map(|((field, list), value)| Variable {
+            strips: field.strips(),
+            row: dimensions(value).filter(|all| all.len() > 1).and_then(|all| u32::try_from(*all.last()?).ok()),
+            most: list.is_none().then(|| field.most.abs_diff(field.bias)),
+        });
+        lengths.chain(numbers).collect()
     }
 
     pub(crate) fn mover(&self, words: &[u64]) -> Player {

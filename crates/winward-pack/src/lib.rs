@@ -4,13 +4,11 @@
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 
-mod height;
 mod hints;
 pub mod layout;
 mod native;
 mod packed;
 pub mod resizable;
-mod sample;
 mod symmetry;
 
 pub use hints::{Evidence, FalseHint};

@@ -1,6 +1,6 @@
 //! What packing asks of native code, which another crate makes.
 
-use winward_core::{Budget, Moves, Outcome};
+use winward_core::{Batch, Budget, Moves, Outcome};
 use winward_lang::Instance;
 
 use crate::layout::Layout;
@@ -24,6 +24,10 @@ pub enum Native {
 pub trait NativeMoves: Send + Sync {
     /// Writes the moves of `position` into the room that `moves` has, in the interpreter's order.
     fn expand(&self, position: &[u64], moves: &mut Moves) -> Expanded;
+
+    /// Adds `positions` to `batch`, from the first that it lacks. It stops at one that it cannot finish, with
+    /// [`Expanded::Declined`] or [`Expanded::OutOfRoom`].
+    fn expand_each(&self, positions: &[u64], batch: &mut Batch) -> Expanded;
 }
 
 /// What native code made of a position.

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use winward_core::{Budget, Game, Halt, Lease, Limit, Moves, Outcome, Points, Step};
+use winward_core::keys::Variable;
+use winward_core::{Batch, Budget, Game, Halt, Lease, Limit, Moves, Outcome, Points, Step};
 use winward_lang::{Diagnostic, Instance, Interpreter, Position, Report, Successor};
 
-use crate::height::Height;
 use crate::hints::{self, Evidence};
 use crate::layout::{Layout, Outgrown, Unpackable, Widths};
 use crate::native::{Expanded, Native, NativeMoves};
@@ -52,8 +52,7 @@ pub struct Packed {
     /// For the symmetries.
     lease: Lease,
     evidence: Option<Evidence>,
-    /// Both are made when they are first needed, and hold nothing if that failed.
-    height: OnceLock<Option<Height>>,
+    /// It is made when it is first needed, and holds nothing if that failed.
     code: OnceLock<Option<Box<dyn NativeMoves>>>,
     interpreted: AtomicU64,
 }
@@ -158,7 +157,6 @@ impl Packed {
             symmetries: Symmetries::default(),
             lease: budget.lease(0)?,
             evidence: None,
-            height: OnceLock::new(),
             code: OnceLock::new(),
             interpreted: AtomicU64::new(0),
         };
@@ -243,10 +241,10 @@ impl Packed {
         self.code.get_or_init(|| compile(&self.instance, &self.layout, &self.budget)).as_deref()
     }
 
-    /// Makes sure that the budget has room for the moves to double.
-    fn ensure_room(&self, moves: &Moves) -> Result<(), Limit> {
+    /// Makes sure that the budget has room for so many moves to double.
+    fn ensure_room(&self, moves: usize) -> Result<(), Limit> {
         let points = if self.instance.rules().is_for_points() { size_of::<Points>() } else { 0 };
-        let bytes = moves.children().len() * 8 + moves.len() * (1 + points);
+        let bytes = moves * (self.layout.words * 8 + 4 + points);
         if bytes > 1 << 16 && bytes * 4 > self.budget.memory_left() { Err(Limit::Memory) } else { Ok(()) }
     }
 
@@ -290,7 +288,7 @@ impl Packed {
         if self.instance.rules().is_for_points() {
             moves.set_points(successor.gains);
         }
-        Ok(self.ensure_room(moves)?)
+        Ok(self.ensure_room(moves.len())?)
     }
 
     /// [`Game::expand`] for any rules. The further parts that a move leaves follow it, as [`Step::Beside`].
@@ -302,7 +300,7 @@ impl Packed {
                 Expanded::Ended(outcome) => return Ok(Some(outcome)),
                 Expanded::Declined => break,
                 Expanded::OutOfRoom => {
-                    self.ensure_room(moves)?;
+                    self.ensure_room(moves.capacity())?;
                     moves.grow();
                 }
             }
@@ -350,7 +348,28 @@ impl Game for Packed {
             })
     }
 
-    fn height(&self, position: &[u64]) -> Option<i64> {
-        self.height.get_or_init(|| Height::guess(self)).as_ref().map(|height| height.of(position))
+    fn expand_each(&self, positions: &[u64], batch: &mut Batch) -> Result<(), Halt> {
+        let count = (positions.len() / self.layout.words).min(Batch::MOST_POSITIONS);
+        while batch.positions() < count && !batch.is_full() {
+            // Only `expand` refuses a move that leaves several parts.
+            let code = self.code().filter(|_| !self.instance.rules().has_split());
+            match code.map(|code| code.expand_each(&positions[..count * self.layout.words], batch)) {
+                None | Some(Expanded::Declined) => batch.expand_next(self, positions)?,
+                Some(Expanded::OutOfRoom) if !batch.is_full() => {
+                    self.ensure_room(batch.moves.capacity())?;
+                    batch.moves.grow();
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn variables(&self) -> Vec<Variable> {
+        self.layout.variables(self.instance.start())
+    }
+
+    fn permuted(&self, bits: &[u64]) -> Option<Vec<Vec<u64>>> {
+        self.symmetries.permute_bits().then(|| self.symmetries.images(bits).map(|(_, image)| image).collect())
     }
 }

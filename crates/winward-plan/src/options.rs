@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use winward_answer::plan::{Method, Plan};
 use winward_core::Budget;
 use winward_pack::Packing;
+use winward_tiers::Cluster;
 
 use crate::Save;
 use crate::guess::Guesswork;
@@ -21,6 +22,8 @@ pub struct Options {
     pub method: Option<Method>,
     /// Where work is kept.
     pub save: Option<Arc<Save>>,
+    /// The processes that help with a saved strong solve. This one leads them.
+    pub cluster: Option<Arc<dyn Cluster>>,
     /// Where the planner records its choices.
     pub log: Option<PlanLog>,
     /// Shared by clones, so that a game that is played or drawn is proved only once.
@@ -43,7 +46,16 @@ impl PlanLog {
 impl Options {
     /// Any method, no saved work and no log.
     pub fn new(budget: Budget, packing: Packing) -> Self {
-        Self { budget, packing, method: None, save: None, log: None, theorems: Arc::default(), guesswork: None }
+        Self {
+            budget,
+            packing,
+            method: None,
+            save: None,
+            cluster: None,
+            log: None,
+            theorems: Arc::default(),
+            guesswork: None,
+        }
     }
 
     pub(crate) fn within(&self, budget: Budget) -> Self {

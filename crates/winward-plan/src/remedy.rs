@@ -2,9 +2,10 @@
 
 use winward_answer::plan::Remedy;
 use winward_answer::{Answer, Depth, MovesWanted, Position};
-use winward_core::{Budget, Game, Limit};
+use winward_core::{Budget, Limit};
 use winward_lang::{Domain, Instance};
 use winward_pack::Packed;
+use winward_tiers::Guess;
 
 use crate::question::Question;
 use crate::{Options, patience};
@@ -49,10 +50,10 @@ pub(crate) fn remedies(question: &Question<'_>, answers: &[Answer], limit: Limit
 
 /// Whether a saved solve could keep the positions on disk, which it does layer by layer.
 fn has_layers(game: &Instance, options: &Options, budget: &Budget) -> bool {
-    let height = Packed::run(game, [], options.packing, budget, |packed| {
-        Ok(packed.pack(game.start())?.and_then(|start| packed.height(&start)))
+    let is_strict = Packed::run(game, [], options.packing, budget, |packed| {
+        Ok(Guess::new(packed, &packed.pack(game.start())?.ok_or(Limit::Horizon)?)?.height().is_strict())
     });
-    matches!(height, Ok(Some(_)))
+    is_strict.unwrap_or(false)
 }
 
 /// Whether play that always heads for the largest number goes on and on, and leaves the start's numbers far behind.

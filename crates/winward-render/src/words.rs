@@ -61,6 +61,7 @@ pub fn engine_name(engine: Engine) -> &'static str {
         Engine::Search => "search",
         Engine::AlphaBeta => "alpha-beta",
         Engine::Layers => "layers",
+        Engine::Tiers => "tiers",
         Engine::Sweep => "sweep",
         Engine::Graph => "graph",
         Engine::Saved => "saved",

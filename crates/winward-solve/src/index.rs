@@ -7,10 +7,9 @@
 //! The table is never more than three quarters full, so a look-up takes expected constant time. A position costs its
 //! key and from 11 to 22 bytes of slots.
 
+use winward_core::keys::{hash, same};
+use winward_core::processor::prefetch;
 use winward_core::{Budget, Lease, Limit};
-
-use crate::keys::{hash, same};
-use crate::prefetch::prefetch;
 
 /// A set of positions that numbers them from 0. It holds whole keys, so it never confuses two.
 pub(crate) struct Index {
@@ -28,6 +27,9 @@ pub(crate) struct Index {
 impl Index {
     /// Numbers stay below this, which leaves a bit of a `u32` spare.
     pub(crate) const MOST: usize = (1 << 31) - 1;
+
+    /// What the slots take for each key, on average.
+    pub(crate) const MEAN_SLOT_BYTES: usize = 16;
 
     pub(crate) fn new(words: usize, extra_bytes: usize, budget: &Budget) -> Result<Self, Limit> {
         let lease = budget.lease(0)?;

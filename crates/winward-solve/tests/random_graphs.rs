@@ -142,9 +142,7 @@ fn graphs(count: u64) -> impl Iterator<Item = (Graph, Kind, Rng)> {
 #[test]
 fn each_strong_engine_agrees_or_declines() {
     for (graph, kind, _) in graphs(900) {
-        for (engine, must) in
-            [(Engine::Layers, kind == Kind::Graded), (Engine::Sweep, kind != Kind::Cyclic), (Engine::Graph, true)]
-        {
+        for (engine, must) in [(Engine::Tiers, true), (Engine::Sweep, kind != Kind::Cyclic), (Engine::Graph, true)] {
             match solve_with(engine, &graph, &graph.key(0), &Budget::unlimited()).unwrap() {
                 Some(solution) => graph.assert_solved(&solution, 1),
                 None => assert!(!must, "{engine:?} declined"),
@@ -254,4 +252,32 @@ fn a_guess_is_right_once_the_playouts_have_covered_a_small_game() {
             assert_eq!(graph.seen_by(0, graph.seen_by(child, naive[child].0)), naive[0].0, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn a_game_that_outgrows_the_graph_goes_to_the_tiers_and_keeps_a_short_win() {
+    let mut graph = Graph::random(&mut Rng::with_seed(5), Kind::Cyclic, 20_000);
+    graph.words = 1;
+    let starts: Vec<u64> = (0..100).collect();
+    let within = |graph: &Graph, bytes: usize| {
+        solve_all(graph, &starts, &Budget::unlimited().with_threads(1).with_memory(bytes)).unwrap()
+    };
+    // Moves stay within a stretch of nodes or go on to the next, which makes many small tiers.
+    let (len, mut rng) = (graph.nodes.len(), Rng::with_seed(0));
+    for (id, node) in graph.nodes.iter_mut().enumerate() {
+        let first = id / 2000 * 2000;
+        node.height = -(first as i64);
+        node.moves = (0..6).map(|_| rng.usize(first..len.min(first + 4000))).collect();
+    }
+    assert_eq!(within(&graph, 1 << 30).engine(), Engine::Graph);
+    let solution = within(&graph, 60 * len);
+    assert_eq!(solution.engine(), Engine::Tiers);
+    graph.assert_solved(&solution, 100);
+
+    graph.nodes.iter_mut().for_each(|node| node.height = 0);
+    (graph.nodes[0].ending, graph.nodes[0].moves[0]) = (None, 1);
+    graph.nodes[1] = Node { first_moves: !graph.nodes[0].first_moves, ending: Some(Lose), ..graph.nodes[1].clone() };
+    let partial = within(&graph, 60 * len);
+    assert!(partial.limit().is_some() && partial.counts().is_none());
+    assert_eq!([0, 1].map(|id| partial.verdict(&graph, &[id]).remoteness), [Some(1), Some(0)]);
 }

@@ -1,11 +1,11 @@
-//! Numbers as bytes: LEB128, then LZ4.
+//! Bytes, or numbers in LEB128, compressed by LZ4.
 //!
 //! A block's label is kept apart from its bytes, in the file's index. It holds a checksum, which is compared before
 //! anything is decompressed. Coding and decoding take linear time, with the whole block in memory.
 
 use integer_encoding::VarInt;
 
-/// Compressed numbers. Small ones take least room, so store sorted ones as differences.
+/// Compressed bytes or numbers. Small numbers take least room, so store sorted ones as differences.
 pub struct Block {
     pub(crate) bytes: Vec<u8>,
     pub(crate) label: Label,
@@ -36,16 +36,23 @@ impl FromIterator<u64> for Block {
             plain.extend_from_slice(&buffer[..len]);
             count += 1;
         }
-        if count == 0 {
-            return Self { bytes: plain, label: Label::default() };
+        Self::compress(&plain, count)
+    }
+}
+
+impl Block {
+    /// A block of bytes, each of which counts as a number.
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self::compress(bytes, bytes.len() as u64)
+    }
+
+    fn compress(plain: &[u8], numbers: u64) -> Self {
+        if numbers == 0 {
+            return Self { bytes: Vec::new(), label: Label::default() };
         }
-        let bytes = lz4_flex::block::compress(&plain);
-        let label = Label {
-            numbers: count,
-            plain_bytes: plain.len() as u64,
-            bytes: bytes.len() as u64,
-            checksum: checksum(&bytes),
-        };
+        let bytes = lz4_flex::block::compress(plain);
+        let label =
+            Label { numbers, plain_bytes: plain.len() as u64, bytes: bytes.len() as u64, checksum: checksum(&bytes) };
         Self { bytes, label }
     }
 }
@@ -67,15 +74,17 @@ impl Label {
         self.numbers == 0 || checksum(bytes) == self.checksum
     }
 
-    /// The numbers, unless the bytes are not what this label describes.
-    pub(crate) fn decode(self, bytes: &[u8]) -> Option<Vec<u64>> {
+    /// What was compressed, unless the bytes are not what this label describes.
+    pub(crate) fn decompress(self, bytes: &[u8]) -> Option<Vec<u8>> {
         if self.numbers == 0 {
             return Some(Vec::new());
         }
-        if !self.fits(bytes) {
-            return None;
-        }
-        let plain = lz4_flex::block::decompress(bytes, self.plain_bytes as usize).ok()?;
+        self.fits(bytes).then(|| lz4_flex::block::decompress(bytes, self.plain_bytes as usize).ok())?
+    }
+
+    /// The same as numbers.
+    pub(crate) fn decode(self, bytes: &[u8]) -> Option<Vec<u64>> {
+        let plain = self.decompress(bytes)?;
         let mut numbers = Vec::with_capacity(self.numbers as usize);
         let mut rest = &plain[..];
         for _ in 0..self.numbers {

@@ -13,13 +13,15 @@
 use std::fs::File;
 use std::io::{BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use crate::Error;
 use crate::block::{Block, Label};
 
 const MAGIC: &[u8; 8] = b"WINWARD\0";
-const VERSION: u32 = 1;
+/// Version 2 added blocks of bytes. A file of version 1 is read just as one of version 2 is.
+const VERSION: u32 = 2;
+/// What is added to the name of a file while it is written.
+pub(crate) const DRAFT: &str = "part";
 const HEADER_BYTES: u64 = 12;
 const TRAILER_BYTES: u64 = 64;
 
@@ -53,7 +55,7 @@ impl Drop for Draft {
 
 impl Writer {
     pub(crate) fn create(path: PathBuf, key: Key) -> Result<Self, Error> {
-        let draft = Draft(path.with_added_extension("part"));
+        let draft = Draft(path.with_added_extension(DRAFT));
         let mut file = BufWriter::new(File::create(&draft.0).map_err(Error::writing(&path))?);
         file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat()).map_err(Error::writing(&path))?;
         Ok(Self { file, path, draft, key, labels: Vec::new() })
@@ -84,8 +86,9 @@ impl Writer {
 }
 
 /// A finished file whose index was checked. Each block is checked when it is read.
+///
+/// The file is opened for each read, since a solve may have more files than a process can keep open.
 pub struct Reader {
-    file: Mutex<File>,
     path: PathBuf,
     /// Where each block starts, and its label.
     blocks: Vec<(u64, Label)>,
@@ -93,12 +96,11 @@ pub struct Reader {
 
 impl Reader {
     pub(crate) fn open(path: PathBuf, key: &Key) -> Result<Option<Self>, Error> {
-        let file = match File::open(&path) {
+        let len = match path.metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            opened => opened.map_err(Error::reading(&path))?,
+            found => found.map_err(Error::reading(&path))?.len(),
         };
-        let len = file.metadata().map_err(Error::reading(&path))?.len();
-        let mut reader = Self { file: Mutex::new(file), path, blocks: Vec::new() };
+        let mut reader = Self { path, blocks: Vec::new() };
         reader.blocks = reader.index(len, key)?.ok_or_else(|| reader.damaged())?;
         Ok(Some(reader))
     }
@@ -109,7 +111,7 @@ impl Reader {
         let header = self.bytes(0, HEADER_BYTES)?;
         let Some(version) = header.strip_prefix(MAGIC) else { return Ok(None) };
         let version = u32::from_le_bytes(version.as_chunks().0[0]);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::Version(self.path.clone(), version));
         }
 
@@ -123,11 +125,13 @@ impl Reader {
     }
 
     fn bytes(&self, start: u64, len: u64) -> Result<Vec<u8>, Error> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = vec![0; len as usize];
-        file.seek(SeekFrom::Start(start))
-            .and_then(|_| file.read_exact(&mut bytes))
-            .map_err(Error::reading(&self.path))?;
+        let mut read = || {
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start(start))?;
+            file.read_exact(&mut bytes)
+        };
+        read().map_err(Error::reading(&self.path))?;
         Ok(bytes)
     }
 
@@ -159,6 +163,12 @@ impl Reader {
     pub fn numbers(&self, block: usize) -> Result<Vec<u64>, Error> {
         let &(start, label) = self.blocks.get(block).ok_or_else(|| self.damaged())?;
         self.decode(start, label)
+    }
+
+    /// The bytes of a block of bytes.
+    pub fn plain_bytes(&self, block: usize) -> Result<Vec<u8>, Error> {
+        let &(start, label) = self.blocks.get(block).ok_or_else(|| self.damaged())?;
+        label.decompress(&self.bytes(start, label.bytes)?).ok_or_else(|| self.damaged())
     }
 
     /// Checks a block without decoding it.

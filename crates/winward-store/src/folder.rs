@@ -4,19 +4,19 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::file::Key;
+use crate::file::{DRAFT, Key};
 use crate::{Block, Error, Reader, Writer};
 
 const ENDING: &str = "winward";
 const ABOUT: &str = "about";
 const LOCK: &str = "lock";
 
-/// A locked folder. The system frees the lock when the last clone is dropped or the process ends, however it ends.
+/// A folder, which is locked if it was opened to be written. The system frees the lock when the last clone is dropped or the process ends, however it ends.
 #[derive(Clone, Debug)]
 pub struct Folder {
     path: PathBuf,
     key: Key,
-    _lock: Arc<File>,
+    _lock: Option<Arc<File>>,
 }
 
 impl Folder {
@@ -29,10 +29,20 @@ impl Folder {
         access.read(true).write(true).create(true).truncate(false);
         let lock = access.open(&lock_path).map_err(Error::writing(&lock_path))?;
         match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.to_owned(), key: Key::default(), _lock: Arc::new(lock) }),
+            Ok(()) => Ok(Self { path: path.to_owned(), key: Key::default(), _lock: Some(Arc::new(lock)) }),
             Err(TryLockError::WouldBlock) => Err(Error::InUse(path.to_owned())),
             Err(TryLockError::Error(error)) => Err(Error::Write(lock_path, error)),
         }
+    }
+
+    /// The folder without its lock: to read files that never change once written, or to help the run that holds it.
+    pub fn visit(path: &Path) -> Self {
+        Self { path: path.to_owned(), key: Key::default(), _lock: None }
+    }
+
+    /// What the folder is marked as being about, if it is marked.
+    pub fn mark(&self) -> Result<Option<String>, Error> {
+        self.read(ABOUT)?.as_ref().map(text_of).transpose()
     }
 
     /// What the work in the folder is about. A folder without work is marked as being about `subject`, and so is one
@@ -40,11 +50,7 @@ impl Folder {
     pub fn about(&self, subject: &str) -> Result<String, Error> {
         let mut work = self.names()?;
         work.retain(|name| name != ABOUT && name != LOCK);
-        let mark = match self.read(ABOUT)? {
-            Some(file) => Some(text_of(&file)?),
-            None => None,
-        };
-        if let Some(mark) = mark.filter(|mark| mark == subject || !work.is_empty()) {
+        if let Some(mark) = self.mark()?.filter(|mark| mark == subject || !work.is_empty()) {
             return Ok(mark);
         }
         let tied = self.tied_to(subject.as_bytes());
@@ -56,15 +62,14 @@ impl Folder {
     }
 
     /// The names of its files.
-    fn names(&self) -> Result<Vec<String>, Error> {
-        let mut names = Vec::new();
-        for entry in std::fs::read_dir(&self.path).map_err(Error::reading(&self.path))? {
-            let path = entry.map_err(Error::reading(&self.path))?.path();
-            if path.extension() == Some(ENDING.as_ref()) {
-                names.extend(path.file_stem().map(|name| name.to_string_lossy().into_owned()));
-            }
-        }
-        Ok(names)
+    pub fn names(&self) -> Result<Vec<String>, Error> {
+        let ours = self.paths()?.into_iter().filter(|path| path.extension() == Some(ENDING.as_ref()));
+        Ok(ours.filter_map(|path| Some(path.file_stem()?.to_string_lossy().into_owned())).collect())
+    }
+
+    fn paths(&self) -> Result<Vec<PathBuf>, Error> {
+        let list = || std::fs::read_dir(&self.path)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>();
+        list().map_err(Error::reading(&self.path))
     }
 
     /// The same folder, with each file sealed to `context` too. A file that was sealed otherwise reads as damaged.
@@ -101,11 +106,24 @@ impl Folder {
         writer.finish()
     }
 
+    /// Removes the file of this name.
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
+        let path = self.path_of(name);
+        std::fs::remove_file(&path).map_err(Error::writing(&path))
+    }
+
     /// Removes the files whose names start with `prefix`.
     pub fn remove_all(&self, prefix: &str) -> Result<(), Error> {
-        for name in self.names()?.iter().filter(|name| name.starts_with(prefix)) {
-            let path = self.path_of(name);
-            std::fs::remove_file(&path).map_err(Error::writing(&path))?;
+        self.names()?.iter().filter(|name| name.starts_with(prefix)).try_for_each(|name| self.remove(name))
+    }
+
+    /// Removes the drafts that killed runs have left.
+    pub fn remove_drafts(&self) -> Result<(), Error> {
+        for path in self.paths()? {
+            if path.extension() == Some(DRAFT.as_ref()) && path.with_extension("").extension() == Some(ENDING.as_ref())
+            {
+                std::fs::remove_file(&path).map_err(Error::writing(&path))?;
+            }
         }
         Ok(())
     }

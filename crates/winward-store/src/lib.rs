@@ -1,4 +1,4 @@
-//! Folders of saved work. A folder holds files, a file holds blocks, and a block holds numbers.
+//! Folders of saved work. A folder holds files, a file holds blocks, and a block holds numbers or bytes.
 //!
 //! This crate is a part of Winward's inside. Programs should use the `winward` crate, whose interface is stable.
 

@@ -176,7 +176,8 @@ pub fn any_rules_with_resizable_lists(seed: u64) -> String {
 
 /// The same for points. Each `again` also gains something, and so does each ending and the end of each move.
 pub fn any_rules_for_points(seed: u64) -> String {
-    let mut generator = Generator::of_the_state(seed);
+    // The gains stand inside moves that have named their own locals.
+    let mut generator = Generator { fresh: 1000, ..Generator::of_the_state(seed) };
     let mut gain = || {
         let player = generator.pick(&["mover", "mover", "other", "first", "second"]);
         format!("{player} gains {}", generator.expression(Number, 1))

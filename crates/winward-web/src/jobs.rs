@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
-use winward::{Cancel, Options, Progress};
+use winward::{Cancel, Database, Options, Progress};
 use winward_api::{Handler, Request};
 
 use crate::failure::failure;
@@ -43,6 +43,7 @@ impl Limits {
 
 pub(crate) struct Jobs {
     limits: Limits,
+    database: Option<Database>,
     places: Arc<Semaphore>,
     progress: Mutex<HashMap<String, Progress>>,
 }
@@ -57,8 +58,8 @@ impl Drop for CancelOnDrop {
 }
 
 impl Jobs {
-    pub(crate) fn new(limits: Limits) -> Self {
-        Self { limits, places: Arc::new(Semaphore::new(MOST_JOBS)), progress: Mutex::default() }
+    pub(crate) fn new(limits: Limits, database: Option<Database>) -> Self {
+        Self { limits, database, places: Arc::new(Semaphore::new(MOST_JOBS)), progress: Mutex::default() }
     }
 
     fn reports(&self) -> MutexGuard<'_, HashMap<String, Progress>> {
@@ -89,7 +90,8 @@ impl Jobs {
         let Limits { memory, work, .. } = self.limits;
         let memory =
             request.memory.map_or(memory, |megabytes| (megabytes as usize).saturating_mul(1 << 20).min(memory));
-        Options::new().time(time).work(work).memory(memory).process_memory(self.ceiling()).progress(report)
+        let options = self.database.iter().fold(Options::new(), Options::consult);
+        options.time(time).work(work).memory(memory).process_memory(self.ceiling()).progress(report)
     }
 
     /// What the process may hold while a job that starts now runs. The system cannot tell whose memory is whose, so it is

@@ -12,7 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use winward::STACK_BYTES;
+use winward::{Database, STACK_BYTES};
 use winward_api::Request;
 
 use self::jobs::Jobs;
@@ -50,8 +50,8 @@ async fn progress(State(jobs): State<Arc<Jobs>>, Path(job): Path<String>) -> Res
     Json(jobs.progress(&job)).into_response()
 }
 
-/// Serves on `listener` until the process ends.
-pub fn serve(listener: TcpListener, limits: Limits) -> std::io::Result<()> {
+/// Serves on `listener` until the process ends. The positions that `database` holds are answered from there.
+pub fn serve(listener: TcpListener, limits: Limits, database: Option<Database>) -> std::io::Result<()> {
     let router = Router::new()
         .route("/", get(file))
         .route("/{name}", get(file))
@@ -62,7 +62,7 @@ pub fn serve(listener: TcpListener, limits: Limits) -> std::io::Result<()> {
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(axum::middleware::from_fn_with_state(listener.local_addr()?, guard::guard))
         .layer(axum::middleware::map_response(failure::in_json))
-        .with_state(Arc::new(Jobs::new(limits)));
+        .with_state(Arc::new(Jobs::new(limits, database)));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 
 use serde_json::{Value, json};
+use winward::{Ask, Database, Options, Rules, Setup};
 use winward_web::{Limits, serve};
 
 const TAKE: &str = "state n: nat = 10\nmove take(t in 1..3): n -= t";
@@ -19,9 +20,13 @@ struct Reply {
 
 impl Server {
     fn new(limits: Limits) -> Self {
+        Self::with(limits, None)
+    }
+
+    fn with(limits: Limits, database: Option<Database>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        std::thread::spawn(move || serve(listener, limits));
+        std::thread::spawn(move || serve(listener, limits, database));
         Self(address)
     }
 
@@ -132,4 +137,27 @@ fn a_request_stays_within_the_servers_memory() {
     let server = Server::new(Limits::new(None, Some(1 << 20)));
     let (status, answer) = server.ask("solve", &json!({"rules": "state n = 0\nmove up: n += 1"}));
     assert_eq!((status, &answer["outcome"], &answer["limit"]), (200, &json!("unknown"), &json!("memory")));
+}
+
+#[test]
+fn saved_work_answers_for_its_own_game_and_is_never_written() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Database::open(folder.path()).unwrap_err().to_string().contains("holds no saved work"));
+    let rules = Rules::load("connect-four").unwrap();
+    let setup = Setup::new(rules.clone()).set("rows", 3).set("cols", 4);
+    setup.solve(&Ask::new().all(true), &Options::new().symmetry(false).save(folder.path())).unwrap();
+    let files = std::fs::read_dir(folder.path()).unwrap().count();
+    let database = Database::open(folder.path()).unwrap();
+    assert_eq!(database.settings, "rows=3 cols=4");
+
+    let (saved, plain) = (Server::with(Limits::new(None, None), Some(database)), server());
+    for (cols, is_saved) in [("4", true), ("3", false)] {
+        let request = json!({"rules": rules.text(), "settings": [["rows", "3"], ["cols", cols]], "moves": ["drop(1)"]});
+        let (status, answer) = saved.ask("solve", &request);
+        assert_eq!((status, answer["engine"] == "saved"), (200, is_saved));
+        assert_eq!(answer["moves"], plain.ask("solve", &request).1["moves"]);
+        assert_eq!(saved.ask("choose", &request).1["sure"], true);
+    }
+    assert_eq!(saved.ask("solve", &json!({"rules": TAKE})).1["outcome"], "win");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), files);
 }

@@ -54,7 +54,9 @@ pub use explain::{Approach, Block, Explanation};
 pub use game_value::GameValue;
 pub use list_file::{ListFile, read_list};
 #[doc(hidden)]
-pub use machine::resident_bytes;
+pub use machine::{default_memory, resident_bytes};
+#[doc(hidden)]
+pub use options::Database;
 pub use options::Options;
 pub use picture::Picture;
 pub use plan::Plan;
@@ -72,6 +74,8 @@ pub use winward_answer::plan::Method;
 pub use winward_core::STACK_BYTES;
 pub use winward_core::{Cancel, Counts, Limit, Outcome, Player, Progress};
 pub use winward_lang::{Diagnostic, List, Report, Value};
+#[doc(hidden)]
+pub use winward_plan::{Cluster, dismiss};
 
 // Callers may send results to other threads and hold them across `catch_unwind`. These traits are part of the
 // interface, and a change to a private field could remove them unnoticed.

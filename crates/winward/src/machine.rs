@@ -7,7 +7,7 @@ use web_time::Instant;
 use winward_core::Limit;
 
 /// Three quarters of what the machine, the process's control groups and its own limits leave free.
-pub(crate) fn default_memory() -> usize {
+pub fn default_memory() -> usize {
     /// For a system that does not say.
     const FALLBACK: u64 = 2 << 30;
     let Ok(mut system) = System::new() else { return FALLBACK as usize / 4 * 3 };

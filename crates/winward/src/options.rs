@@ -7,8 +7,9 @@ use std::time::Duration;
 use winward_answer::plan::Method;
 use winward_core::{Budget, Cancel, Progress};
 use winward_pack::{Native, Packing};
-use winward_plan::Save;
+use winward_plan::{Cluster, Save};
 
+use crate::error::Error;
 use crate::machine::Watch;
 use crate::plan::Plan;
 
@@ -20,6 +21,22 @@ const NATIVE: Native = Native::Never;
 /// Limits and switches for a question. They may leave an answer unknown, but never change one.
 #[derive(Clone, Debug)]
 pub struct Options(pub(crate) winward_plan::Options);
+
+/// A folder of saved work that is only read.
+#[derive(Clone, Debug)]
+pub struct Database {
+    save: Arc<Save>,
+    /// The params and the kind of play that it is for, as they are typed.
+    pub settings: String,
+}
+
+impl Database {
+    /// It fails if the folder holds no work.
+    pub fn open(folder: impl Into<PathBuf>) -> Result<Self, Error> {
+        let (save, settings) = Save::read_only(folder.into())?;
+        Ok(Self { save: Arc::new(save), settings })
+    }
+}
 
 impl Default for Options {
     fn default() -> Self {
@@ -106,11 +123,33 @@ impl Options {
 
     /// Keeps the work of [`crate::Setup::solve`] and [`crate::Setup::table`] in this folder as it goes, and goes on from
     /// what is there. Questions about a [`crate::Position`] are answered from it where they can be. The folder is locked
-    /// from its first use until these options and their clones are dropped.
+    /// from when it is first written until these options and their clones are dropped.
     #[must_use]
     pub fn save(mut self, folder: impl Into<PathBuf>) -> Self {
         self.0.save = Some(Arc::new(Save::new(folder.into())));
         self
+    }
+
+    /// Answers from a folder where that can, and never writes it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn consult(mut self, database: &Database) -> Self {
+        self.0.save = Some(Arc::clone(&database.save));
+        self
+    }
+
+    /// Shares a saved strong solve with the other processes of `cluster`, which this one leads.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn leading(mut self, cluster: Arc<dyn Cluster>) -> Self {
+        self.0.cluster = Some(cluster);
+        self
+    }
+
+    /// Helps the leader of `cluster` within these options, until it dismisses this process.
+    #[doc(hidden)]
+    pub fn follow(&self, cluster: &dyn Cluster) {
+        winward_plan::follow(cluster, &self.0);
     }
 
     /// Whether to use the interpreter alone, and no native code.

@@ -89,9 +89,13 @@ impl Translator<'_> {
             Comparison::Greater => IntCC::SignedGreaterThan,
             Comparison::AtLeast => IntCC::SignedGreaterThanOrEqual,
         };
-        let (a, b) = self.registers(a, b);
-        let flag = self.code.ins().icmp(condition, a, b);
-        self.flag(flag)
+        let (x, y) = self.registers(a, b);
+        let flag = self.code.ins().icmp(condition, x, y);
+        let holds = self.flag(flag);
+        if condition == IntCC::Equal {
+            self.notes.compared(holds, a, b);
+        }
+        holds
     }
 
     pub(super) fn between(&mut self, least: Num, a: Num, most: Num) -> Num {

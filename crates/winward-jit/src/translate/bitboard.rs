@@ -42,26 +42,29 @@ impl<'a> Translator<'a> {
         if rows * cols != field.count {
             return None;
         }
+        let words = view.words[field.words()].iter().zip(field.low_bits(|_| true));
+        let marked = words.map(|(&word, low_bits)| self.equal_cells(field, word, low_bits, value)).collect();
+        Some(Board { field, rows: rows as isize, cols: cols as isize, marked })
+    }
+
+    /// Those of `low_bits` whose cells in `word` equal `value`.
+    pub(super) fn equal_cells(&mut self, field: &Field, word: ir::Value, low_bits: u64, value: Num) -> ir::Value {
         let is_possible = self.between(field.least.into(), value, field.most.into());
         let value = self.register(value);
         let bias = self.bits(field.bias as u64);
         let wanted = self.code.ins().isub(value, bias);
         // Exclusive or leaves zeros where a cell is equal. Each cell's bits are then folded into its lowest.
-        let equal = |(&word, low_bits): (&ir::Value, u64)| {
-            let ones = self.bits(low_bits);
-            let everywhere = self.code.ins().imul(wanted, ones);
-            let mut differing = self.code.ins().bxor(word, everywhere);
-            for step in doublings(field.bits.into()) {
-                let higher = self.code.ins().ushr_imm_u(differing, step);
-                differing = self.code.ins().bor(differing, higher);
-            }
-            let same = self.code.ins().bnot(differing);
-            let marked = Num::any(self.code.ins().band(same, ones));
-            let marked = self.select(is_possible, marked, 0.into());
-            self.register(marked)
-        };
-        let marked = view.words[field.words()].iter().zip(field.low_bits(|_| true)).map(equal).collect();
-        Some(Board { field, rows: rows as isize, cols: cols as isize, marked })
+        let ones = self.bits(low_bits);
+        let everywhere = self.code.ins().imul(wanted, ones);
+        let mut differing = self.code.ins().bxor(word, everywhere);
+        for step in doublings(field.bits.into()) {
+            let higher = self.code.ins().ushr_imm_u(differing, step);
+            differing = self.code.ins().bor(differing, higher);
+        }
+        let same = self.code.ins().bnot(differing);
+        let marked = Num::any(self.code.ins().band(same, ones));
+        let marked = self.select(is_possible, marked, 0.into());
+        self.register(marked)
     }
 
     /// The set that holds each cell whose number plus `by` is in `set`. It may also hold bits that are no cell's.

@@ -7,9 +7,10 @@ use cranelift_codegen::ir::InstBuilder;
 use winward_lang::Value;
 use winward_lang::tree::{Builtin, Cells, Comparison, Expr, ExprKind, Operator, Way};
 
-use super::expression::{Sink, is_cheap};
+use super::expression::Sink;
 use super::list::SHORT;
 use super::symbol::{Num, Sym};
+use super::tally::Tally;
 use super::{Flow, Stop, Translator};
 use crate::arena::{self, Service};
 
@@ -23,12 +24,13 @@ struct Fold {
     total: usize,
     /// For `min` and `max`: whether there was an entry.
     seen: usize,
+    tally: Tally,
 }
 
 impl Fold {
     /// Takes in the number that `entry` gives, if `condition` holds.
     fn add(
-        &self,
+        &mut self,
         this: &mut Translator<'_>,
         condition: Num,
         is_cheap: bool,
@@ -48,6 +50,7 @@ impl Fold {
         this.when(condition, &[self.total, self.seen], &mut |this| {
             let entry = entry(this)?;
             let total = match self.builtin {
+                Builtin::Count if self.tally.take(this, entry) => total,
                 Builtin::Count => this.arithmetic(Operator::Add, total.narrowed(0, 1 << 62), entry.narrowed(0, 1))?,
                 Builtin::Sum => this.arithmetic(Operator::Add, total, entry)?,
                 Builtin::Xor => this.arithmetic(Operator::BitXor, total, entry)?,
@@ -81,7 +84,7 @@ impl<'a> Sink<'a> for Fold {
     }
 
     fn take(&mut self, translator: &mut Translator<'a>, condition: Num, element: &Expr) -> Flow<()> {
-        self.add(translator, condition, is_cheap(element), &mut |this| this.number(element))
+        self.add(translator, condition, translator.is_cheap(element), &mut |this| this.number(element))
     }
 }
 
@@ -222,8 +225,8 @@ impl Translator<'_> {
     fn fold(&mut self, builtin: Builtin, list: &Expr) -> Flow<Sym> {
         let is_test = matches!(builtin, Builtin::All | Builtin::Any);
         let is_extreme = matches!(builtin, Builtin::Min | Builtin::Max);
-        let mut fold =
-            Fold { builtin, total: self.temporary(i64::from(is_test).into()), seen: self.temporary(0.into()) };
+        let (total, seen) = (self.temporary(i64::from(is_test).into()), self.temporary(0.into()));
+        let mut fold = Fold { builtin, total, seen, tally: Tally::new(self) };
         match &list.kind {
             // `min` and `max` may be of lists, which shows only once the entries are known.
             ExprKind::Comprehension(inner) if !is_extreme && (inner.is_generator || !is_test) => {
@@ -236,12 +239,13 @@ impl Translator<'_> {
                     let last = self.len(&sorted).and_then(|len| self.arithmetic(Operator::Subtract, len, 1.into()))?;
                     return self.index(&sorted, if builtin == Builtin::Max { last } else { 0.into() });
                 }
+                let (changed, while_true) = (fold.changed(), fold.while_true());
                 let add = &mut |this: &mut Self, entry: Sym| {
                     fold.add(this, 1.into(), true, &mut |_| Self::number_of(entry.clone()))
                 };
                 match self.entries(&list, 4)? {
                     Some(entries) => entries.iter().try_for_each(|entry| add(self, entry.clone()))?,
-                    None => self.each(&list, &fold.changed(), fold.while_true(), add)?,
+                    None => self.each(&list, &changed, while_true, add)?,
                 }
             }
         }
@@ -254,7 +258,7 @@ impl Translator<'_> {
         Ok(match builtin {
             Builtin::Any => self.not(total),
             Builtin::All => total.narrowed(0, 1),
-            Builtin::Count => total.narrowed(0, 1 << 62),
+            Builtin::Count => fold.tally.added_to(self, total.narrowed(0, 1 << 62))?,
             _ => total,
         }
         .into())

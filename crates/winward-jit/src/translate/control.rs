@@ -67,7 +67,7 @@ impl Translator<'_> {
             return Err(Stop::Decline);
         }
         let condition = self.and(condition, self.reached);
-        self.exit_if(condition, self.declined);
+        self.exit_if(condition, self.call.declined);
         Ok(())
     }
 
@@ -80,6 +80,7 @@ impl Translator<'_> {
     /// Jumps to `exit` if `condition` holds, and goes on in a new block otherwise.
     pub(super) fn exit_if(&mut self, condition: Num, exit: ir::Block) {
         if condition.constant() != Some(0) {
+            self.exits += 1;
             let condition = self.register(condition);
             let next = self.code.create_block();
             self.code.ins().brif(condition, exit, &[], next, &[]);
@@ -103,7 +104,8 @@ impl Translator<'_> {
     /// Ends the present block by declining, if `flow` says so. Returns the result otherwise.
     fn unless_declined<T>(&mut self, flow: Flow<T>) -> Flow<Option<T>> {
         if let Err(Stop::Decline) = flow {
-            self.code.ins().jump(self.declined, &[]);
+            self.exits += 1;
+            self.code.ins().jump(self.call.declined, &[]);
             return Ok(None);
         }
         flow.map(Some)
@@ -255,17 +257,17 @@ impl Translator<'_> {
 
     /// Counts one turn of a loop, and asks the budget when the fuel is gone.
     fn burn_fuel(&mut self) -> Flow<()> {
-        let fuel = self.code.use_var(self.fuel);
+        let fuel = self.code.use_var(self.call.fuel);
         let one = self.bits(1);
         let left = self.code.ins().isub(fuel, one);
-        self.code.def_var(self.fuel, left);
+        self.code.def_var(self.call.fuel, left);
         let [refill, next] = [(); 2].map(|()| self.code.create_block());
         self.code.set_cold_block(refill);
         self.code.ins().brif(left, next, &[], refill, &[]);
         self.code.switch_to_block(refill);
         self.serve(Service::Poll, &[])?;
         let full = self.bits(FUEL);
-        self.code.def_var(self.fuel, full);
+        self.code.def_var(self.call.fuel, full);
         self.code.ins().jump(next, &[]);
         self.code.switch_to_block(next);
         Ok(())

@@ -45,21 +45,25 @@ impl<'a> Sink<'a> for Gathering {
     }
 }
 
-/// Whether evaluating `expr` costs less than a branch that is hard to predict.
-pub(super) fn is_cheap(expr: &Expr) -> bool {
-    let mut cost = 0;
-    expr.walk(&mut |inner| {
-        cost += match inner.kind {
+impl<'a> Translator<'a> {
+    /// Whether evaluating `expr` costs less than a branch that is hard to predict.
+    pub(super) fn is_cheap(&self, expr: &Expr) -> bool {
+        self.cost(expr) < 16
+    }
+
+    fn cost(&self, expr: &Expr) -> usize {
+        let own = match expr.kind {
+            _ if self.shared_value(expr).is_some() => return 0,
             ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::Constant(_) | ExprKind::State(_) | ExprKind::Local(_) => 0,
             ExprKind::Builtin(Builtin::Abs | Builtin::Get | Builtin::Len, _) => 3,
-            ExprKind::Builtin(..) | ExprKind::Call(..) | ExprKind::Comprehension(_) | ExprKind::Slice(..) => 100,
+            ExprKind::Builtin(..) | ExprKind::Call(..) | ExprKind::Comprehension(_) | ExprKind::Slice(..) => {
+                return 100;
+            }
             _ => 1,
         };
-    });
-    cost < 16
-}
+        own + expr.kind.children().into_iter().map(|child| self.cost(child)).sum::<usize>()
+    }
 
-impl<'a> Translator<'a> {
     pub(super) fn number(&mut self, expr: &Expr) -> Flow<Num> {
         self.value(expr).and_then(Self::number_of)
     }
@@ -71,6 +75,7 @@ impl<'a> Translator<'a> {
     pub(super) fn value(&mut self, expr: &Expr) -> Flow<Sym> {
         self.spend(1)?;
         Ok(match &expr.kind {
+            _ if let Some(value) = self.shared_value(expr) => value.into(),
             ExprKind::Int(number) => (*number).into(),
             ExprKind::Huge(_) => return Err(Stop::Decline),
             ExprKind::Bool(boolean) => i64::from(*boolean).into(),
@@ -98,15 +103,16 @@ impl<'a> Translator<'a> {
             ExprKind::And(parts) => {
                 let mut all = Num::from(1);
                 for part in parts {
-                    all = self.and_then(all, is_cheap(part), &mut |this| this.number(part))?;
+                    all = self.and_then(all, self.is_cheap(part), &mut |this| this.number(part))?;
                 }
                 all.into()
             }
             ExprKind::Or(parts) => {
                 let mut none = Num::from(1);
                 for part in parts {
-                    none = self
-                        .and_then(none, is_cheap(part), &mut |this| this.number(part).map(|holds| this.not(holds)))?;
+                    none = self.and_then(none, self.is_cheap(part), &mut |this| {
+                        this.number(part).map(|holds| this.not(holds))
+                    })?;
                 }
                 self.not(none).into()
             }
@@ -163,12 +169,12 @@ impl<'a> Translator<'a> {
         self.spend(rest.len() * 100)?;
         let right = self.value(right)?;
         let holds = self.comparison(*comparison, left, &right)?;
-        self.and_then(holds, rest.iter().all(|(_, next)| is_cheap(next)), &mut |this| this.chain(&right, rest))
+        self.and_then(holds, rest.iter().all(|(_, next)| self.is_cheap(next)), &mut |this| this.chain(&right, rest))
     }
 
     fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Flow<Sym> {
         let holds = self.number(condition)?;
-        if holds.constant().is_some() || !is_cheap(then) || !is_cheap(otherwise) {
+        if holds.constant().is_some() || !self.is_cheap(then) || !self.is_cheap(otherwise) {
             return self.branch(holds, &[], &mut |this, holds| this.value(if holds { then } else { otherwise }));
         }
         let fails = self.not(holds);

@@ -41,7 +41,7 @@ impl Translator<'_> {
         let mask = self.bits(arena::CELLS as u64 - 1);
         let inside = self.code.ins().band(cell, mask);
         let offset = self.code.ins().ishl_imm_u(inside, 3);
-        self.code.ins().iadd(self.arguments.cells, offset)
+        self.code.ins().iadd(self.call.cells, offset)
     }
 
     pub(super) fn load(&mut self, cell: Num) -> Num {
@@ -67,7 +67,7 @@ impl Translator<'_> {
         let [a, b, c] = [0, 1, 2].map(|at| self.register(arguments.get(at).copied().unwrap_or(0.into())));
         let address = self.bits(self.server.1 as u64);
         let number = self.bits(service as u64);
-        let call = self.code.ins().call_indirect(self.server.0, address, &[self.arguments.runtime, number, a, b, c]);
+        let call = self.code.ins().call_indirect(self.server.0, address, &[self.call.address, number, a, b, c]);
         let result = Num::any(self.code.inst_results(call)[0]);
         let failed = self.load((arena::FAILED as i64).into()).narrowed(0, 1);
         self.decline_if(failed)?;
@@ -126,7 +126,7 @@ impl Translator<'_> {
         let start = self.load((pointer as i64).into());
         let end = self.offset(start, (values.len() as i64).into());
         let is_full = self.compare(Comparison::Greater, end, (limit as i64).into());
-        self.exit_if(is_full, self.declined);
+        self.exit_if(is_full, self.call.declined);
         self.store((pointer as i64).into(), end);
         for (at, &value) in values.iter().enumerate() {
             let cell = self.offset(start, (at as i64).into());

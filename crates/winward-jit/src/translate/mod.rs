@@ -7,14 +7,16 @@
 //! register for what is not. State lists stay packed for as long as every write is sure to fit its bits.
 //!
 //! An attempt that grows too large starts again with less unrolling, and one that meets a write that may not fit starts
-//! again with that list unpacked. So there are a few attempts, and one more for each state list at most, each bounded in
+//! again with that list unpacked. So does one that has tested a guard too early. So there are a few attempts, and one more for each state list at most, each bounded in
 //! steps and instructions.
 
 mod arithmetic;
+mod batch;
 mod bitboard;
 mod builtin;
 mod control;
 mod expression;
+mod guard;
 mod list;
 mod memory;
 mod moves;
@@ -22,20 +24,22 @@ mod points;
 mod state;
 mod statement;
 mod symbol;
+mod tally;
 
 use std::rc::Rc;
 
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self, AbiParam, InstBuilder};
+use cranelift_codegen::ir::{self, AbiParam};
 use cranelift_codegen::isa::TargetFrontendConfig;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use winward_core::Budget;
 use winward_lang::tree::{Clause, Expr, ExprKind, MoveRule};
 use winward_lang::{Instance, Interpreter};
 
+use self::batch::Frame;
 use self::memory::Pool;
 use self::symbol::{Num, Sym};
-use super::{DECLINED, OUT_OF_ROOM};
+use self::tally::Notes;
 use winward_pack::layout::Layout;
 
 /// The longest list whose loop is unrolled, in one attempt after another until the code is small enough.
@@ -43,6 +47,8 @@ const UNROLL_LIMITS: [usize; 4] = [256, 24, 8, 1];
 const MOST_INSTRUCTIONS: usize = 24_000;
 /// Bounds the work on constants, which makes no instructions.
 const MOST_STEPS: usize = 400_000;
+/// After this many rules have had to be tested in order, all are.
+const MOST_DISORDERS: usize = 2;
 /// A game with wider positions is not compiled. The code holds each word as a value, and stores all for each child.
 const MOST_WORDS: usize = 512;
 
@@ -53,43 +59,32 @@ enum Stop {
     Decline,
     /// A write to this state list may not fit its bits, so moves must work on its numbers one by one.
     Unpack(usize),
+    /// The guard or a list of choices of this rule may be an error, so no test may be made ahead of its turn.
+    Disorder(usize),
     TooLarge,
 }
 
 type Flow<T> = Result<T, Stop>;
-
-/// The function's arguments.
-#[derive(Clone, Copy)]
-struct Arguments {
-    position: ir::Value,
-    children: ir::Value,
-    steps: ir::Value,
-    room: ir::Value,
-    cells: ir::Value,
-    runtime: ir::Value,
-    points: ir::Value,
-}
 
 struct Translator<'a> {
     code: FunctionBuilder<'a>,
     instance: &'a Instance,
     layout: &'a Layout,
     interpreter: &'a Interpreter<'a>,
-    arguments: Arguments,
+    call: Frame,
     /// The signature and address of [`super::serve`].
     server: (ir::SigRef, i64),
-    /// The blocks that return [`DECLINED`] and [`OUT_OF_ROOM`].
-    declined: ir::Block,
-    out_of_room: ir::Block,
-    /// How many moves have been written, and how many turns of loops remain until the budget is asked.
-    count: Variable,
-    fuel: Variable,
+    /// How many jumps there are so far that leave a position unfinished.
+    exits: usize,
     /// This attempt's entry of [`UNROLL_LIMITS`], and the steps that it has taken.
     unroll: usize,
     steps: usize,
     /// The state lists that moves unpack.
     unpacked: &'a [bool],
+    /// The rules whose guards are tested only once all choices are made.
+    in_order: &'a [bool],
     pool: Pool,
+    notes: Notes,
     constants: Vec<Option<Sym>>,
     /// The words of the position, as they were before any move.
     words: Rc<[ir::Value]>,
@@ -103,6 +98,8 @@ struct Translator<'a> {
     /// Where the innermost frame starts in `slots`.
     frame: usize,
     rule: Option<&'a MoveRule>,
+    /// While a rule's guard is translated: the values of those of its parts that are the same for every choice.
+    shared: Vec<(*const Expr, Num)>,
     /// While code runs that the rules may not reach: whether they do.
     reached: Num,
 }
@@ -121,6 +118,7 @@ pub(super) fn function(
 
     let interpreter = Interpreter::new(instance, budget);
     let mut unpacked = vec![false; layout.fields.len()];
+    let mut in_order = vec![false; instance.rules().moves.len()];
     let signature = |arguments: usize| {
         let mut signature = ir::Signature::new(target.default_call_conv);
         signature.params = vec![AbiParam::new(I64); arguments];
@@ -131,28 +129,24 @@ pub(super) fn function(
     let mut unroll = limits.next()?;
     loop {
         budget.check().ok()?;
-        let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature(7));
+        let mut function = ir::Function::with_name_signature(ir::UserFuncName::default(), signature(1));
         let mut context = FunctionBuilderContext::new();
         let mut code = FunctionBuilder::new(&mut function, &mut context);
-        let entry = code.create_block();
-        code.append_block_params_for_function_params(entry);
-        code.switch_to_block(entry);
-        let [position, children, steps, room, cells, runtime, points] = code.block_params(entry).try_into().ok()?;
+        let call = Frame::open(&mut code, layout.words);
         let mut translator = Translator {
             instance,
             layout,
             interpreter: &interpreter,
-            arguments: Arguments { position, children, steps, room, cells, runtime, points },
+            call,
             server: (code.import_signature(signature(5)), server),
-            declined: code.create_block(),
-            out_of_room: code.create_block(),
-            count: code.declare_var(I64),
-            fuel: code.declare_var(I64),
+            exits: 0,
             code,
             unroll,
             steps: 0,
             unpacked: &unpacked,
+            in_order: &in_order,
             pool: Pool::default(),
+            notes: Notes::default(),
             constants: instance.constants().iter().map(Sym::of).collect(),
             words: Rc::from([]),
             mover: 1.into(),
@@ -161,6 +155,7 @@ pub(super) fn function(
             before: Rc::from([]),
             frame: 0,
             rule: None,
+            shared: Vec::new(),
             reached: 1.into(),
         };
         match translator.expansion() {
@@ -169,6 +164,10 @@ pub(super) fn function(
                 return Some((function, constants));
             }
             Err(Stop::Unpack(state)) if !unpacked[state] => unpacked[state] = true,
+            Err(Stop::Disorder(rule)) if in_order.iter().filter(|&&own| own).count() < MOST_DISORDERS => {
+                in_order[rule] = true
+            }
+            Err(Stop::Disorder(_)) => in_order.fill(true),
             Err(Stop::TooLarge) => unroll = limits.next()?,
             Err(_) => return None,
         }
@@ -176,23 +175,6 @@ pub(super) fn function(
 }
 
 impl Translator<'_> {
-    /// Fills the two exits, and returns the first cells of the arena.
-    fn finish(mut self, target: TargetFrontendConfig) -> Vec<i64> {
-        for (block, result) in [(self.declined, DECLINED), (self.out_of_room, OUT_OF_ROOM)] {
-            self.code.set_cold_block(block);
-            self.code.switch_to_block(block);
-            self.leave(result.into());
-        }
-        self.code.seal_all_blocks();
-        self.code.finalize(target);
-        self.pool.cells
-    }
-
-    fn leave(&mut self, result: Num) {
-        let result = self.register(result);
-        self.code.ins().return_(&[result]);
-    }
-
     /// Counts `steps` of translation, and gives the attempt up if it has grown too large.
     fn spend(&mut self, steps: usize) -> Flow<()> {
         self.steps += steps;

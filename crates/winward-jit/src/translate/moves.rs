@@ -3,6 +3,7 @@
 //! A move rule becomes nested loops over its choices, with the guard and the body innermost. What the body has changed
 //! is found by comparing symbols, so only those numbers are checked against their domains and written into the child.
 
+use std::mem::offset_of;
 use std::rc::Rc;
 
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
@@ -12,11 +13,12 @@ use winward_lang::tree::{
     Comparison, Ending, Expr, ExprKind, MoveRule, Operator, Statement, StatementKind, Variable, Winner,
 };
 
-use super::control::FUEL;
+use super::batch::ended;
+use super::guard::Guard;
 use super::statement::Effect;
 use super::symbol::{Num, Sym};
 use super::{Flow, Stop, Translator};
-use crate::ENDED;
+use crate::Call;
 use crate::arena::Service;
 
 /// A number that a move may have changed.
@@ -29,25 +31,21 @@ struct Change {
 }
 
 impl<'a> Translator<'a> {
-    /// The whole function.
+    /// The code for one position.
     pub(super) fn expansion(&mut self) -> Flow<()> {
-        let zero = self.bits(0);
-        let fuel = self.bits(FUEL);
-        self.code.def_var(self.count, zero);
-        self.code.def_var(self.fuel, fuel);
         self.read_position()?;
         self.slots.extend([0; Effect::COUNT].map(Sym::from));
         match self.endings_and_moves() {
             Ok(result) => self.leave(result),
             Err(Stop::Decline) => {
-                self.code.ins().jump(self.declined, &[]);
+                self.code.ins().jump(self.call.declined, &[]);
             }
             Err(stop) => return Err(stop),
         }
         Ok(())
     }
 
-    /// Returns the function's result where no written ending applies. Moves are made before the first ending that reads
+    /// Returns the position's ending where no written one applies. Moves are made before the first ending that reads
     /// `stuck`.
     fn endings_and_moves(&mut self) -> Flow<Num> {
         let rules = &**self.instance.rules();
@@ -58,28 +56,27 @@ impl<'a> Translator<'a> {
         for ending in &rules.endings[..early] {
             self.ending(ending)?;
         }
-        let (count, stuck) = self.all_moves()?;
+        let stuck = self.all_moves()?;
         for ending in &rules.endings[early..] {
             self.ending(ending)?;
         }
-        Ok(self.select(stuck, self.result(Outcome::Lose), count))
+        Ok(self.select(stuck, self.result(Outcome::Lose), 0.into()))
     }
 
-    /// Writes the children. Returns how many they are, and whether they are none.
-    pub(super) fn all_moves(&mut self) -> Flow<(Num, Num)> {
-        for rule in &self.instance.rules().moves {
-            self.move_rule(rule)?;
+    /// Writes the children. Returns whether there is none.
+    pub(super) fn all_moves(&mut self) -> Flow<Num> {
+        for (index, rule) in self.instance.rules().moves.iter().enumerate() {
+            self.move_rule(index, rule)?;
         }
-        let count = Num::any(self.code.use_var(self.count));
-        let stuck = self.not(count);
+        let count = Num::any(self.code.use_var(self.call.moves));
+        let stuck = self.compare(Comparison::Equal, count, Num::any(self.call.earlier_moves));
         self.stuck = Some(stuck);
-        Ok((count, stuck))
+        Ok(stuck)
     }
 
-    /// What the function returns for an ending that gives `outcome` in normal play.
+    /// What stands for an ending that gives `outcome` in normal play.
     fn result(&self, outcome: Outcome) -> Num {
-        let outcome = if self.instance.is_misere() { outcome.flipped() } else { outcome };
-        (ENDED - outcome as i64).into()
+        ended(if self.instance.is_misere() { outcome.flipped() } else { outcome })
     }
 
     fn ending(&mut self, ending: &Ending) -> Flow<()> {
@@ -94,15 +91,15 @@ impl<'a> Translator<'a> {
             }
         };
         let holds = self.register(holds);
-        let [ended, next] = [(); 2].map(|()| self.code.create_block());
-        self.code.ins().brif(holds, ended, &[], next, &[]);
-        self.code.switch_to_block(ended);
+        let [is_over, next] = [(); 2].map(|()| self.code.create_block());
+        self.code.ins().brif(holds, is_over, &[], next, &[]);
+        self.code.switch_to_block(is_over);
         self.leave(result);
         self.code.switch_to_block(next);
         Ok(())
     }
 
-    fn move_rule(&mut self, rule: &'a MoveRule) -> Flow<()> {
+    fn move_rule(&mut self, index: usize, rule: &'a MoveRule) -> Flow<()> {
         let mut before = self.slots[..self.layout.fields.len()].to_vec();
         self.rule = Some(rule);
         let result = self.in_frame(vec![Sym::Unset; rule.locals.len()], [], |this| {
@@ -113,32 +110,52 @@ impl<'a> Translator<'a> {
                 }
             }
             this.before = before.into();
-            this.choose(rule, 0)
+            if let Some(guard) = rule.guard.as_ref().filter(|_| !rule.choices.is_empty()) {
+                this.share(guard)?;
+            }
+            this.choose(rule, 0, &Guard::new(rule, index, this.in_order[index]), None)
         });
+        self.shared.clear();
         self.rule = None;
         result
     }
 
-    /// Makes the choices from number `next` on.
-    fn choose(&mut self, rule: &MoveRule, next: usize) -> Flow<()> {
-        let Some(choice) = rule.choices.get(next) else {
-            let holds = rule.guard.as_ref().map_or(Ok(1.into()), |guard| self.number(guard))?;
-            return self.when(holds, &[], &mut |this| {
-                let slots = this.slots.clone();
-                this.slots[..this.before.len()].clone_from_slice(&this.before);
-                let result = this.run(&rule.body).and_then(|()| this.keep_unless_split());
-                this.slots = slots;
-                result
-            });
-        };
-        let mut list = self.value(&choice.list).and_then(|list| self.distinct(&list))?;
-        if let (Sym::Range(_, last), Some(most)) = (&mut list, self.most_to_take(rule, choice.slot)?) {
-            *last = self.extreme(false, *last, most);
+    /// Makes the choices from number `next` on, and tests each condition of `guard` once those that it reads are made. If one is
+    /// known to have `failed` there is no move, but what the rules evaluate before it must still be seen to hold no error.
+    fn choose(&mut self, rule: &MoveRule, next: usize, guard: &Guard<'_>, mut failed: Option<usize>) -> Flow<()> {
+        let mut holds = Num::from(1);
+        for (index, part) in guard.due_after(next) {
+            if failed.is_some_and(|failed| failed < index) {
+                break;
+            }
+            let all =
+                self.and_then(holds, self.is_cheap(part), &mut |this| guard.surely(this, |this| this.number(part)))?;
+            if all.constant() == Some(0) { failed = Some(index) } else { holds = all }
         }
-        self.each(&list, &[], None, &mut |this, entry| {
-            this.slots[this.frame + choice.slot] = entry;
-            this.reclaiming(|this| this.choose(rule, next + 1))
+        if failed.is_some() && next == rule.choices.len() {
+            return Ok(());
+        }
+        self.when(holds, &[], &mut |this| {
+            let Some(choice) = rule.choices.get(next) else { return this.make_move(rule) };
+            let mut list = guard.surely(this, |this| this.value(&choice.list).and_then(|list| this.distinct(&list)))?;
+            if let (Sym::Range(_, last), Some(most)) = (&mut list, this.most_to_take(rule, choice.slot)?) {
+                *last = this.extreme(false, *last, most);
+            }
+            this.each(&list, &[], None, &mut |this, entry| {
+                this.slots[this.frame + choice.slot] = entry;
+                this.reclaiming(|this| this.choose(rule, next + 1, guard, failed))
+            })
         })
+    }
+
+    fn make_move(&mut self, rule: &MoveRule) -> Flow<()> {
+        let slots = self.slots.clone();
+        // What the guard shares is about the state before the move.
+        let shared = std::mem::take(&mut self.shared);
+        self.slots[..self.before.len()].clone_from_slice(&self.before);
+        let result = self.run(&rule.body).and_then(|()| self.keep_unless_split());
+        (self.slots, self.shared) = (slots, shared);
+        result
     }
 
     /// If the move only subtracts its last choice from a number with a least value: how much can be taken legally.
@@ -189,7 +206,7 @@ impl<'a> Translator<'a> {
     pub(super) fn split(&mut self, states: &[usize], parts: &[Vec<Expr>]) -> Flow<()> {
         let values = parts.iter().map(|part| part.iter().map(|value| self.value(value)).collect());
         let values: Vec<Vec<Sym>> = values.collect::<Flow<_>>()?;
-        let first = Num::any(self.code.use_var(self.count));
+        let first = Num::any(self.code.use_var(self.call.moves));
         let slots = self.slots.clone();
         for (index, part) in values.into_iter().enumerate() {
             for (&state, value) in states.iter().zip(part) {
@@ -198,12 +215,12 @@ impl<'a> Translator<'a> {
             self.keep_if_valid(index > 0)?;
             self.slots.clone_from(&slots);
         }
-        let count = Num::any(self.code.use_var(self.count));
+        let count = Num::any(self.code.use_var(self.call.moves));
         let written = self.arithmetic(Operator::Subtract, count, first)?;
         let are_all_valid = self.compare(Comparison::Equal, written, (parts.len() as i64).into());
         let kept = self.select(are_all_valid, count, first);
         let kept = self.register(kept);
-        self.code.def_var(self.count, kept);
+        self.code.def_var(self.call.moves, kept);
         let has_split = self.effect_slot(Effect::HasSplit);
         self.slots[has_split] = 1.into();
         Ok(())
@@ -306,23 +323,29 @@ impl<'a> Translator<'a> {
         self.push_child(words, if is_further_part { (Step::Beside as i64).into() } else { again })
     }
 
-    /// Stores a child and its step after those so far, or leaves the function if there is no room.
+    /// Stores a child and its tag after those so far, or leaves the function if there is no room.
     fn push_child(&mut self, words: Vec<ir::Value>, step_taken: Num) -> Flow<()> {
-        let count = self.code.use_var(self.count);
-        let is_full = self.compare(Comparison::AtLeast, Num::any(count), Num::any(self.arguments.room));
-        self.exit_if(is_full, self.out_of_room);
+        let count = self.code.use_var(self.call.moves);
+        let is_full = self.compare(Comparison::AtLeast, Num::any(count), Num::any(self.call.room));
+        self.exit_if(is_full, self.call.out_of_room);
         let stride = self.bits(words.len() as u64 * 8);
-        let one = self.bits(1);
-        let step_taken = self.register(step_taken);
         let offset = self.code.ins().imul(count, stride);
-        let child = self.code.ins().iadd(self.arguments.children, offset);
-        let step = self.code.ins().iadd(self.arguments.steps, count);
+        let child = self.code.ins().iadd(self.call.children, offset);
         for (at, word) in words.into_iter().enumerate() {
             self.code.ins().store(MemFlagsData::trusted(), word, child, 8 * at as i32);
         }
-        self.code.ins().istore8(MemFlagsData::trusted(), step_taken, step, 0);
+        let step_taken = self.register(step_taken);
+        let parent = self.code.ins().ishl_imm_u(self.call.done, i64::from(Step::BITS));
+        let tag = self.code.ins().bor(parent, step_taken);
+        let offset = self.code.ins().ishl_imm_u(count, 2);
+        let place = self.code.ins().iadd(self.call.tags, offset);
+        self.code.ins().istore32(MemFlagsData::trusted(), tag, place, 0);
+        if self.instance.rules().is_for_points() {
+            self.write_points(offset_of!(Call, gains), count)?;
+        }
+        let one = self.bits(1);
         let count = self.code.ins().iadd(count, one);
-        self.code.def_var(self.count, count);
-        if self.instance.rules().is_for_points() { self.write_points(count).map(drop) } else { Ok(()) }
+        self.code.def_var(self.call.moves, count);
+        Ok(())
     }
 }

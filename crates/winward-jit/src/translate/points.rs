@@ -1,13 +1,16 @@
 //! Translating the gains and the endings of a game for points.
 
+use std::mem::offset_of;
+
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 use winward_core::{Outcome, Points};
 use winward_lang::tree::{Comparison, Gain, Operator, Payoff, Winner};
 
+use super::batch::ended;
 use super::statement::Effect;
 use super::symbol::Num;
 use super::{Flow, Translator};
-use crate::ENDED;
+use crate::Call;
 
 const GAINS: [Effect; 2] = [Effect::MoverGains, Effect::OtherGains];
 
@@ -29,11 +32,12 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Stores the gains so far as entry `index` of the room for points, and returns them.
-    pub(super) fn write_points(&mut self, index: ir::Value) -> Flow<[Num; 2]> {
+    /// Stores the gains so far as entry `index` of the list in this field of the [`Call`], and returns them.
+    pub(super) fn write_points(&mut self, field: usize, index: ir::Value) -> Flow<[Num; 2]> {
         let stride = self.bits(size_of::<Points>() as u64);
         let offset = self.code.ins().imul(index, stride);
-        let entry = self.code.ins().iadd(self.arguments.points, offset);
+        let list = self.field(field);
+        let entry = self.code.ins().iadd(list, offset);
         let mut totals = [Num::from(0); 2];
         for (place, effect) in GAINS.into_iter().enumerate() {
             totals[place] = self.number_in(self.effect_slot(effect))?;
@@ -46,7 +50,7 @@ impl Translator<'_> {
         Ok(totals)
     }
 
-    /// The function's result. Moves are made before the payoffs if those read `stuck`, and otherwise only if none is due.
+    /// The position's ending. Moves are made before the payoffs if those read `stuck`, and otherwise only if none is due.
     pub(super) fn payoffs_and_moves(&mut self) -> Flow<Num> {
         let rules = self.instance.rules();
         let reads_stuck =
@@ -57,13 +61,13 @@ impl Translator<'_> {
             if is_due {
                 return Ok(ending.into());
             }
-            let (count, stuck) = made.map_or_else(|| this.all_moves(), Ok)?;
-            Ok(this.select(stuck, ending, count).into())
+            let stuck = made.map_or_else(|| this.all_moves(), Ok)?;
+            Ok(this.select(stuck, ending, 0.into()).into())
         })?;
         Self::number_of(result)
     }
 
-    /// Stores what the endings pay. Returns whether any holds, and the function's result if play stops here.
+    /// Stores what the endings pay. Returns whether any holds, and the ending if play stops here.
     fn pay(&mut self) -> Flow<(Num, Num)> {
         let totals = GAINS.map(|effect| self.effect_slot(effect));
         let mut is_due = Num::from(0);
@@ -72,11 +76,10 @@ impl Translator<'_> {
             self.when(holds, &totals, &mut |this| this.in_frame(Vec::new(), [&gain.points], |this| this.gain(gain)))?;
             is_due = self.or(is_due, holds);
         }
-        let first = self.bits(0);
-        let [mover, other] = self.write_points(first)?;
+        let [mover, other] = self.write_points(offset_of!(Call, payoffs), self.call.done)?;
         totals.into_iter().for_each(|slot| self.slots[slot] = 0.into());
 
-        let [lose, draw, win] = Outcome::ALL.map(|outcome| Num::from(ENDED - outcome as i64));
+        let [lose, draw, win] = Outcome::ALL.map(ended);
         let is_ahead = self.compare(Comparison::Greater, mover, other);
         let is_level = self.compare(Comparison::Equal, mover, other);
         let unless_ahead = self.select(is_level, draw, lose);

@@ -12,6 +12,7 @@ use winward_lang::tree::{Comparison, Operator};
 use winward_lang::{Domain, Value};
 
 use super::symbol::{Num, Sym, View};
+use super::tally::Cell;
 use super::{Flow, Stop, Translator};
 use crate::arena::Service;
 use winward_pack::layout::dimensions;
@@ -22,7 +23,7 @@ const MOST_SELECTED: i64 = 4;
 impl Translator<'_> {
     /// Reads the position, and gives the state its slots.
     pub(super) fn read_position(&mut self) -> Flow<()> {
-        let load = |word| self.code.ins().load(I64, MemFlagsData::trusted(), self.arguments.position, 8 * word as i32);
+        let load = |word| self.code.ins().load(I64, MemFlagsData::trusted(), self.call.position, 8 * word as i32);
         self.words = (0..self.layout.words).map(load).collect();
         if let Some((word, bit)) = self.layout.turn {
             let shift = self.bits(bit.into());
@@ -74,7 +75,7 @@ impl Translator<'_> {
     }
 
     /// Which word holds a state variable's number `at`, and at which shift.
-    fn place(&mut self, state: usize, at: Num) -> Flow<(Num, ir::Value)> {
+    fn place(&mut self, state: usize, at: Num) -> Flow<(Num, Num)> {
         let field = &self.layout.fields[state];
         let per_word = Num::from(field.per_word as i64);
         let at = at.narrowed(0, field.count as i64 - 1);
@@ -86,7 +87,7 @@ impl Translator<'_> {
         };
         let scaled = self.arithmetic(Operator::Multiply, within, i64::from(field.bits).into())?;
         let shift = self.arithmetic(Operator::Add, scaled, i64::from(field.shift).into())?;
-        Ok((self.arithmetic(Operator::Add, word, (field.word as i64).into())?, self.register(shift)))
+        Ok((self.arithmetic(Operator::Add, word, (field.word as i64).into())?, shift))
     }
 
     /// The one of `words` with the index `word`.
@@ -98,7 +99,7 @@ impl Translator<'_> {
             let (index, last, three) = (self.register(word), self.bits(word.most as u64), self.bits(3));
             let index = self.code.ins().umin(index, last);
             let offset = self.code.ins().ishl(index, three);
-            let address = self.code.ins().iadd(self.arguments.position, offset);
+            let address = self.code.ins().iadd(self.call.position, offset);
             return Ok(self.code.ins().load(I64, MemFlagsData::trusted(), address, 0));
         }
         let mut holder = Num::any(candidates[0]);
@@ -115,9 +116,14 @@ impl Translator<'_> {
         let holder = self.word_at(words, word)?;
         let mask = self.bits(field.mask());
         let bias = self.bits(field.bias as u64);
-        let shifted = self.code.ins().ushr(holder, shift);
+        let by = self.register(shift);
+        let shifted = self.code.ins().ushr(holder, by);
         let bits = self.code.ins().band(shifted, mask);
-        Ok(Num::within(self.code.ins().iadd(bits, bias), field.least, field.most))
+        let number = self.code.ins().iadd(bits, bias);
+        if let Some(shift) = shift.constant().filter(|_| field.count > 1) {
+            self.notes.cells.insert(number, Cell { state, word: holder, shift: shift as u32 });
+        }
+        Ok(Num::within(number, field.least, field.most))
     }
 
     /// Writes a number that fits its bits.
@@ -125,7 +131,7 @@ impl Translator<'_> {
         self.spend(1)?;
         let field = &self.layout.fields[state];
         let (word, shift) = self.place(state, at)?;
-        let number = self.register(number);
+        let (number, shift) = (self.register(number), self.register(shift));
         let mask = self.bits(field.mask());
         let bias = self.bits(field.bias as u64);
         let bits = self.code.ins().isub(number, bias);

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use winward_answer::{Answer, BestPlay, Depth, Engine, JudgedMove, MoveList, MovesWanted, Part, Position, Worth};
-use winward_core::{Budget, Halt, Limit, Outcome, TooManyPoints};
+use winward_core::{Budget, Game, Halt, Limit, Outcome, TooManyPoints};
 use winward_lang::{Instance, abridged_line};
 use winward_pack::Packed;
-use winward_solve::general::{Finiteness, finiteness};
-use winward_solve::points::{self, Margins, Number, Stop};
+use winward_solve::general::{Finiteness, finiteness, solve_in_layers};
+use winward_solve::points::{self, Known, Margins, Number, Stop};
+use winward_tiers::{Guess, Scale};
 
 use super::search::evidence;
 use crate::question::Question;
@@ -22,8 +23,8 @@ pub(super) const MOST_NUMBERS: u64 = 9;
 const BRIEF: u64 = 200_000;
 const THOROUGH: u64 = 40_000_000;
 
-/// The answers from `engine`. [`Engine::Search`] solves every position, as a dense table does, but by hashing.
-pub(super) fn answers(question: &Question<'_>, engine: Engine, options: &Options) -> Result<Vec<Answer>, Error> {
+/// The answers from `engine`. [`Engine::Search`] solves every position, as a dense table does, but in layers or by hashing.
+pub(crate) fn answers(question: &Question<'_>, engine: Engine, options: &Options) -> Result<Vec<Answer>, Error> {
     let starts = || question.positions.iter().map(|position| position.parts()[0].game().start());
     let last = question.positions[question.positions.len() - 1].parts()[0].game();
     let budget = &options.budget;
@@ -31,19 +32,58 @@ pub(super) fn answers(question: &Question<'_>, engine: Engine, options: &Options
         refuse_a_cycle(last, BRIEF, options)?;
     }
     Ok(Packed::run(last, starts(), options.packing, budget, |game| {
-        let read = |margins: &mut dyn Margins| Reader { game, margins, options }.answers(question, engine);
         if engine == Engine::AlphaBeta {
-            return read(&mut points::Search::new(game, budget)?);
+            return read(game, &mut points::Search::new(game, budget)?, question, engine, options);
+        } else if engine == Engine::Search
+            && let Some(answers) = in_layers(game, question, options)?
+        {
+            return Ok(answers);
         }
         let numbers = game.numbers().map(|(word, shift, bits)| Number { word, shift, bits });
         let numbers: Vec<Number> = numbers.filter(|_| engine == Engine::DenseTable).collect();
         let mut table = points::Table::new(game, &numbers, budget)?;
-        let mut answers = read(&mut table)?;
+        let mut answers = read(game, &mut table, question, engine, options)?;
         if question.wanted.depth == Depth::Census && answers[0].worth.is_some() {
             answers[0].census = Some(table.counts());
         }
         Ok(answers)
     })?)
+}
+
+/// The answers and the counts for one start, if the game falls into layers.
+fn in_layers(game: &Packed, question: &Question<'_>, options: &Options) -> Result<Option<Vec<Answer>>, Halt> {
+    let Some(mut start) = game.pack(game.instance().start())?.filter(|_| question.positions.len() == 1) else {
+        return Ok(None);
+    };
+    game.canonical(&mut start);
+    let Some(solved) = solve_in_layers(game, &start, Scale::Margins, &mut Guess::new(game, &start)?, &options.budget)?
+    else {
+        return Ok(None);
+    };
+    let mut margins = Known(game, &|key| Ok(solved.value_in_memory(game, key)));
+    let mut answers = read(game, &mut margins, question, Engine::Layers, options)?;
+    answers[0].census = Some(solved.counts());
+    Ok(Some(answers))
+}
+
+/// The answers that `margins` give, which `engine` has found or will find.
+pub(crate) fn read(
+    game: &Packed,
+    margins: &mut dyn Margins,
+    question: &Question<'_>,
+    engine: Engine,
+    options: &Options,
+) -> Result<Vec<Answer>, Halt> {
+    Reader { game, margins, options }.answers(question, engine)
+}
+
+/// The refusal of a game in which play can lead from `key` back to it.
+pub(crate) fn cycle_through(game: &Packed, key: &[u64], options: &Options) -> Error {
+    let game = game.instance().with_start(game.unpack(key));
+    match refuse_a_cycle(&game, THOROUGH, options) {
+        Ok(()) | Err(Error::Limit(_)) => endless(&game, "play can return to that position"),
+        Err(refusal) => refusal,
+    }
 }
 
 /// Fails with the moves of a cycle, if one is found from the start of `game` within `effort`.
@@ -86,7 +126,7 @@ impl Reader<'_> {
                 Ok(()) => None,
                 Err(Stop::Halt(Halt::Limit(limit))) => Some(limit),
                 Err(Stop::Halt(fault)) => return Err(fault),
-                Err(Stop::Cycle(key)) => return Err(self.cycle_through(&key).into()),
+                Err(Stop::Cycle(key)) => return Err(cycle_through(self.game, &key, self.options).into()),
             };
             let final_limit = answer.limit.filter(|&limit| limit != Limit::Horizon);
             answers.push(Answer { evidence: Some(evidence(self.game, engine)), ..answer });
@@ -100,14 +140,6 @@ impl Reader<'_> {
 
     fn budget(&self) -> &Budget {
         &self.options.budget
-    }
-
-    fn cycle_through(&self, key: &[u64]) -> Error {
-        let game = self.game.instance().with_start(self.game.unpack(key));
-        match refuse_a_cycle(&game, THOROUGH, self.options) {
-            Ok(()) | Err(Error::Limit(_)) => endless(&game, "play can return to that position"),
-            Err(refusal) => refusal,
-        }
     }
 
     fn key(&self, position: &Position) -> Result<Vec<u64>, Stop> {

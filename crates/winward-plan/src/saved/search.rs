@@ -5,7 +5,7 @@ use winward_answer::{Answer, Depth};
 use winward_solve::proof::Keeper;
 use winward_store::Folder;
 
-use super::strong::ROOTS;
+use super::roots::ROOTS;
 use crate::error::Failure;
 use crate::methods::bitboards::Bitboard;
 use crate::question::Question;

@@ -1,8 +1,11 @@
 //! What a folder is about: the rules, the params, the kind of play and the shape of the state.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use winward_core::Budget;
 use winward_lang::tree::State;
-use winward_lang::{Diagnostic, Instance, MAX_LIST_SIZE, Value};
+use winward_lang::{Diagnostic, Instance, MAX_LIST_SIZE, Rules, Setting, Value, Written};
 use winward_store::Folder;
 
 use crate::Error;
@@ -58,6 +61,38 @@ pub(super) fn tied(folder: &Folder, game: &Instance) -> Result<Folder, Error> {
         saved if saved == asked => Ok(folder.tied_to(about.as_bytes())),
         saved => Err(other_work(folder, &format!("work for {}", saved.difference(&asked)))),
     }
+}
+
+/// What `folder` is marked as being about, and the folder as it is tied to that.
+fn marked(folder: &Folder) -> Result<Option<(Subject, Folder)>, Error> {
+    Ok(folder.mark()?.map(|about| (serde_json::from_str(&about).unwrap_or_default(), folder.tied_to(about.as_bytes()))))
+}
+
+/// The same as [`tied`] without writing anything: nothing, unless the folder is marked as being about `game`.
+pub(super) fn visited(folder: &Folder, game: &Instance) -> Result<Option<Folder>, Error> {
+    Ok(marked(folder)?.filter(|(subject, _)| *subject == Subject::new(game)).map(|(_, tied)| tied))
+}
+
+/// The params and the kind of play that `folder` is for, as they are typed.
+pub(super) fn settings(folder: &Folder) -> Result<String, Error> {
+    let missing = || {
+        Error::input(format!("{} holds no saved work; make some with `solve --all --save`", folder.path().display()))
+    };
+    let (Subject { mut params, misere, .. }, _) = marked(folder)?.ok_or_else(missing)?;
+    params.extend(misere.then(|| "--misere".to_owned()));
+    Ok(params.join(" "))
+}
+
+/// The game that `folder` is about, with these values for its `start`; and the folder as it is tied to that.
+pub(super) fn game_in(folder: &Folder, start: &[String], budget: &Budget) -> Result<Option<(Instance, Folder)>, Error> {
+    let Some((Subject { rules, params, misere, .. }, tied)) = marked(folder)? else { return Ok(None) };
+    let rules = Arc::new(Rules::parse_within("the rules", &rules, budget)?);
+    let value = |name: &str, text: &str| Written::parse(name, text, budget)?.value(budget);
+    let setting = |(name, text): (&str, &str)| Ok(Setting { name: name.to_owned(), value: value(name, text)? });
+    let params =
+        params.iter().filter_map(|param| param.split_once('=')).map(setting).collect::<Result<Vec<_>, Error>>()?;
+    let start_value = |_: &Instance, index: usize| value("the start", start.get(index).map_or("", String::as_str));
+    Ok(Some((Instance::with_start_values(rules, &params, misere, budget, start_value)?, tied)))
 }
 
 pub(super) fn other_work(folder: &Folder, what: &str) -> Error {

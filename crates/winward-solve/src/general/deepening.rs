@@ -29,7 +29,7 @@ pub(super) struct Deepening<'g> {
 struct ShortWin([(Vec<u64>, Outcome); 2]);
 
 impl Verdicts for ShortWin {
-    fn verdict(&self, position: &[u64]) -> Verdict {
+    fn verdict(&self, _: &dyn Game, position: &[u64]) -> Verdict {
         let known = self.0.iter().find(|(key, _)| key == position);
         Verdict { outcome: known.map(|&(_, outcome)| outcome), remoteness: None }
     }

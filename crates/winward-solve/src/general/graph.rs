@@ -74,6 +74,26 @@ impl<'g> Graph<'g> {
         Ok(())
     }
 
+    /// Explores until it takes about `bytes`.
+    pub(super) fn grow_to_size(&mut self, bytes: u64) -> Result<(), Halt> {
+        let for_a_position = (BYTES_FOR_A_POSITION + Index::MEAN_SLOT_BYTES + 8 * self.game.words()) as u64;
+        while !self.is_complete()
+            && self.explorer.index.len() as u64 * for_a_position + (self.lease.bytes() as u64) < bytes
+        {
+            self.grow(self.explorer.moves_seen + self.explorer.moves_seen / 8 + 1)?;
+        }
+        Ok(())
+    }
+
+    /// Grows to the end, unless growing `so_far` has failed, and returns all that follows.
+    pub(super) fn finish(mut self, so_far: Result<(), Halt>) -> Result<Solution, Halt> {
+        match so_far.and_then(|()| self.grow(u64::MAX)) {
+            Ok(()) => self.into_solution(None),
+            Err(Halt::Limit(limit)) => self.into_solution(Some(limit)),
+            Err(fault) => Err(fault),
+        }
+    }
+
     /// Whether the graph so far settles the outcome of every start.
     pub(super) fn decides_starts(&mut self) -> Result<bool, Halt> {
         let verdicts = match self.verdicts.take() {
@@ -99,7 +119,7 @@ impl<'g> Graph<'g> {
     }
 
     /// Whether some move leads beyond the horizon.
-    fn meets_horizon(&self) -> bool {
+    pub(super) fn meets_horizon(&self) -> bool {
         self.edges.contains(&Edge::BEYOND)
     }
 
@@ -198,7 +218,7 @@ impl Verdicts for AnalysedGraph {
         self.index.keys()
     }
 
-    fn verdict(&self, position: &[u64]) -> Verdict {
+    fn verdict(&self, _: &dyn Game, position: &[u64]) -> Verdict {
         let Some(compact) = self.index.get(position).and_then(|id| self.verdicts.get(id)) else {
             return Verdict::default();
         };

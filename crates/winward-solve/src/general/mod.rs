@@ -2,59 +2,72 @@
 //!
 //! | engine | suits | keeps |
 //! |---|---|---|
-//! | `layers` | games in which each move leads from one height to the next | a key and a byte for each position |
+//! | `layers` | games in which each move lowers some height, by one of a few steps | a byte or two for each position |
+//! | `tiers` | large games with cycles, as `cyclic` decides | the same, and five more for each position of one tier |
 //! | `sweep` | games in which each move lowers the height | an index of the positions, and their scores |
 //! | `graph` | any game | the positions and their moves |
 //! | `search` | a few starts whose outcomes rest on no cycle | bounds for the positions that it meets |
 //!
-//! [`solve_all`] takes the first of the three that suits. [`solve_starts`] runs the search and the graph side by side.
+//! The first two are [`winward_tiers`]. [`solve_all`] takes the first of the four that suits. [`solve_starts`] runs the search and the graph side by side.
 //!
 //! Starts lie end to end in one slice, and need not be canonical. A limit never makes these functions fail: it leaves
 //! positions unknown in the [`Solution`].
 
 mod cycle;
+mod cyclic;
 mod deepening;
 mod explore;
 mod graph;
-mod layers;
 mod retrograde;
 mod rounds;
 mod score;
 mod search;
 mod solution;
 mod sweep;
+mod tiers;
 
 use winward_core::{Budget, Game, Halt, Moves, Outcome};
+use winward_tiers::Guess;
 
 pub use self::cycle::{Finiteness, finiteness};
 use self::graph::Graph;
-pub(crate) use self::layers::solve_on_disk;
 use self::search::{DepthFirst, Progress};
 pub use self::solution::{Counts, Engine, Solution, Verdict};
+pub use self::tiers::solve_in_layers;
 
 /// Solves every position that can be reached from `starts`, with the first engine that suits the game.
 pub fn solve_all(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<Solution, Halt> {
-    for engine in [Engine::Layers, Engine::Sweep] {
-        if let Some(solution) = solve_with(engine, game, starts, budget)? {
+    let starts = canonical(game, starts);
+    let solve = || {
+        let mut guess = Guess::new(game, &starts)?;
+        if let Some(solution) = tiers::solve_acyclic(game, &starts, &mut guess, budget)? {
             return Ok(solution);
         }
-    }
-    solve_graph(game, &canonical(game, starts), budget)
+        match sweep::solve(game, &starts, &guess.height(), budget) {
+            Ok(Some(solution)) => Ok(solution),
+            Ok(None) => unless_limited(Engine::Graph, cyclic::solve(game, &starts, guess, budget)),
+            Err(halt) => unless_limited(Engine::Sweep, Err(halt)),
+        }
+    };
+    unless_limited(Engine::Layers, solve())
 }
 
-/// Solves with one engine, unless it does not suit the game.
+/// Solves with one engine, unless it does not suit the game. `Layers` and `Tiers` are one engine.
 pub fn solve_with(engine: Engine, game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<Option<Solution>, Halt> {
     let starts = canonical(game, starts);
-    let solved = match engine {
-        Engine::Layers => layers::solve(game, &starts, budget),
-        Engine::Sweep => sweep::solve(game, &starts, budget),
-        Engine::Graph => solve_graph(game, &starts, budget).map(Some),
+    let solve = || match engine {
+        Engine::Layers | Engine::Tiers => {
+            tiers::solve_patiently(game, &starts, &mut Guess::new(game, &starts)?, budget)
+        }
+        Engine::Sweep => sweep::solve(game, &starts, &Guess::new(game, &starts)?.height(), budget),
+        Engine::Graph => Graph::new(game, &starts, budget)?.finish(Ok(())).map(Some),
         Engine::Search => solve_depth_first(game, &starts, budget),
     };
-    match solved {
-        Err(Halt::Limit(limit)) => Ok(Some(Solution::unknown(engine, limit))),
-        other => other,
-    }
+    solve().transpose().map(|solved| unless_limited(engine, solved)).transpose()
+}
+
+fn unless_limited(engine: Engine, solved: Result<Solution, Halt>) -> Result<Solution, Halt> {
+    if let Err(Halt::Limit(limit)) = solved { Ok(Solution::unknown(engine, limit)) } else { solved }
 }
 
 /// Finds the outcome of each of `starts`, and stops as soon as all are sure. For a start that is won or drawn, the
@@ -104,16 +117,4 @@ fn solve_depth_first(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result
     let mut search = DepthFirst::new(game, starts, budget)?;
     let is_decided = search.run(u64::MAX)? == Progress::Decided;
     Ok(is_decided.then(|| search.into_solution(None)))
-}
-
-fn solve_graph(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<Solution, Halt> {
-    let mut graph = match Graph::new(game, starts, budget) {
-        Ok(graph) => graph,
-        Err(limit) => return Ok(Solution::unknown(Engine::Graph, limit)),
-    };
-    match graph.grow(u64::MAX) {
-        Ok(()) => graph.into_solution(None),
-        Err(Halt::Limit(limit)) => graph.into_solution(Some(limit)),
-        Err(fault) => Err(fault),
-    }
 }

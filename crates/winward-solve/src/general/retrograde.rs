@@ -7,10 +7,10 @@
 //! Won and lost are tracked apart, because a position that is only assumed may be both. Each is queued at most once for
 //! a position, so time and memory are linear in the positions and moves.
 
+use winward_core::processor::prefetch;
 use winward_core::{Budget, Limit, Outcome};
 
 use super::explore::{Edge, Node};
-use crate::prefetch::prefetch;
 
 /// In place of a number of moves: it cannot be forced.
 pub(super) const NEVER: u32 = u32::MAX;

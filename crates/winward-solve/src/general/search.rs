@@ -320,7 +320,7 @@ impl<'g> DepthFirst<'g> {
             self.game.canonical_each(self.moves.children_mut());
             let children = self.moves.iter().map(|(child, _)| child);
             for key in children.chain([start]) {
-                if let Some(outcome) = self.table.verdict(key).outcome {
+                if let Some(outcome) = self.table.verdict(self.game, key).outcome {
                     summary.insert(key.into(), outcome);
                 }
             }
@@ -330,7 +330,7 @@ impl<'g> DepthFirst<'g> {
 }
 
 impl Verdicts for BoundsTable {
-    fn verdict(&self, position: &[u64]) -> Verdict {
+    fn verdict(&self, _: &dyn Game, position: &[u64]) -> Verdict {
         let bounds = self.get(position).map_or(Bounds::NONE, |entry| entry.bounds);
         let outcome = (bounds.least == bounds.most).then_some(bounds.least);
         Verdict { outcome, remoteness: None }
@@ -341,7 +341,7 @@ impl Verdicts for BoundsTable {
 pub(super) struct Summary(pub(super) rustc_hash::FxHashMap<Box<[u64]>, Outcome>);
 
 impl Verdicts for Summary {
-    fn verdict(&self, position: &[u64]) -> Verdict {
+    fn verdict(&self, _: &dyn Game, position: &[u64]) -> Verdict {
         Verdict { outcome: self.0.get(position).copied(), remoteness: None }
     }
 }

@@ -14,11 +14,20 @@ pub struct Verdict {
     pub remoteness: Option<u64>,
 }
 
+impl Verdict {
+    /// That of a value on [`winward_tiers::Scale::Outcomes`].
+    #[doc(hidden)]
+    pub fn of_value(value: i64) -> Self {
+        let (outcome, remoteness) = winward_tiers::read_outcome(value);
+        Self { outcome: Some(outcome), remoteness }
+    }
+}
+
 /// The general engines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Layer by layer, where every move lowers the game's height by the same step.
+    /// Layer by layer, where every move lowers the game's height by one of a few steps.
     Layers,
     /// In order of height, where every move lowers it.
     Sweep,
@@ -26,6 +35,8 @@ pub enum Engine {
     Graph,
     /// Depth first, for as long as the answer is not sure.
     Search,
+    /// Tier by tier, where no move raises the height, with retrograde analysis inside each tier.
+    Tiers,
 }
 
 impl Engine {
@@ -36,6 +47,7 @@ impl Engine {
             Self::Sweep => "sweep",
             Self::Graph => "graph",
             Self::Search => "search",
+            Self::Tiers => "tiers",
         }
     }
 }
@@ -43,7 +55,7 @@ impl Engine {
 /// An engine's table.
 pub(crate) trait Verdicts: Send + Sync {
     /// What is known of a canonical position.
-    fn verdict(&self, position: &[u64]) -> Verdict;
+    fn verdict(&self, game: &dyn Game, position: &[u64]) -> Verdict;
 
     /// Its positions end to end, if it keeps them in one list.
     fn keys(&self) -> &[u64] {
@@ -89,7 +101,7 @@ impl Solution {
         game.canonical(&mut key);
         self.tables
             .iter()
-            .map(|table| table.verdict(&key))
+            .map(|table| table.verdict(game, &key))
             .find(|verdict| verdict.outcome.is_some())
             .unwrap_or_default()
     }

@@ -5,19 +5,18 @@
 //! engine decline the game.
 //!
 //! Moves are found again rather than stored, so each position is expanded twice, and costs its place in the index and
-//! 20 bytes. Unlike the layered solve, this one lets a move lower the height by any amount.
+//! 20 bytes. Unlike the layered solve, it suits any number of heights, and moves that lower them by many amounts.
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use winward_core::{Budget, Game, Halt, Moves, Step};
+use winward_tiers::Height;
 
 use super::explore::{Edge, Explorer};
-use super::score::Scale;
+use super::score;
 use super::solution::Verdicts;
 use super::{Engine, Solution, Verdict};
 use crate::index::Index;
-
-type Scores = Scale<{ i32::MAX }>;
 
 /// The one value that lies outside the scale.
 const UNSOLVED: i32 = i32::MIN;
@@ -29,16 +28,20 @@ struct ScoreTable {
 }
 
 /// Returns nothing if some move does not lower the height, or leaves the horizon.
-pub(super) fn solve(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<Option<Solution>, Halt> {
-    if starts.chunks_exact(game.words()).any(|start| game.height(start).is_none()) {
+pub(super) fn solve(
+    game: &dyn Game,
+    starts: &[u64],
+    height: &Height,
+    budget: &Budget,
+) -> Result<Option<Solution>, Halt> {
+    if !height.is_strict() {
         return Ok(None);
     }
     let Some(explorer) = list_positions(game, starts, budget)? else { return Ok(None) };
     // A job holds about 2^14 moves.
     let job_size = ((1 << 14) * explorer.expanded as u64 / (explorer.moves_seen + 1)).clamp(1, 1 << 12) as usize;
     let index = explorer.index;
-    let mut order: Vec<(i64, u32)> =
-        (0..index.len()).map(|id| (game.height(index.key(id)).unwrap_or(0), id as u32)).collect();
+    let mut order: Vec<(i64, u32)> = (0..index.len()).map(|id| (height.of(game, index.key(id)), id as u32)).collect();
     budget.check()?;
     order.sort_unstable();
     let table = ScoreTable { scores: order.iter().map(|_| AtomicI32::new(UNSOLVED)).collect(), index };
@@ -61,7 +64,7 @@ pub(super) fn solve(game: &dyn Game, starts: &[u64], budget: &Budget) -> Result<
         }
         solved += level.len();
     }
-    let counts = table.scores.iter().map(|score| Scores::verdict(score.load(Relaxed)).outcome).collect();
+    let counts = table.scores.iter().map(|score| score::verdict(score.load(Relaxed)).outcome).collect();
     Ok(Some(Solution::new(Engine::Sweep, table, Some(counts), None)))
 }
 
@@ -86,18 +89,18 @@ impl ScoreTable {
     fn score(&self, game: &dyn Game, id: usize, moves: &mut Moves) -> Result<Option<i32>, Halt> {
         moves.clear();
         if let Some(ending) = game.expand(self.index.key(id), moves)? {
-            return Ok(Some(Scores::ending(ending)));
+            return Ok(Some(score::ending(ending)));
         }
         game.canonical_each(moves.children_mut());
         self.index.prefetch(moves.children());
-        let mut best = Scores::STUCK;
+        let mut best = score::STUCK;
         for (child, step) in moves.iter() {
             let Some(child) = self.index.get(child) else { return Ok(None) };
             let score = self.scores[child].load(Relaxed);
             if score == UNSOLVED {
                 return Ok(None);
             }
-            best = best.max(Scores::through(score, step == Step::Again));
+            best = best.max(score::through(score, step == Step::Again));
         }
         Ok(Some(best))
     }
@@ -108,7 +111,7 @@ impl Verdicts for ScoreTable {
         self.index.keys()
     }
 
-    fn verdict(&self, position: &[u64]) -> Verdict {
-        self.index.get(position).map(|id| Scores::verdict(self.scores[id].load(Relaxed))).unwrap_or_default()
+    fn verdict(&self, _: &dyn Game, position: &[u64]) -> Verdict {
+        self.index.get(position).map(|id| score::verdict(self.scores[id].load(Relaxed))).unwrap_or_default()
     }
 }

@@ -4,10 +4,9 @@
 //! Both bounds share a word until some bound needs more than 32 bits. They are stored so that knowing nothing is all
 //! zeros, which is also how a free slot looks.
 
+use winward_core::keys::{hash, same};
+use winward_core::processor::prefetch;
 use winward_core::{Budget, Lease, Limit};
-
-use crate::keys::{hash, same};
-use crate::prefetch::prefetch;
 
 /// The margin lies between these two, or is one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -60,6 +60,18 @@ pub trait Margins {
     }
 }
 
+/// The margins that some finished solve holds, by a way to the value of a canonical position there.
+pub struct Known<'a>(pub &'a dyn Game, pub &'a dyn Fn(&[u64]) -> Result<Option<i64>, Halt>);
+
+impl Margins for Known<'_> {
+    fn margin(&mut self, position: &[u64]) -> Result<i64, Stop> {
+        let mut key = position.to_vec();
+        self.0.canonical(&mut key);
+        let margin = self.1(&key)?.ok_or_else(|| Halt::Fault("the solve lacks a position that play reaches".into()))?;
+        Ok(in_range(margin)?)
+    }
+}
+
 /// What a move adds to the margin of the position that it leaves.
 #[derive(Clone, Copy)]
 struct Effect {

@@ -11,11 +11,11 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
+use winward_core::keys::{Width, hash};
 use winward_core::{Budget, Game, Lease, Limit, Moves};
 
 use super::bounds::{Bounds, BoundsTable};
 use super::{Effect, Margins, Stop, expand};
-use crate::keys::{Width, hash};
 
 /// The line is looked through for a repetition when it is this long, and each time that it has doubled.
 const FIRST_SUSPECT_DEPTH: usize = 256;

@@ -3,11 +3,11 @@
 //! A position is *unseen*, *open* (on the stack) or solved. A move to an open position closes a cycle, and since nothing
 //! is skipped, every cycle is found. Each position is expanded once, and costs eight bytes where the tiles are full.
 
+use winward_core::keys::Width;
 use winward_core::{Budget, Counts, Game, Halt, Lease, Limit, Moves, Outcome};
 
 use super::tiles::{Number, Tiles};
 use super::{Effect, Margins, Stop, expand};
-use crate::keys::Width;
 
 /// In place of a margin.
 const UNSEEN: i64 = i64::MIN;
@@ -85,6 +85,11 @@ impl<'a> Table<'a> {
             counts.add(Some(Outcome::of_margin(margin)), 1);
         }
         counts
+    }
+
+    /// In a table that is dense in no number, the solved positions end to end, and their margins.
+    pub(crate) fn entries(&self) -> (&[u64], &[i64]) {
+        (self.tiles.names(), &self.tiles.values)
     }
 
     /// The margin of `root`; or nothing if the tiles turn out too sparse.

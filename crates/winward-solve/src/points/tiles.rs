@@ -5,10 +5,10 @@
 //! stays in its tile. That gives the size and the speed of an array, with no need to know the region's shape beforehand.
 //! With no numbers, a tile has one place and this is a plain hash table.
 
+use winward_core::keys::Width;
 use winward_core::{Budget, Limit};
 
 use crate::index::Index;
-use crate::keys::Width;
 
 /// A tile has at most this many bits of places: two kilobytes, or 16 by 16 for two numbers.
 const TILE_BITS: u32 = 8;
@@ -70,6 +70,11 @@ impl Tiles {
             blank,
             values: Vec::new(),
         })
+    }
+
+    /// The name of each tile, end to end.
+    pub(super) fn names(&self) -> &[u64] {
+        self.names.keys()
     }
 
     /// The index of `position` in `values`. It never changes.

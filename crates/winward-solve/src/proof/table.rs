@@ -7,10 +7,10 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+use winward_core::processor::prefetch;
 use winward_core::{Budget, Lease, Limit};
 
 use super::memory::Words;
-use crate::prefetch::prefetch;
 
 /// What is known of a key: from the highest bit, its work, its answer, its tag of two bits, and a 1.
 const NOTE_BITS: u32 = 10;

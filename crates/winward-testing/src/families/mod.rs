@@ -1,8 +1,11 @@
 //! Random games of each family that has an engine or an argument of its own, and their near misses.
 
 pub mod boards;
+mod moving;
 
 use fastrand::Rng;
+
+pub use self::moving::moving_pieces;
 
 /// A game that is small enough for a naive solver.
 pub struct Game {

@@ -49,7 +49,9 @@ fn check_solves(game: &Setup, truth: &mut Minimax, engines: &mut BTreeSet<&str>)
     let best: Vec<&str> = moves.iter().filter(|(_, own)| *own == Some(margin)).map(|(made, _)| &**made).collect();
     let outcome = Outcome::ALL[(margin.signum() + 1) as usize];
     let forced = [Method::Counters, Method::Search].map(|method| Options::new().method(method));
-    for options in forced.into_iter().chain([Options::new(), Options::new().interpret(true)]) {
+    let folder = tempfile::tempdir().unwrap();
+    let others = [Options::new(), Options::new().interpret(true), Options::new().save(folder.path())];
+    for options in forced.into_iter().chain(others) {
         for ask in [Ask::new(), Ask::new().moves(true), Ask::new().all(true)] {
             let answer = game.solve(&ask, &options).unwrap();
             assert_eq!((answer.outcome, answer.margin, answer.limit), (Some(outcome), Some(margin), None));
@@ -106,7 +108,7 @@ fn every_way_agrees_with_minimax() {
         check_solves(&game, truth, &mut engines);
         check_teaching(&game.position(&Options::new()).unwrap(), truth);
     });
-    assert_eq!(Vec::from_iter(engines), ["alpha-beta", "dense table", "search"]);
+    assert_eq!(Vec::from_iter(engines), ["alpha-beta", "dense table", "layers", "saved", "search"]);
 }
 
 fn margins_by_each_engine(game: &Setup) -> [Option<i64>; 2] {
@@ -146,9 +148,11 @@ fn each_engine_refuses_a_cycle_and_an_overflow() {
     // The cycle lies far from the start, and the best play has no need of it.
     let cycle = "state n: nat = 40\nmove take if n > 2: n -= 1; mover gains 1\nmove spin if n <= 2: n = (n + 1) % 3";
     let overflow = "state n: nat = 3\nmove take: n -= 1; mover gains 2**62; again";
-    for method in [Method::Counters, Method::Search] {
-        for (rules, cause) in [(cycle, "spin spin spin"), (overflow, "64 bits")] {
-            let refusal = setup(rules).solve(&Ask::new(), &Options::new().method(method)).unwrap_err();
+    for (rules, cause) in [(cycle, "spin spin spin"), (overflow, "64 bits")] {
+        let folder = tempfile::tempdir().unwrap();
+        let forced = [Method::Counters, Method::Search].map(|method| Options::new().method(method));
+        for options in forced.into_iter().chain([Options::new().save(folder.path())]) {
+            let refusal = setup(rules).solve(&Ask::new(), &options).unwrap_err();
             assert!(refusal.to_string().contains(cause), "{refusal}");
         }
     }

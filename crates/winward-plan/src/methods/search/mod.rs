@@ -182,6 +182,7 @@ fn read(
 ) -> Result<Answer, Halt> {
     let engine = match solution.engine() {
         general::Engine::Layers => Engine::Layers,
+        general::Engine::Tiers => Engine::Tiers,
         general::Engine::Sweep => Engine::Sweep,
         general::Engine::Graph => Engine::Graph,
         _ => Engine::Search,

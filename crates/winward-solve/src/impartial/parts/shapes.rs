@@ -11,10 +11,10 @@
 use integer_encoding::VarInt;
 use rustc_hash::FxHashMap;
 use winward_core::Limit;
+use winward_core::keys::hash;
 
 use super::split::{Part, Splitter};
 use crate::impartial::store::Interner;
-use crate::keys::hash;
 
 /// How far a colour looks, in moves.
 const ROUNDS: usize = 3;

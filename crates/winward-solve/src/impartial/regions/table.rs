@@ -3,11 +3,11 @@
 //! It is a hash table with linear probing that holds whole keys and drops none. It grows by half when it is five
 //! eighths full. A free slot allows every value, so looking up a region that was never met needs no special case.
 
+use winward_core::keys::hash;
+use winward_core::processor::prefetch;
 use winward_core::{Budget, Lease, Limit};
 
 use super::board::Bits;
-use crate::keys::hash;
-use crate::prefetch::prefetch;
 
 /// Of the values below [`LARGE`], those that a region may still have; the top bit stands for all others.
 pub(super) type Possible = u32;
