@@ -159,7 +159,7 @@ THEOREMS = [
 GROWTH = [
     ("layers", "9 × the positions", "solve connect-four rows={} cols=4 --all", 5, 6),
     ("layers, saved", "9 × the positions", "solve connect-four rows={} cols=4 --all --save FOLDER", 5, 6),
-    ("tiers", "5 × the positions", "solve bench/sliding.game pieces={} --all", 3, 4),
+    ("tiers", "12 × the positions", "solve bench/sliding.game pieces={} --all", 3, 4),
     ("sweep", "10 × the positions", "solve bachet n=10**{} --all", 6, 7),
     ("graph", "10 × the positions", "solve bench/ring.game size=10**{} --all", 6, 7),
     ("search", "10 × the positions", "solve bench/ring.game size=10**{}", 6, 7),
