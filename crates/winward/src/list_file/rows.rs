@@ -83,12 +83,21 @@ pub(super) fn list(name: &str, text: &str, budget: &Budget) -> Result<ListFile, 
     Ok(ListFile { value: grid.spelt(), notes: grid.notes })
 }
 
-/// The mark between cells, or a space if there is none. Titles, which may hold any mark, are not asked.
+/// The mark between cells, or a space if there is none. Titles, which may hold any mark, are asked only if there is nothing else.
 fn separator(text: &str) -> u8 {
-    let starts_with_a_word =
-        |line: &&str| line.chars().find(|letter| letter.is_alphanumeric()).is_none_or(char::is_alphabetic);
-    let is_used = |mark: &u8| text.lines().skip_while(starts_with_a_word).any(|line| line.as_bytes().contains(mark));
+    let first_row = text.lines().position(|line| !may_be_a_title(line)).unwrap_or(0);
+    let is_used = |mark: &u8| text.lines().skip(first_row).any(|line| line.as_bytes().contains(mark));
     MARKS.into_iter().find(is_used).unwrap_or(b' ')
+}
+
+/// Judged before the separator is known. A row such as `NaN,3,4` starts with a word too, but has nothing besides values.
+fn may_be_a_title(line: &str) -> bool {
+    let has_a_word = || line.split(MARKS.map(char::from)).map(str::trim).any(is_word);
+    line.chars().find(|letter| letter.is_alphanumeric()).is_none_or(|first| first.is_alphabetic() && has_a_word())
+}
+
+fn is_word(cell: &str) -> bool {
+    cell.contains(char::is_alphabetic) && !cell::is_meant_as_a_value(cell)
 }
 
 impl Grid {
@@ -132,7 +141,6 @@ impl Grid {
         // In a title such as "Piles of round 2" a number is a word like any other. It is told from a row with a bad first value
         // by having more words than numbers.
         let values = cells.iter().filter(|cell| cell::is_meant_as_a_value(cell)).count();
-        let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !cell::is_meant_as_a_value(cell);
         let words = cells.iter().filter(|cell| is_word(cell)).count();
         let is_a_sentence = row.separator == b' ' && is_word(cells[0]) && words > values;
         if words == 0 || values > 0 && !is_a_sentence {

@@ -34,7 +34,9 @@ fn files_as_people_save_them_give_the_same_list() {
         assert_eq!(read(text).unwrap().value, "[[0, 1], [2, -3]]", "{text}");
     }
     assert_eq!(read(utf16("\u{feff}0\t1\r\n2\t-3\r\n")).unwrap().value, "[[0, 1], [2, -3]]");
-    for text in ["3,4,5,", "Piles\n\"\"\npile\n3\n4\n5", "pile\n3\n\n4\n5", "3 4 5", "[3, 4, 5]"] {
+    for text in
+        ["3,4,5,", "Piles\n\"\"\npile\n3\n4\n5", "pile\n3\n\n4\n5", "3 4 5", "My piles, 2024\n3 4 5", "[3, 4, 5]"]
+    {
         assert_eq!(read(text).unwrap().value, "[3, 4, 5]", "{text}");
     }
 }
@@ -56,6 +58,12 @@ fn a_bad_value_is_refused_with_its_line_wherever_it_stands() {
             let error = read(format!("{above}{value}\n3\n4\n")).unwrap_err();
             assert!(error.contains(&format!(":{line}: `{value}` is not")), "{error}");
         }
+        for mark in [",", ";", "\t", "|", " "] {
+            for below in ["", "5\n"] {
+                let error = read(format!("{value}{mark}3{mark}4\n{below}")).unwrap_err();
+                assert!(error.contains(&format!(":1: `{value}` is not")), "{error}");
+            }
+        }
     }
     for above in ["", "pile\n", "pile\n7\n"] {
         assert!(read(format!("{above}\"\"\n4\n")).unwrap_err().contains("a cell is empty"), "{above}");
@@ -72,6 +80,7 @@ fn what_is_ambiguous_is_refused() {
         ("1;2,5", "`2,5` is not"),
         ("1\nx\n", ":2: `x` is not"),
         ("x,1\n2,3", ":1: `x` is not"),
+        ("x,3,4", ":1: `x` is not"),
         ("x 1\n2 3", ":1: `x` is not"),
         ("Piles\npile\nseven\n4", ":3: `seven` is not"),
         ("piles\n", "no numbers"),
